@@ -1,0 +1,74 @@
+title: Dot product by parallel reduction
+reference: ../../reference/dot-product.cu
+entry: float dot_product(const float* a, const float* b, int n)
+forbid: [cublas, thrust, cub]
+
+# Small positive whole numbers give the same sum in any order, and lost terms cannot cancel.
+buffers:
+  a: {size: n, fill: "integers(1, 4)"}
+  b: {size: n, fill: "integers(1, 4)"}
+
+cases:
+  even: {n: 65536}
+  # Fractions show a loss of precision.
+  single:
+    n: 1
+    fill: {a: "uniform(0.5, 1)", b: "uniform(0.5, 1)"}
+    tolerance: 5e-7
+  fractions:
+    n: 37
+    fill: {a: "uniform(-1, 1)", b: "uniform(-1, 1)"}
+    tolerance: 4e-7 * n
+  again: {n: 1000, calls: 2}
+  ragged: {n: 4099, hidden: true}
+  long: {n: 300007, hidden: true}
+  # At these sizes the signs must vary, to keep every partial sum exact.
+  huge:
+    n: 2^21
+    fill: {a: "nonzero(-3, 3)"}
+    fallback: true
+  large:
+    n: 2^26
+    fill: {a: "nonzero(-3, 3)"}
+    timed: true
+
+on_device: even
+work: {bytes: 8 * n}
+
+rubric:
+  correct:
+    title: Right at every size
+    points: 45
+    correct: all
+  clean:
+    title: No races, bad accesses or failed calls
+    points: 25
+    needs: even
+    clean: all
+  blocks:
+    title: Several blocks share the work
+    points: 8
+    needs: even
+    case: [even, huge]
+    require: busiest_block_load_bytes <= 0.6 * 8 * n
+    hint: One block uses one multiprocessor. Launch many, and combine their sums.
+  reduction:
+    title: A parallel reduction in each block
+    points: 12
+    needs: even
+    case: even
+    require:
+      - global_atomics + shared_atomics <= threads / 8
+      - bytes_to_host <= threads / 2
+      - shared_exchanged_bytes + 4 * shuffles >= threads
+      - serial_shared_loads <= 0.6 * threads
+      - shared_load_bytes <= 4 * (16 * threads + 4 * n)
+    hint: >-
+      Add up a block's values as a tree, halving the number of working threads at each step, and pass on one sum
+      for each block. One thread adding them all, or an atomic for each thread, is serial.
+  speed:
+    title: Speed
+    points: 10
+    needs: [even, large]
+    time_vs_reference: {full: 10, zero: 40}
+    hint: Launch enough blocks to fill the GPU, and let neighbouring threads read neighbouring elements.

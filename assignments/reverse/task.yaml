@@ -1,0 +1,56 @@
+title: Reversing an array through dynamic shared memory
+reference: ../../reference/reverse.cu
+entry: void reverse_array(int* data, int n)
+forbid: [thrust, cub]
+
+buffers:
+  data: {size: n, fill: "integers(-2000000000, 2000000000)", output: true}
+
+cases:
+  block: {n: 256}
+  single: {n: 1}
+  pair: {n: 2}
+  odd: {n: 77, calls: 3}
+  even: {n: 65536}
+  ragged: {n: 5003}
+  past_block: {n: 1025, hidden: true}
+  long: {n: 100002, hidden: true}
+  large: {n: 2^26, timed: true}
+
+on_device: even
+work: {bytes: 8 * n}
+
+rubric:
+  one_block:
+    title: Right up to 256 elements
+    points: 25
+    # Doing nothing reverses one element.
+    needs: block
+    correct: [block, single, pair, odd]
+  any_size:
+    title: Right at every size
+    points: 25
+    correct: [even, ragged, past_block, long]
+  clean_one_block:
+    title: No races, bad accesses or failed calls up to 256 elements
+    points: 12
+    needs: block
+    clean: [block, single, pair, odd]
+  clean_any_size:
+    title: No races, bad accesses or failed calls at larger sizes
+    points: 13
+    needs: even
+    clean: [even, ragged, past_block, long]
+  dynamic_shared:
+    title: Through dynamic shared memory
+    points: 15
+    needs: block
+    case: [block, even]
+    require: dynamic_shared_load_bytes >= n
+    hint: Declare the tile as 'extern __shared__ int tile[]', give its size in bytes as the launch's third parameter, and pass the data through it.
+  speed:
+    title: Speed
+    points: 10
+    needs: [even, large]
+    time_vs_reference: {full: 12, zero: 40}
+    hint: Launch a block for each tile, and let neighbouring threads touch neighbouring elements.

@@ -1,0 +1,14 @@
+# Lists every function of the toolkit's runtime, for the stand-in to export.
+file(READ ${WARPGRADE_CUDA_INCLUDE}/cuda_runtime_api.h header)
+string(REGEX MATCHALL "CUDARTAPI cuda[A-Za-z0-9_]+|cuda[A-Za-z]+_v[23]" functions "${header}")
+list(TRANSFORM functions REPLACE "CUDARTAPI " "")
+list(APPEND functions cudaProfilerStart cudaProfilerStop
+  # What nvcc's generated code calls.
+  __cudaRegisterFatBinary __cudaRegisterFatBinaryEnd __cudaUnregisterFatBinary __cudaRegisterFunction __cudaRegisterVar
+  __cudaRegisterManagedVar __cudaInitModule __cudaGetKernel __cudaLaunchKernel)
+list(REMOVE_DUPLICATES functions)
+# These return more than a word, and are written out.
+list(REMOVE_ITEM functions cudaGetErrorString cudaGetErrorName cudaCreateChannelDesc)
+list(TRANSFORM functions REPLACE "(.+)" "RUNTIME_FUNCTION(\\1)")
+list(JOIN functions "\n" functions)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/cudart/runtime_functions.inc CONTENT "@functions@\n" @ONLY)

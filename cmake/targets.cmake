@@ -1,0 +1,45 @@
+# How a folder of harness/ becomes a library or a program.
+
+add_library(warpgrade_options INTERFACE)
+target_include_directories(warpgrade_options INTERFACE ${PROJECT_SOURCE_DIR}/harness ${PROJECT_BINARY_DIR}/embedded)
+target_compile_options(warpgrade_options INTERFACE
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+  # Simulated arithmetic must round exactly where the PTX does.
+  -ffp-contract=off
+  $<$<BOOL:${WARPGRADE_WERROR}>:-Werror>
+  # GCC 12 reports overlaps that do not exist inside std::string.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+target_compile_definitions(warpgrade_options INTERFACE WARPGRADE_VERSION="${PROJECT_VERSION}")
+target_link_options(warpgrade_options INTERFACE -Wl,--as-needed)
+target_link_libraries(warpgrade_options INTERFACE fmt::fmt Threads::Threads)
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
+add_library(warpgrade_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_link_libraries(warpgrade_precompiled PRIVATE warpgrade_options)
+target_precompile_headers(warpgrade_precompiled PRIVATE
+  <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional> <set>
+  <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
+
+# warpgrade_library(NAME [dependency...]): every source under harness/NAME, but for the programs' *main.cpp.
+function(warpgrade_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  add_library(wg_${name} STATIC ${sources})
+  target_link_libraries(wg_${name} PUBLIC warpgrade_options ${ARGN})
+  target_precompile_headers(wg_${name} REUSE_FROM warpgrade_precompiled)
+endfunction()
+
+# warpgrade_program(NAME FOLDER SOURCE [dependency...]): FOLDER is relative to the installation's root.
+function(warpgrade_program name folder source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE warpgrade_options ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+endfunction()
+
+# warpgrade_embed(FILE): `#include "FILE.inc"` then gives the file's text as a string literal.
+function(warpgrade_embed file)
+  file(READ ${CMAKE_CURRENT_SOURCE_DIR}/${file} text)
+  set(literal "R\"embedded(${text})embedded\"")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${file}.inc CONTENT "@literal@\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endfunction()

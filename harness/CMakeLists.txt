@@ -1,0 +1,42 @@
+# One library a folder, each after those it needs.
+warpgrade_library(os)
+warpgrade_library(text PkgConfig::libsodium PkgConfig::libutf8proc)
+warpgrade_library(evidence wg_os nlohmann_json::nlohmann_json)
+warpgrade_library(wire wg_evidence)
+warpgrade_library(task wg_wire wg_text PkgConfig::yaml-cpp PkgConfig::muparser)
+warpgrade_library(sandbox wg_os wg_text Boost::filesystem PkgConfig::libseccomp)
+
+foreach(shim thread_api device_properties prefetch warp_intrinsics conio)
+  warpgrade_embed(compile/shims/${shim}.cuh)
+endforeach()
+warpgrade_library(compile wg_task wg_sandbox PkgConfig::libelf cuda_headers)
+set_source_files_properties(compile/toolkit.cpp PROPERTIES COMPILE_DEFINITIONS WARPGRADE_CUDA_ROOT="${WARPGRADE_CUDA_ROOT}")
+
+warpgrade_library(ptx wg_text)
+warpgrade_library(sim wg_ptx wg_wire PkgConfig::libdw cuda_headers ${WARPGRADE_CUDART_STATIC} ${CMAKE_DL_LIBS} rt)
+warpgrade_program(simulator libexec/warpgrade sim/main.cpp wg_sim)
+
+warpgrade_library(driver wg_wire PkgConfig::libffi ${CMAKE_DL_LIBS})
+include(${PROJECT_SOURCE_DIR}/cmake/runtime_functions.cmake)
+warpgrade_library(cudart wg_driver)
+# The student's module finds the stand-in runtime in the driver itself.
+warpgrade_program(sim-driver libexec/warpgrade cudart/main.cpp -Wl,--whole-archive wg_cudart -Wl,--no-whole-archive)
+target_link_options(sim-driver PRIVATE -Wl,--export-dynamic-symbol=cuda* -Wl,--export-dynamic-symbol=__cuda*)
+
+warpgrade_library(cases wg_compile wg_driver)
+warpgrade_library(simulate wg_cases)
+warpgrade_library(gpu wg_cases)
+warpgrade_program(gpu-driver libexec/warpgrade gpu/main.cpp wg_driver cuda_headers)
+
+warpgrade_library(grading wg_task)
+warpgrade_library(assess wg_simulate wg_gpu wg_grading)
+
+warpgrade_embed(gradebook/sql/001_attempts.sql)
+warpgrade_library(gradebook wg_grading ${SQLITECPP_LIBRARY} SQLite::SQLite3)
+warpgrade_library(intake wg_compile PkgConfig::libarchive)
+warpgrade_library(report wg_gradebook ${CSV_LIBRARY})
+
+warpgrade_embed(cli/doctor_probe.cu)
+warpgrade_library(cli wg_assess wg_intake wg_report)
+warpgrade_program(warpgrade bin cli/main.cpp wg_cli CLI11::CLI11)
+add_dependencies(warpgrade simulator sim-driver gpu-driver)

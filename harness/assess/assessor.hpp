@@ -1,0 +1,51 @@
+// Takes a submission from its sources to its evidence, doing only the work that is still missing.
+#pragma once
+
+#include <mutex>
+
+#include "gpu/backend.hpp"
+#include "simulate/backend.hpp"
+
+namespace warpgrade {
+
+enum class BackendChoice : std::uint8_t { automatic, simulator, gpu };
+
+// What this machine offers.
+struct Machine {
+  Confinement confinement;
+  Toolkit toolkit;
+  CardSearch gpu;
+};
+
+// `secrets` are folders and files that no sandbox may see. The home folder and the cache always are.
+Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool wants_gpu);
+
+// Safe to use from several threads.
+class Assessor {
+ public:
+  Assessor(const Task& task, const Machine& machine, BackendChoice choice);
+
+  // `earlier` is evidence for the same sources; whatever of it still holds for the task is kept.
+  // A failure of the grader is a finding in the evidence. Throws InputError if the task's reference is broken.
+  Evidence assess(const Sources& sources, std::optional<Evidence> earlier = std::nullopt, unsigned threads = 1);
+
+  // Why the GPU is not used for all that it could be; empty if it is, or if it was not asked for.
+  std::string gpu_obstacle() const;
+
+ private:
+  class Assessment;
+
+  Build build(const Sources& sources) const;
+  const Build& reference();
+
+  const Task& task_;
+  const Machine& machine_;
+  BackendChoice choice_;
+  std::string task_hash_;
+  std::mutex reference_mutex_;
+  std::optional<Build> reference_;
+  SimulatorBackend simulator_;
+  std::optional<GpuBackend> gpu_;
+};
+
+}  // namespace warpgrade

@@ -1,0 +1,15 @@
+// Compares an answer with the reference's, within the task's tolerances.
+#pragma once
+
+#include "task/task.hpp"
+
+namespace warpgrade {
+
+struct Comparison {
+  std::uint64_t differing = 0;    // values
+  std::vector<Finding> findings;  // a wrong-answer for each output that differs
+};
+
+Comparison compare_answers(const Task& task, const Case& test_case, std::string_view expected, std::string_view actual);
+
+}  // namespace warpgrade

@@ -1,0 +1,31 @@
+// warpgrade check: judges one submission and stores nothing.
+#include <fmt/format.h>
+
+#include "cli/context.hpp"
+#include "grading/grade.hpp"
+#include "grading/result_json.hpp"
+#include "intake/named_files.hpp"
+#include "report/results.hpp"
+#include "task/load.hpp"
+
+namespace warpgrade::cli {
+
+Exit check(const Options& options) {
+  const Task task = load_task(find_task_folder(options.task));
+  const Sources sources = read_named_files(options.files, IncludeReach::own_folder).sources;
+  const Machine machine = machine_for(task, isolation_with_notice(options), options);
+  Assessor assessor(task, machine, options.backend);
+  if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
+  if (sources.size() > options.files.size() && !options.json) {
+    std::vector<std::string> names;
+    for (const auto& source : sources) names.push_back(source.first);
+    notice(fmt::format("the submission is {}", fmt::join(names, ", ")));
+  }
+
+  const Result result = warpgrade::grade(task, assessor.assess(sources, std::nullopt, job_count(options)));
+  deliver(options, options.json ? encode_result(result, 2) + "\n" : render_result(result, sources, output_palette(options)));
+  if (result.status == Status::review) return Exit::could_not_judge;
+  return result.has_lost_points() ? Exit::found_fault : Exit::done;
+}
+
+}  // namespace warpgrade::cli

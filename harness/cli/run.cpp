@@ -1,0 +1,102 @@
+// warpgrade run: any CUDA program, on the simulator, with all checkers.
+#include <unistd.h>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "assess/program.hpp"
+#include "cli/context.hpp"
+#include "grading/result_json.hpp"
+#include "intake/named_files.hpp"
+#include "os/errors.hpp"
+#include "report/findings.hpp"
+#include "report/profile.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade::cli {
+namespace {
+
+// The program sees the files that its arguments and --file name: a copy if it lies below this folder, else the file itself, read-only.
+void give_files(const Options& options, Command& driver) {
+  const auto give = [&](const fs::path& path) {
+    const fs::path relative = path.lexically_normal();
+    const bool is_below = relative.is_relative() && *relative.begin() != "..";
+    if (is_below) write_file(driver.scratch / relative, read_file(path));
+    if (!is_below) driver.readable.push_back(fs::canonical(path));
+    return is_below ? path.string() : fs::canonical(path).string();
+  };
+  for (const std::string& argument : options.program_arguments) {
+    std::error_code error;
+    driver.arguments.push_back(fs::is_regular_file(argument, error) ? give(argument) : argument);
+  }
+  for (const fs::path& file : options.data_files) {
+    if (!fs::is_regular_file(file)) throw InputError(fmt::format("there is no file {}", file.string()));
+    give(file);
+  }
+}
+
+void keep_written_files(const fs::path& scratch, const fs::path& destination) {
+  std::vector<std::string> lost;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(scratch, error), end; !error && entry != end; entry.increment(error)) {
+    if (entry->is_symlink() || !entry->is_regular_file()) continue;
+    const fs::path name = entry->path().lexically_relative(scratch);
+    const auto content = read_file_if_present(entry->path());
+    if (!content || content == read_file_if_present(name)) continue;
+    if (destination.empty()) lost.push_back(name.string());
+    if (!destination.empty()) write_file(destination / name, *content);
+  }
+  if (!lost.empty()) notice(fmt::format("the program wrote {}; give -o FOLDER to keep what it writes", fmt::join(lost, ", ")));
+}
+
+std::string run_json(const ProgramRun& run, bool with_profile) {
+  Json json = {{"schema", result_schema},
+               {"status", name_of(has_own_failure(run.findings) ? Status::review : Status::graded)},
+               {"findings", run.findings},
+               {"exit_code", run.exit_code ? Json(*run.exit_code) : Json(nullptr)},
+               {"stdout", run.process.standard_output},
+               {"stderr", run.process.standard_error}};
+  if (with_profile) json["profile"] = run.profile;
+  return json_text(json, 2) + "\n";
+}
+
+std::string closing_line(const ProgramRun& run) {
+  const auto count = [&](Severity severity) { return static_cast<std::size_t>(std::ranges::count(run.findings, severity, &Finding::severity)); };
+  if (run.findings.empty() && run.exit_code == 0) return "";
+  return fmt::format("warpgrade: {}, {}{}\n", count_of(count(Severity::error), "error"), count_of(count(Severity::warning), "warning"),
+                     run.exit_code.value_or(0) != 0 ? "; the program " + describe_ending(run.process) : "");
+}
+
+}  // namespace
+
+Exit run(const Options& options) {
+  NamedFiles files = read_named_files(options.files, IncludeReach::anywhere, options.include_folders);
+  for (const std::string& define : options.defines) {
+    // nvcc hands its options to a shell, and splits them at commas.
+    if (!is_identifier(define.substr(0, define.find('='))) || define.find_first_of("`$\\\n,") != std::string::npos) {
+      throw InputError(fmt::format("-D takes NAME or NAME=VALUE, without commas, backslashes, '$' or '`', and got '{}'", define));
+    }
+  }
+  const Machine machine = inspect_machine(isolation_with_notice(options), {course_folder()}, false);
+  const TempFolder scratch;
+  Command driver{.scratch = scratch.path(), .standard_input = STDIN_FILENO, .echoes_output = !options.json};
+  give_files(options, driver);
+  const BuildRequest request{files.sources, files.headers, std::nullopt, options.defines, options.architecture};
+  const ProgramRun result = run_program(machine, request, std::move(driver), static_cast<std::uint64_t>(options.instructions));
+  keep_written_files(scratch.path(), options.output);
+
+  const Palette palette = Palette::for_descriptor(STDERR_FILENO);
+  if (options.json) {
+    deliver({}, run_json(result, options.profile));
+  } else {
+    if (options.profile && result.process.ending != Ending::stopped) fmt::print(stderr, "{}\n", render_profile(result.profile, files.sources, palette));
+    fmt::print(stderr, "{}{}", render_findings(result.findings, files.sources, palette), closing_line(result));
+  }
+  if (has_own_failure(result.findings)) return Exit::could_not_judge;
+  const bool has_error = std::ranges::count(result.findings, Severity::error, &Finding::severity) > 0;
+  return has_error || result.exit_code != 0 ? Exit::found_fault : Exit::done;
+}
+
+}  // namespace warpgrade::cli

@@ -1,0 +1,85 @@
+// The cache around the compiler.
+#include "compile/build.hpp"
+
+#include <fmt/format.h>
+
+#include "compile/compilation.hpp"
+#include "compile/legacy.hpp"
+#include "evidence/json_fields.hpp"
+#include "os/errors.hpp"
+#include "os/locations.hpp"
+#include "text/digest.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+
+void to_json(Json& json, const KernelResources& value);
+void from_json(const Json& json, KernelResources& value);
+WARPGRADE_JSON_FIELDS(Build, succeeded, findings, entry_symbol, source_root, imports, kernels)
+
+namespace {
+
+std::string build_key(const Toolkit& toolkit, const BuildRequest& request) {
+  Digest digest("build 1");
+  digest.add("grader", WARPGRADE_VERSION).add("toolkit", toolkit.description()).add("nvcc", toolkit.nvcc.string());
+  digest.add("host compiler", toolkit.host_compiler.string());
+  for (const std::string& flag : compiler_flags(request)) digest.add("flag", flag);
+  for (const auto& [name, content] : request.sources) digest.add("source", name).add("content", content);
+  for (const auto& [name, content] : request.headers) digest.add("header", name).add("content", content);
+  for (const Shim& shim : all_shims()) digest.add("shim", request.accepts_legacy ? shim.code : "");
+  return digest.add("entry", request.entry ? request.entry->text : "main").hex();
+}
+
+std::optional<Build> read_cached(const fs::path& record, const fs::path& module) {
+  const auto text = read_file_if_present(record);
+  if (!text) return std::nullopt;
+  try {
+    auto build = Json::parse(*text).get<Build>();
+    if (!build.succeeded || fs::exists(module)) return build;
+  } catch (const Json::exception&) {
+    // A damaged entry is built again.
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Build build_submission(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
+  const std::string key = build_key(toolkit, request);
+  const fs::path folder = cache_folder("builds");
+  const fs::path record = folder / (key + ".json");
+  const fs::path module = folder / (key + ".so");
+  // Identical submissions compile once, and the module and its record always belong together.
+  const FileLock lock(folder / (key + ".lock"));
+  std::optional<Build> build = read_cached(record, module);
+  if (!build) {
+    const TempFolder scratch;
+    build = compile_in(scratch.path(), toolkit, confinement, request);
+    if (build->succeeded) publish_file(module, read_file(build->module));
+    publish_file(record, json_text(*build));
+  }
+  build->key = key;
+  build->module = module;
+  return *build;
+}
+
+bool is_compiled_file(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return std::ranges::any_of(std::array{".cu", ".cu.txt", ".cpp", ".cc", ".cxx", ".c"},
+                             [&](const char* ending) { return lower.ends_with(ending); });
+}
+
+bool is_header_file(std::string_view name) {
+  const std::string lower = lower_case(name);
+  return std::ranges::any_of(std::array{".cuh", ".h", ".hpp", ".hh", ".inl", ".inc"},
+                             [&](const char* ending) { return lower.ends_with(ending); });
+}
+
+std::string_view library_of(std::string_view symbol) {
+  for (const std::string_view library : {"cublas", "curand", "cufft", "cusparse", "cusolver"}) {
+    if (symbol.starts_with(library)) return library;
+  }
+  return {};
+}
+
+}  // namespace warpgrade

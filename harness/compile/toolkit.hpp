@@ -1,0 +1,29 @@
+// The CUDA toolkit and the host compiler that submissions are built with.
+#pragma once
+
+#include <string>
+
+#include "sandbox/sandbox.hpp"
+
+namespace warpgrade {
+
+struct Toolkit {
+  fs::path nvcc;
+  fs::path root;
+  std::string version;  // "13.0.88"
+  fs::path host_compiler;
+  std::string host_compiler_version;
+  fs::path runtime_library;  // NVIDIA's libcudart; empty if the toolkit has none
+
+  // As results record it: "CUDA 13.0.88, g++ 12.2.0".
+  std::string description() const;
+};
+
+// Takes the first nvcc of the major version that warpgrade was built for from PATH, CUDA_HOME, /usr/local/cuda and the
+// toolkit used for that build. Throws GraderFault, saying what to install, if there is none.
+Toolkit find_toolkit(const Confinement& confinement);
+
+// A command that runs one of the toolkit's programs in `scratch`.
+Command toolkit_command(const Toolkit& toolkit, std::vector<std::string> arguments, const fs::path& scratch);
+
+}  // namespace warpgrade

@@ -1,0 +1,57 @@
+// Evidence: all that was observed of one submission. It holds no points; grading/ derives those from it.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/counters.hpp"
+#include "evidence/finding.hpp"
+
+namespace warpgrade {
+
+enum class Outcome : std::uint8_t {
+  right,     // it ended normally and every output matched
+  wrong,     // it did not, through its own fault
+  unjudged,  // the grader could not tell
+};
+
+// Medians, taken in one run on one GPU.
+struct Timing {
+  double milliseconds = 0;
+  double reference_milliseconds = 0;
+};
+
+// One case on one back end.
+struct CaseRun {
+  Outcome outcome = Outcome::unjudged;
+  bool completed = false;  // it gave an answer, right or wrong, so its counters describe all of its work
+  std::vector<Finding> findings;
+  std::string printed;  // the beginning of what the program printed
+  Profile profile;      // simulator only
+  Counters reference_counters;
+  std::optional<Timing> timing;  // GPU only
+};
+
+// Whether the kernels, and not the host, produced the answer.
+enum class AnswerSource : std::uint8_t { unchecked, device, host, doubtful };
+
+struct Provenance {
+  std::string task_hash;  // of all that decides the evidence, which leaves out the rubric
+  std::string seed;
+  std::string toolkit;
+  std::string grader;
+  std::string gpu;  // empty until a GPU has run something
+};
+
+struct Evidence {
+  Provenance provenance;
+  bool built = false;
+  std::vector<Finding> findings;  // those of no single case
+  std::map<std::string, CaseRun> simulated;
+  std::map<std::string, CaseRun> on_gpu;
+  AnswerSource answer_source = AnswerSource::unchecked;
+};
+
+}  // namespace warpgrade

@@ -1,0 +1,32 @@
+// The JSON form of evidence, as the simulator reports it and the gradebook and cache store it.
+// A reader gives absent fields their defaults, so that fields can be added without a migration.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "evidence/evidence.hpp"
+
+namespace warpgrade {
+
+using Json = nlohmann::ordered_json;
+
+void to_json(Json& json, const Finding& finding);
+void from_json(const Json& json, Finding& finding);
+void to_json(Json& json, const Counters& counters);
+void from_json(const Json& json, Counters& counters);
+void to_json(Json& json, const Profile& profile);
+void from_json(const Json& json, Profile& profile);
+void to_json(Json& json, const Provenance& provenance);
+void from_json(const Json& json, Provenance& provenance);
+
+// Bytes that are not UTF-8 are replaced, never an error. A negative indent gives one line.
+std::string json_text(const Json& json, int indent = -1);
+
+// A whole number is written without a fraction.
+Json json_number(double value);
+
+std::string encode_evidence(const Evidence& evidence);
+// Throws GraderFault if the text is damaged.
+Evidence decode_evidence(std::string_view text);
+
+}  // namespace warpgrade

@@ -1,0 +1,158 @@
+// The driver for a GPU: the process in which a student's code runs against NVIDIA's runtime.
+// Usage: gpu-driver RUNTIME probe | RUNTIME entry MODULE SOCKET DATA_FILE | RUNTIME main MODULE ARGUMENT...
+#include <cuda_runtime_api.h>
+#include <dlfcn.h>
+
+#include <fmt/format.h>
+
+#include "driver/entry.hpp"
+#include "gpu/protocol.hpp"
+#include "os/descriptor.hpp"
+#include "os/errors.hpp"
+#include "os/mapping.hpp"
+#include "os/stopwatch.hpp"
+
+namespace warpgrade::gpu {
+namespace {
+
+void* runtime_function(const char* name) {
+  void* function = dlsym(RTLD_DEFAULT, name);
+  if (function == nullptr) throw GraderFault(fmt::format("NVIDIA's runtime lacks {}", name));
+  return function;
+}
+
+// The runtime is loaded by its path, so that this program does not depend on where the toolkit lies.
+#define WARPGRADE_TEXT_OF(name) #name
+#define CUDA(name) reinterpret_cast<decltype(&(name))>(runtime_function(WARPGRADE_TEXT_OF(name)))
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw status;
+}
+
+class Caller {
+ public:
+  Caller(std::string module, int data_file) : module_(std::move(module)), data_file_(data_file) {}
+
+  StepReply perform(Step step, const std::string& payload) {
+    StepReply reply;
+    try {
+      if (step == Step::allocate) allocate(payload);
+      if (step == Step::fill) fill();
+      if (step == Step::call) call(reply);
+      if (step == Step::collect) collect();
+    } catch (const cudaError_t& status) {
+      reply.error = status;
+    }
+    const std::string_view name = CUDA(cudaGetErrorName)(static_cast<cudaError_t>(reply.error != 0 ? reply.error : reply.ignored_error));
+    name.copy(reply.error_name.data(), reply.error_name.size() - 1);
+    return reply;
+  }
+
+ private:
+  void* pointer(std::size_t index) const { return reinterpret_cast<void*>(values_[index]); }
+
+  void release() {
+    for (std::size_t index = 0; index < values_.size(); ++index) {
+      const Argument& argument = call_.arguments[index];
+      if (!argument.pointer || argument.memory == MemoryKind::pageable) continue;
+      check(argument.memory == MemoryKind::pinned ? CUDA(cudaFreeHost)(pointer(index)) : CUDA(cudaFree)(pointer(index)));
+    }
+    values_.clear();
+    pageable_.clear();
+  }
+
+  void allocate(const std::string& description) {
+    release();
+    decode(description, call_);
+    if (function_ == nullptr) function_ = load_function(module_, call_.symbol);
+    data_ = Mapping(data_file_, call_.data_bytes);
+    for (const Argument& argument : call_.arguments) {
+      void* memory = nullptr;
+      const std::size_t bytes = std::max<std::size_t>(argument.bytes, 1);
+      if (argument.pointer && argument.memory == MemoryKind::device) check(CUDA(cudaMalloc)(&memory, bytes));
+      if (argument.pointer && argument.memory == MemoryKind::pinned) check(CUDA(cudaMallocHost)(&memory, bytes));
+      if (argument.pointer && argument.memory == MemoryKind::managed) check(CUDA(cudaMallocManaged)(&memory, bytes, cudaMemAttachGlobal));
+      if (argument.pointer && argument.memory == MemoryKind::pageable) memory = pageable_.emplace_back(bytes).data();
+      values_.push_back(argument.pointer ? reinterpret_cast<std::uint64_t>(memory) : argument.bits);
+    }
+  }
+
+  static void copy(void* to, const void* from, std::size_t bytes) { check(CUDA(cudaMemcpy)(to, from, bytes, cudaMemcpyDefault)); }
+
+  // Doubles what is there until the buffer is full, which on the device needs no further upload.
+  static void poison(std::byte* buffer, std::size_t bytes) {
+    std::array<std::byte, 4096> seed;
+    fill_with_garbage(seed.data(), seed.size());
+    copy(buffer, seed.data(), std::min(bytes, seed.size()));
+    for (std::size_t done = seed.size(); done < bytes; done *= 2) copy(buffer + done, buffer, std::min(done, bytes - done));
+  }
+
+  void fill() {
+    for (std::size_t index = 0; index < values_.size(); ++index) {
+      const Argument& argument = call_.arguments[index];
+      if (argument.filled) copy(pointer(index), data_.data() + argument.offset, argument.bytes);
+      if (argument.pointer && !argument.filled) poison(static_cast<std::byte*>(pointer(index)), argument.bytes);
+    }
+    check(CUDA(cudaDeviceSynchronize)());
+  }
+
+  void call(StepReply& reply) {
+    const auto wait_for_device = CUDA(cudaDeviceSynchronize);
+    const Stopwatch clock;
+    reply.return_bits = call_entry(function_, call_, values_);
+    check(wait_for_device());
+    reply.seconds = clock.seconds();
+    reply.ignored_error = CUDA(cudaGetLastError)();
+  }
+
+  void collect() {
+    for (std::size_t index = 0; index < values_.size(); ++index) {
+      const Argument& argument = call_.arguments[index];
+      if (argument.output) copy(data_.data() + argument.result_offset, pointer(index), argument.bytes);
+    }
+  }
+
+  std::string module_;
+  int data_file_;
+  void* function_ = nullptr;
+  EntryCall call_;
+  Mapping data_;
+  std::vector<std::uint64_t> values_;
+  std::vector<std::vector<std::byte>> pageable_;
+};
+
+int serve(int socket, Caller caller) {
+  for (StepRequest request; read_exactly(socket, &request, sizeof request);) {
+    std::string payload(request.payload_bytes, '\0');
+    if (!read_exactly(socket, payload.data(), payload.size())) break;
+    const StepReply reply = caller.perform(request.step, payload);
+    write_exactly(socket, &reply, sizeof reply);
+  }
+  return EXIT_SUCCESS;
+}
+
+int probe() {
+  cudaDeviceProp device{};
+  cudaError_t status = CUDA(cudaGetDeviceProperties)(&device, 0);
+  if (status == cudaSuccess) status = CUDA(cudaFree)(nullptr);
+  if (status != cudaSuccess) throw GraderFault(CUDA(cudaGetErrorString)(status));
+  fmt::print("{}\n{}\n{:x}-{:x}-{:x}\n", device.name, device.major * 10 + device.minor, device.pciDomainID, device.pciBusID, device.pciDeviceID);
+  return EXIT_SUCCESS;
+}
+
+int drive(std::span<char*> arguments) {
+  if (arguments.size() < 3) return driver_failure_status;
+  if (dlopen(arguments[1], RTLD_NOW | RTLD_GLOBAL) == nullptr) throw GraderFault(dlerror());
+  const std::string_view mode = arguments[2];
+  if (mode == "probe") return probe();
+  if (mode == "entry" && arguments.size() == 6) return serve(std::stoi(arguments[4]), Caller(arguments[3], std::stoi(arguments[5])));
+  if (mode == "main" && arguments.size() >= 4) return call_main(arguments[3], arguments.subspan(3));
+  return driver_failure_status;
+}
+
+}  // namespace
+}  // namespace warpgrade::gpu
+
+int main(int count, char** arguments) {
+  return warpgrade::run_driver(warpgrade::gpu::drive, count, arguments);
+}

@@ -1,0 +1,108 @@
+#include "gpu/worker.hpp"
+
+#include <driver_types.h>
+#include <sys/socket.h>
+
+#include <fmt/format.h>
+
+#include "gpu/card.hpp"
+#include "os/errors.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+// For the steps that run none of the student's code.
+constexpr double generous_seconds = 120;
+constexpr const char* simulator_hint = "The simulator names the line: run the check with --backend sim.";
+
+std::string error_name(const gpu::StepReply& reply) {
+  return printable_line(std::string(reply.error_name.data(), reply.error_name.size()).c_str());
+}
+
+// Nothing if a program cannot have caused the error.
+std::optional<Kind> kind_of_fault(int error) {
+  switch (error) {
+    case cudaErrorIllegalAddress:
+    case cudaErrorInvalidAddressSpace: return Kind::out_of_bounds;
+    case cudaErrorMisalignedAddress: return Kind::misaligned;
+    case cudaErrorAssert:
+    case cudaErrorLaunchFailure:
+    case cudaErrorIllegalInstruction:
+    case cudaErrorHardwareStackError:
+    case cudaErrorInvalidPc: return Kind::crash;
+    case cudaErrorLaunchTimeout: return Kind::timeout;
+    case cudaErrorInvalidValue: return Kind::use_after_free;  // the entry has freed the caller's buffers
+    default: return std::nullopt;
+  }
+}
+
+}  // namespace
+
+GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, const Task& task, const Build& build) : task_(task), symbol_(build.entry_symbol) {
+  std::uint64_t largest = 0;
+  for (const Case& test_case : task.cases) largest = std::max(largest, lay_out(task, test_case, "").call.data_bytes);
+  data_file_ = make_memory_file(largest);
+  data_ = Mapping(data_file_.get(), largest);
+  auto [own_end, driver_end] = make_socket_pair();
+  socket_ = std::move(own_end);
+  Command command = gpu_driver_command(toolkit, {"entry", build.module, std::to_string(driver_end.get()), std::to_string(data_file_.get())}, scratch_.path());
+  command.readable.push_back(build.module);
+  command.shared = {data_file_.get()};
+  command.handed_over.push_back(std::move(driver_end));
+  // Time is limited step by step, and waiting for the GPU keeps a processor busy. The case's own data is not the student's.
+  command.limits = host_limits(task.limits);
+  command.limits.wall_seconds = command.limits.cpu_seconds = 1'000'000;
+  command.limits.memory_bytes += 3 * largest + (1ULL << 30);
+  sandbox_.emplace(confinement, std::move(command));
+}
+
+gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_view payload) {
+  const gpu::StepRequest request{step, payload.size()};
+  if (write_exactly(socket_.get(), &request, sizeof request)) write_exactly(socket_.get(), payload.data(), payload.size());
+  gpu::StepReply reply;
+  const bool in_time = wait_readable(socket_.get(), seconds);
+  const bool answered = in_time && recv(socket_.get(), &reply, sizeof reply, MSG_DONTWAIT) == sizeof reply;
+  if (answered && reply.error == cudaSuccess) return reply;
+
+  if (answered || !in_time || !sandbox_->ends_within(generous_seconds)) sandbox_->stop();
+  WorkerFailed failure{.process = sandbox_->wait()};
+  const bool entry_has_run = step == gpu::Step::call || last_call_;
+  if (answered) {
+    const std::optional<Kind> kind = kind_of_fault(reply.error);
+    if (!kind || !entry_has_run) throw GraderFault("the GPU fails with " + error_name(reply));
+    failure.finding = {*kind, "on the GPU it ends with " + error_name(reply), simulator_hint};
+  } else if (!in_time) {
+    if (step != gpu::Step::call) throw GraderFault("the GPU does not respond");
+    failure.finding = {Kind::timeout, fmt::format("on the GPU it does not end within {}", count_of(task_.limits.gpu_seconds, "second")), simulator_hint};
+  } else {
+    failure.finding = explain_ending(failure.process, true);
+  }
+  throw WorkerFailed(std::move(failure));
+}
+
+void GpuWorker::load(const Case& test_case) {
+  if (std::exchange(loaded_, &test_case) == &test_case) return;
+  layout_ = lay_out(task_, test_case, symbol_);
+  write_inputs(task_, test_case, layout_, data_.bytes());
+  perform(gpu::Step::allocate, generous_seconds, encode(layout_.call));
+}
+
+double GpuWorker::call() {
+  perform(gpu::Step::fill, generous_seconds);
+  last_call_ = perform(gpu::Step::call, task_.limits.gpu_seconds);
+  return last_call_->seconds;
+}
+
+std::string_view GpuWorker::answer() {
+  perform(gpu::Step::collect, generous_seconds);
+  return finish_answer(layout_, data_.bytes(), last_call_->return_bits);
+}
+
+std::optional<Finding> GpuWorker::ignored_failure() const {
+  if (!last_call_ || last_call_->ignored_error == cudaSuccess) return std::nullopt;
+  return Finding{Kind::api_error, fmt::format("on the GPU a call or a launch fails with {}, and nothing checks it", error_name(*last_call_)), simulator_hint};
+}
+
+}  // namespace warpgrade

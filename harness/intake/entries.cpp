@@ -1,0 +1,142 @@
+#include "intake/entries.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "compile/build.hpp"
+#include "compile/units.hpp"
+#include "os/errors.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+constexpr std::size_t most_entries = 200'000;
+constexpr std::size_t most_unpacked_bytes = 1 << 30;
+
+bool is_clutter(const std::string& path) {
+  return std::ranges::any_of(split(path, '/'), [](const std::string& part) {
+    return part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini" || part.ends_with('~');
+  });
+}
+
+// The most bytes to read of such a file, or 0 if its content is of no use.
+std::size_t size_limit(const std::string& path) {
+  if (archive_stem(path)) return most_inner_archive_bytes;
+  return is_source_name(path) ? most_source_bytes : 0;
+}
+
+std::string too_large(std::size_t limit) {
+  return fmt::format("it is larger than {} MB", limit >> 20);
+}
+
+std::vector<Entry> read_folder(const fs::path& folder) {
+  std::vector<Entry> entries;
+  std::error_code error;
+  fs::recursive_directory_iterator next(folder, fs::directory_options::skip_permission_denied, error);
+  for (; !error && next != fs::recursive_directory_iterator(); next.increment(error)) {
+    Entry entry{.path = safe_source_name(next->path().lexically_relative(folder).string())};
+    if (is_clutter(entry.path)) {
+      next.disable_recursion_pending();
+      continue;
+    }
+    if (entries.size() == most_entries) throw InputError(fmt::format("{} holds more than {} files", folder.string(), most_entries));
+    const std::size_t limit = size_limit(entry.path);
+    entry.is_folder = !next->is_symlink() && next->is_directory();
+    try {
+      if (next->is_symlink() || !(entry.is_folder || next->is_regular_file())) throw InputError("it is a link or a special file");
+      if (entry.is_folder && access(next->path().c_str(), R_OK | X_OK) != 0) throw InputError("the folder cannot be read");
+      if (!entry.is_folder && limit > 0 && next->file_size() > limit) throw InputError(too_large(limit));
+      if (!entry.is_folder && limit > 0) entry.content = read_file(next->path());
+    } catch (const InputError& problem) {
+      entry.problem = problem.what();
+    }
+    entries.push_back(std::move(entry));
+  }
+  if (error) throw InputError(fmt::format("cannot read {}: {}", folder.string(), error.message()));
+  return entries;
+}
+
+std::string last_problem(archive* reader) {
+  const char* text = archive_error_string(reader);
+  return text != nullptr ? text : "it is damaged";
+}
+
+void read_content(archive* reader, Entry& entry) {
+  const std::size_t limit = size_limit(entry.path);
+  std::array<char, 65536> block;
+  while (limit > 0 && entry.problem.empty()) {
+    const la_ssize_t count = archive_read_data(reader, block.data(), block.size());
+    if (count == 0) return;
+    if (count < 0) entry.problem = last_problem(reader);
+    if (count > 0) entry.content.append(block.data(), count);
+    if (entry.content.size() > limit) entry.problem = too_large(limit);
+  }
+  entry.content.clear();
+}
+
+std::vector<Entry> read_archive(const std::function<int(archive*)>& open) {
+  const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
+  // Named one by one: some other formats would start programs or read files.
+  for (const auto support : {archive_read_support_format_zip, archive_read_support_format_tar, archive_read_support_format_7zip,
+                             archive_read_support_format_rar, archive_read_support_format_rar5, archive_read_support_filter_gzip,
+                             archive_read_support_filter_bzip2, archive_read_support_filter_xz}) {
+    support(reader.get());
+  }
+  if (open(reader.get()) != ARCHIVE_OK) throw InputError(last_problem(reader.get()));
+  std::vector<Entry> entries;
+  std::size_t unpacked = 0;
+  archive_entry* header = nullptr;
+  for (int status = 0; (status = archive_read_next_header(reader.get(), &header)) != ARCHIVE_EOF;) {
+    if (status < ARCHIVE_WARN) throw InputError(last_problem(reader.get()));
+    const char* name = archive_entry_pathname(header);
+    Entry entry{.path = safe_source_name(name != nullptr ? name : "(unreadable name)"), .is_folder = archive_entry_filetype(header) == AE_IFDIR};
+    if (entry.path.empty() || is_clutter(entry.path)) continue;
+    if (!entry.is_folder && (archive_entry_filetype(header) != AE_IFREG || archive_entry_hardlink(header) != nullptr)) {
+      entry.problem = "it is a link or a special file";
+    }
+    if (!entry.is_folder) read_content(reader.get(), entry);
+    unpacked += entry.content.size();
+    if (entries.size() == most_entries || unpacked > most_unpacked_bytes) throw InputError("it holds more than 200,000 files or 1 GB of sources");
+    entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+}  // namespace
+
+bool is_source_name(std::string_view name) {
+  return is_compiled_file(name) || is_header_file(name);
+}
+
+std::optional<std::string> archive_stem(std::string_view name) {
+  const std::string lower = lower_case(name);
+  for (const std::string_view ending : {".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar", ".7z", ".rar"}) {
+    if (lower.ends_with(ending)) return std::string(name.substr(0, name.size() - ending.size()));
+  }
+  return std::nullopt;
+}
+
+std::vector<Entry> read_archive_entries(std::string_view bytes) {
+  return read_archive([&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); });
+}
+
+std::vector<Entry> read_entries(const fs::path& path) {
+  if (!fs::exists(path)) throw InputError(fmt::format("there is no folder or archive {}", path.string()));
+  if (fs::is_directory(path)) return read_folder(path);
+  try {
+    return read_archive([&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), 65536); });
+  } catch (const InputError& problem) {
+    throw InputError(fmt::format("cannot read {} as an archive: {}", path.string(), problem.what()));
+  }
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,126 @@
+#include "os/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "os/errors.hpp"
+
+namespace warpgrade {
+namespace {
+
+// A sandboxed program may leave folders that even their owner cannot enter.
+void unlock_folders(const fs::path& folder) {
+  std::error_code error;
+  fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, error);
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (fs::is_directory(entry->symlink_status(error))) unlock_folders(entry->path());
+  }
+}
+
+}  // namespace
+
+std::string read_all(int descriptor) {
+  std::string content;
+  std::array<char, 65536> block;
+  while (true) {
+    const ssize_t count = read(descriptor, block.data(), block.size());
+    if (count == 0) return content;
+    if (count > 0) {
+      content.append(block.data(), count);
+    } else if (errno != EINTR) {
+      throw system_fault("read a file");
+    }
+  }
+}
+
+std::string read_file(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!file) throw InputError(system_fault("read " + path.string()).what());
+  if (!fs::is_regular_file(path)) throw InputError(fmt::format("cannot read {}: not a file", path.string()));
+  return read_all(file.get());
+}
+
+std::optional<std::string> read_file_if_present(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  if (!file) return std::nullopt;
+  try {
+    return read_all(file.get());
+  } catch (const GraderFault&) {
+    return std::nullopt;
+  }
+}
+
+void write_file(const fs::path& path, std::string_view content) {
+  std::error_code reported_by_open;
+  fs::create_directories(path.parent_path(), reported_by_open);
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file || !write_exactly(file.get(), content.data(), content.size())) {
+    throw system_fault("write " + path.string());
+  }
+}
+
+void publish_file(const fs::path& path, std::string_view content) {
+  const fs::path draft = fmt::format("{}.{}.part", path.string(), gettid());
+  try {
+    write_file(draft, content);
+    if (rename(draft.c_str(), path.c_str()) != 0) throw system_fault("write " + path.string());
+  } catch (const GraderFault&) {
+    const int cause = errno;
+    unlink(draft.c_str());
+    errno = cause;
+    throw system_fault("write " + path.string());
+  }
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
+}
+
+std::string environment_value(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::optional<fs::path> find_on_path(std::string_view name) {
+  const std::string folders = environment_value("PATH");
+  for (std::size_t start = 0; start < folders.size();) {
+    const std::size_t end = std::min(folders.find(':', start), folders.size());
+    const fs::path candidate = fs::path(folders.substr(start, end - start)) / name;
+    if (end > start && access(candidate.c_str(), X_OK) == 0 && fs::is_regular_file(candidate)) {
+      return fs::absolute(candidate);
+    }
+    start = end + 1;
+  }
+  return std::nullopt;
+}
+
+TempFolder::TempFolder(const fs::path& parent) {
+  std::string name = (parent / "warpgrade-XXXXXX").string();
+  if (mkdtemp(name.data()) == nullptr) throw system_fault("create a folder in " + parent.string());
+  path_ = fs::canonical(name);
+}
+
+TempFolder::~TempFolder() {
+  std::error_code error;
+  fs::remove_all(path_, error);
+  if (!error) return;
+  unlock_folders(path_);
+  fs::remove_all(path_, error);
+}
+
+FileLock::FileLock(const fs::path& path) : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (!file_) file_ = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));  // another user may have made it
+  if (!file_) throw system_fault("open " + path.string());
+  while (flock(file_.get(), LOCK_EX) != 0) {
+    if (errno != EINTR) throw system_fault("lock " + path.string());
+  }
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,56 @@
+// Whole files, temporary folders and locks.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "os/descriptor.hpp"
+
+namespace warpgrade {
+
+namespace fs = std::filesystem;
+
+// Everything up to the end of the file.
+std::string read_all(int descriptor);
+// Throws InputError if the file cannot be read.
+std::string read_file(const fs::path& path);
+std::optional<std::string> read_file_if_present(const fs::path& path);
+
+// Creates the parent folders too.
+void write_file(const fs::path& path, std::string_view content);
+// Like write_file, but a reader sees the old file or the whole new one, never a part.
+void publish_file(const fs::path& path, std::string_view content);
+
+bool is_within(const fs::path& path, const fs::path& folder);
+
+// The first executable of that name on PATH.
+std::optional<fs::path> find_on_path(std::string_view name);
+// Empty if the variable is not set.
+std::string environment_value(const char* name);
+
+// A private folder that is removed with all it holds.
+class TempFolder {
+ public:
+  explicit TempFolder(const fs::path& parent = fs::temp_directory_path());
+  TempFolder(const TempFolder&) = delete;
+  TempFolder& operator=(const TempFolder&) = delete;
+  ~TempFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+// Waits for an exclusive lock on a file or device, among threads and processes alike, and holds it.
+class FileLock {
+ public:
+  explicit FileLock(const fs::path& path);
+
+ private:
+  Descriptor file_;
+};
+
+}  // namespace warpgrade

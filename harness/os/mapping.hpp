@@ -1,0 +1,35 @@
+// Mapped memory with one owner.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <utility>
+
+namespace warpgrade {
+
+class Mapping {
+ public:
+  Mapping() = default;
+  // A shared, writable view of part of a file.
+  Mapping(int descriptor, std::size_t size, std::size_t offset = 0);
+  Mapping(Mapping&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
+  Mapping& operator=(Mapping&& other) noexcept {
+    std::swap(bytes_, other.bytes_);
+    return *this;
+  }
+  ~Mapping();
+
+  std::span<std::byte> bytes() const { return bytes_; }
+  std::byte* data() const { return bytes_.data(); }
+
+ private:
+  std::span<std::byte> bytes_;
+};
+
+constexpr std::size_t round_up(std::size_t value, std::size_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+std::size_t page_size();
+
+}  // namespace warpgrade

@@ -1,0 +1,16 @@
+// Runs independent jobs on several threads.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace warpgrade {
+
+// The cores that this process may use.
+unsigned available_cores();
+
+// Calls job(0) ... job(count - 1), started in that order. After an exception no new job starts, and
+// the first exception is thrown again once the running ones have ended.
+void run_in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& job);
+
+}  // namespace warpgrade

@@ -1,0 +1,124 @@
+#include "sandbox/filter.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "os/errors.hpp"
+
+namespace warpgrade {
+namespace {
+
+// The kernel reads most arguments as 32 bits, so a rule must ignore the upper half too.
+constexpr scmp_datum_t low_half = 0xFFFFFFFF;
+
+class FilterBuilder {
+ public:
+  FilterBuilder() : context_(seccomp_init(SCMP_ACT_ALLOW), seccomp_release) {
+    if (!context_) throw GraderFault("cannot create a seccomp filter");
+  }
+
+  void deny(const char* call, std::initializer_list<scmp_arg_cmp> conditions = {}, int error = EPERM) {
+    const int number = seccomp_syscall_resolve_name(call);
+    if (number < 0) return;  // this architecture has no such call
+    deny(number, conditions, error);
+  }
+
+  void deny(int number, std::initializer_list<scmp_arg_cmp> conditions, int error) {
+    if (seccomp_rule_add_array(context_.get(), SCMP_ACT_ERRNO(error), number, conditions.size(), conditions.begin()) != 0) {
+      throw GraderFault("cannot add a seccomp rule for system call " + std::to_string(number));
+    }
+  }
+
+  void deny_all(std::initializer_list<const char*> calls) {
+    for (const char* call : calls) deny(call);
+  }
+
+  std::vector<sock_filter> program() const {
+    const Descriptor file(memfd_create("filter", MFD_CLOEXEC));
+    if (!file || seccomp_export_bpf(context_.get(), file.get()) != 0 || lseek(file.get(), 0, SEEK_SET) != 0) {
+      throw GraderFault("cannot export the seccomp filter");
+    }
+    const std::string bytes = read_all(file.get());
+    std::vector<sock_filter> instructions(bytes.size() / sizeof(sock_filter));
+    std::memcpy(instructions.data(), bytes.data(), bytes.size());
+    return instructions;
+  }
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> context_;
+};
+
+void deny_system_access(FilterBuilder& filter) {
+  filter.deny_all({"ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd", "pidfd_send_signal", "process_madvise",
+                   "mount", "umount2", "pivot_root", "chroot", "fsopen", "fsmount", "fspick", "move_mount", "open_tree",
+                   "mount_setattr", "open_by_handle_at", "unshare", "setns", "setsid", "setpgid",
+                   "bpf", "perf_event_open", "userfaultfd", "io_uring_setup", "keyctl", "add_key", "request_key",
+                   "init_module", "finit_module", "delete_module", "kexec_load", "kexec_file_load", "reboot", "swapon",
+                   "swapoff", "acct", "syslog", "settimeofday", "clock_settime", "clock_adjtime", "adjtimex", "sethostname",
+                   "setdomainname", "iopl", "ioperm", "quotactl", "fanotify_init", "fallocate",
+                   "shmget", "shmat", "shmctl", "msgget", "msgsnd", "msgrcv", "msgctl", "semget", "semop", "semctl", "mq_open", "mq_unlink"});
+  filter.deny("ioctl", {{1, SCMP_CMP_MASKED_EQ, low_half, TIOCSTI}});
+  filter.deny("ioctl", {{1, SCMP_CMP_MASKED_EQ, low_half, TIOCLINUX}});
+}
+
+void deny_new_processes(FilterBuilder& filter, bool starts_processes) {
+  // A filter cannot read clone3's flags. This error makes the C library fall back to clone.
+  filter.deny("clone3", {}, ENOSYS);
+  if (starts_processes) {
+    filter.deny("clone", {{0, SCMP_CMP_MASKED_EQ, CLONE_NEWUSER, CLONE_NEWUSER}});
+  } else {
+    filter.deny("clone", {{0, SCMP_CMP_MASKED_EQ, CLONE_THREAD, 0}});
+    filter.deny_all({"fork", "vfork"});
+  }
+}
+
+// What namespaces would have walled off, and Landlock does not.
+void deny_reach_outside(FilterBuilder& filter) {
+  for (const char* call : {"kill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo"}) {
+    filter.deny(call, {{0, SCMP_CMP_NE, own_process_placeholder, 0}});
+  }
+  for (const char* call : {"prlimit64", "sched_setaffinity", "sched_setscheduler", "sched_setparam", "sched_setattr"}) {
+    filter.deny(call, {{0, SCMP_CMP_NE, 0, 0}});
+  }
+  constexpr int set_owner_extended = 15;
+  for (const int request : {F_SETOWN, set_owner_extended}) {
+    filter.deny("fcntl", {{1, SCMP_CMP_MASKED_EQ, low_half, static_cast<scmp_datum_t>(request)}});
+  }
+  filter.deny_all({"tkill", "setpriority", "ioprio_set", "truncate", "chown", "fchown", "lchown", "fchownat", "utime",
+                   "utimes", "futimesat", "utimensat", "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr",
+                   "fremovexattr", "chmod", "fchmod", "fchmodat"});
+  // Calls newer than the oldest supported libseccomp have one number on all architectures.
+  constexpr int first_newer_call = 452;  // fchmodat2
+  constexpr int end_of_newer_calls = 480;
+  for (int number = first_newer_call; number < end_of_newer_calls; ++number) filter.deny(number, {}, ENOSYS);
+  // The first ABI lets a file that may only be read be emptied by opening it.
+  filter.deny("openat2", {}, ENOSYS);
+  filter.deny("open", {{1, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC}});
+  filter.deny("openat", {{2, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC}});
+}
+
+}  // namespace
+
+std::vector<sock_filter> build_filter(Isolation isolation, const Command& command) {
+  FilterBuilder filter;
+  deny_system_access(filter);
+  deny_new_processes(filter, command.starts_processes);
+  if (command.uses_gpu) {
+    // NVIDIA's driver listens on a local socket, and fails if it cannot.
+    filter.deny("socket", {{0, SCMP_CMP_NE, AF_UNIX, 0}});
+  } else {
+    filter.deny_all({"socket", "socketpair", "memfd_create"});
+  }
+  filter.deny("connect", {}, ECONNREFUSED);
+  if (isolation == Isolation::landlock) deny_reach_outside(filter);
+  return filter.program();
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,142 @@
+#include "sandbox/spawn.hpp"
+
+#include <fcntl.h>
+#include <linux/capability.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <mutex>
+#include <utility>
+
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/exe.hpp>
+#include <boost/process/extend.hpp>
+
+#include "os/errors.hpp"
+#include "sandbox/filter.hpp"
+#include "sandbox/view.hpp"
+
+namespace warpgrade {
+namespace {
+
+// All that the child does between fork and exec. It is prepared beforehand, because the child may not allocate.
+struct ChildSetup {
+  const Command* command = nullptr;
+  std::array<int, 3> standard_streams{};
+  std::vector<int> inherited;
+  std::vector<char*> environment;
+  int landlock = -1;
+  std::vector<sock_filter> filter;
+
+  // Returns the step that failed, or null.
+  const char* apply() {
+    if (setsid() < 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0) return "detach the sandbox";
+    if (!arrange_descriptors()) return "pass descriptors to the sandbox";
+    if (chdir(command->scratch.empty() ? "/" : command->scratch.c_str()) != 0) return "enter the scratch folder";
+    set_limits();
+    if (landlock >= 0 && !confine()) return "apply Landlock and seccomp";
+    return nullptr;
+  }
+
+  bool arrange_descriptors() const {
+    for (int stream = 0; stream < 3; ++stream) {
+      if (dup2(standard_streams[stream], stream) < 0) return false;
+    }
+    constexpr unsigned close_on_exec = 1U << 2;
+    if (syscall(SYS_close_range, 3U, ~0U, close_on_exec) != 0) {
+      constexpr int most_descriptors = 4096;
+      for (int descriptor = 3; descriptor < most_descriptors; ++descriptor) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    }
+    return std::ranges::all_of(inherited, [](int descriptor) { return fcntl(descriptor, F_SETFD, 0) == 0; });
+  }
+
+  // A call fails only where the limit is lower already.
+  void set_limits() const {
+    const SandboxLimits& limits = command->limits;
+    const rlimit processor{limits.cpu_seconds, limits.cpu_seconds + 1ULL};
+    const rlimit file_size{limits.disk_bytes, limits.disk_bytes};
+    // The supervisor enforces the memory limit. This stops what could allocate faster than it looks.
+    const rlim_t most_data = 4 * limits.memory_bytes + (1ULL << 30);
+    const rlimit data{most_data, most_data};
+    const rlimit core{0, 0};
+    setrlimit(RLIMIT_CPU, &processor);
+    setrlimit(RLIMIT_FSIZE, &file_size);
+    setrlimit(RLIMIT_DATA, &data);
+    setrlimit(RLIMIT_CORE, &core);
+  }
+
+  bool confine() {
+    for (sock_filter& instruction : filter) {
+      if (instruction.k == own_process_placeholder) instruction.k = getpid();
+    }
+    const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
+    __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+    std::array<__user_cap_data_struct, 2> no_capabilities{};
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_capset, &header, no_capabilities.data()) == 0 &&
+           syscall(SYS_landlock_restrict_self, landlock, 0) == 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+  }
+};
+
+pid_t start_child(const std::vector<std::string>& arguments, ChildSetup& setup) {
+  namespace process = boost::process;
+  const auto prepare = [&](auto& executor) {
+    executor.env = setup.environment.data();
+    if (const char* failed_step = setup.apply()) {
+      executor.set_error(std::error_code(errno, std::generic_category()), failed_step);
+      _exit(EXIT_FAILURE);
+    }
+  };
+  // Boost waits for a pipe to close that a child forked by another thread at that moment would inherit.
+  static std::mutex one_at_a_time;
+  const std::scoped_lock lock(one_at_a_time);
+  try {
+    process::child child(process::exe = arguments.front(),
+                         process::args = std::vector<std::string>(arguments.begin() + 1, arguments.end()),
+                         process::extend::on_exec_setup = prepare);
+    const pid_t id = child.id();
+    child.detach();
+    return id;
+  } catch (const process::process_error& error) {
+    throw GraderFault("cannot start " + arguments.front() + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+Spawned spawn(const Confinement& confinement, const Command& command) {
+  Pipe output = make_pipe();
+  Pipe errors = make_pipe();
+  const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  ChildSetup setup{.command = &command, .inherited = command.shared};
+  setup.standard_streams = {command.standard_input >= 0 ? command.standard_input : no_input.get(), output.write_end.get(),
+                            errors.write_end.get()};
+  for (const Descriptor& descriptor : command.handed_over) setup.inherited.push_back(descriptor.get());
+
+  std::vector<std::string> environment = command.environment;
+  environment.insert(environment.end(), {"LC_ALL=C", "TMPDIR=" + command.scratch.string()});
+  for (std::string& variable : environment) setup.environment.push_back(variable.data());
+  setup.environment.push_back(nullptr);
+
+  std::vector<std::string> arguments;
+  Descriptor policy;
+  if (confinement.isolation == Isolation::bubblewrap) {
+    const std::vector<sock_filter> filter = build_filter(confinement.isolation, command);
+    policy = make_memory_file({reinterpret_cast<const char*>(filter.data()), filter.size() * sizeof(sock_filter)});
+    setup.inherited.push_back(policy.get());
+    arguments = bubblewrap_arguments(view_for(confinement, command), policy.get());
+  } else if (confinement.isolation == Isolation::landlock) {
+    policy = landlock_ruleset(view_for(confinement, command), command.uses_gpu);
+    setup.landlock = policy.get();
+    setup.filter = build_filter(confinement.isolation, command);
+  }
+  arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
+  return {start_child(arguments, setup), confinement.isolation, std::move(output.read_end), std::move(errors.read_end)};
+}
+
+}  // namespace warpgrade

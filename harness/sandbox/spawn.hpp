@@ -1,0 +1,20 @@
+// Starts a confined process.
+#pragma once
+
+#include <sys/types.h>
+
+#include "sandbox/sandbox.hpp"
+
+namespace warpgrade {
+
+// The caller must reap it. It leads a process group of its own.
+struct Spawned {
+  pid_t id = 0;
+  Isolation isolation = Isolation::none;
+  Descriptor standard_output;
+  Descriptor standard_error;
+};
+
+Spawned spawn(const Confinement& confinement, const Command& command);
+
+}  // namespace warpgrade

@@ -1,0 +1,24 @@
+// The part of the file system that a sandbox sees, and the two ways of enforcing it.
+#pragma once
+
+#include "sandbox/sandbox.hpp"
+
+namespace warpgrade {
+
+struct View {
+  std::vector<fs::path> system;    // readable, but for the secrets
+  std::vector<fs::path> secrets;   // those that lie inside `system`
+  std::vector<fs::path> readable;  // readable, wherever they lie
+  std::vector<fs::path> devices;
+  fs::path scratch;
+};
+
+View view_for(const Confinement& confinement, const Command& command);
+
+// Bubblewrap's path and options, to put before the command. `filter` holds the seccomp program.
+std::vector<std::string> bubblewrap_arguments(const View& view, int filter);
+
+// A Landlock ruleset that needs no more than the first ABI. Throws GraderFault if the kernel has none.
+Descriptor landlock_ruleset(const View& view, bool uses_gpu);
+
+}  // namespace warpgrade

@@ -1,0 +1,49 @@
+// Source positions, as small numbers that fit in an instruction or a shadow cell.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "evidence/finding.hpp"
+
+namespace warpgrade::sim {
+
+using LocationId = std::uint16_t;
+inline constexpr LocationId unknown_location = 0;
+
+// Code that NVIDIA wrote. It relies on the hardware in ways that a student's code may not.
+enum class Library : std::uint8_t { none, cooperative_groups, cub, thrust };
+
+struct Location {
+  // The student's lines only: the innermost first, then the calls that led to it.
+  std::vector<Place> frames;
+  Library library = Library::none;
+};
+
+class Locations {
+ public:
+  Locations(std::string source_root, std::map<std::string, std::string> sources);
+
+  // `stack` holds paths as the compiler recorded them, the innermost first.
+  LocationId intern(const std::vector<Place>& stack);
+  const Location& operator[](LocationId id) const { return locations_[id]; }
+  std::size_t size() const { return locations_.size(); }
+  bool in_library(LocationId id) const { return locations_[id].library != Library::none; }
+
+  // Sets the finding's file and line, and relates the calls that led there.
+  void place(Finding& finding, LocationId id) const;
+  void relate(Finding& finding, LocationId id, std::string note) const;
+  // "mm.cu:14", or "an unknown line".
+  std::string text(LocationId id) const;
+  // The source line itself, or nothing.
+  std::string source_line(LocationId id) const;
+
+ private:
+  std::string source_root_;
+  std::map<std::string, std::string> sources_;
+  std::vector<Location> locations_{1};
+  std::map<std::string, LocationId> ids_;
+};
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,103 @@
+#include "task/formula.hpp"
+
+#include <muParser.h>
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+
+#include <fmt/format.h>
+
+#include "os/errors.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+bool is_name_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+// Sets up muParser, which shares a locale object between its instances and so takes one thread at a time.
+class Evaluator {
+ public:
+  explicit Evaluator(const std::string& text) {
+    parser_.DefineNameChars("0123456789_.abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    parser_.ClearFun();
+    parser_.ClearConst();
+    using Unary = double (*)(double);
+    using Binary = double (*)(double, double);
+    parser_.DefineFun("ceil", Unary{std::ceil});
+    parser_.DefineFun("floor", Unary{std::floor});
+    parser_.DefineFun("sqrt", Unary{std::sqrt});
+    parser_.DefineFun("log2", Unary{std::log2});
+    parser_.DefineFun("abs", Unary{std::fabs});
+    parser_.DefineFun("min", Binary{std::fmin});
+    parser_.DefineFun("max", Binary{std::fmax});
+    parser_.SetExpr(text);
+  }
+
+  mu::Parser* operator->() { return &parser_; }
+
+ private:
+  static inline std::mutex mutex;
+  std::scoped_lock<std::mutex> lock_{mutex};
+  mu::Parser parser_;
+};
+
+// muParser would take these as an assignment and as a list of results, and quietly give a number.
+void reject_misreadings(std::string_view text) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '(') ++depth;
+    if (text[at] == ')') --depth;
+    if (text[at] == ',' && depth == 0) throw InputError("a stray comma; decimals are written with a point");
+    if (contains("<>!=", text.substr(at, 1)) && text.substr(at + 1).starts_with('=')) {
+      ++at;
+    } else if (text[at] == '=') {
+      throw InputError("'=' does not compare; use '==', '<=' or '>='");
+    }
+  }
+}
+
+}  // namespace
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && std::isdigit(static_cast<unsigned char>(text.front())) == 0 &&
+         std::ranges::all_of(text, is_name_letter);
+}
+
+Formula::Formula(std::string text, const std::vector<std::string>& known) : text_(std::move(text)) {
+  try {
+    reject_misreadings(text_);
+    Evaluator evaluator(text_);
+    for (const auto& used : evaluator->GetUsedVar()) names_.push_back(used.first);
+  } catch (const mu::Parser::exception_type& error) {
+    throw InputError(fmt::format("bad formula '{}': {}", text_, error.GetMsg()));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("bad formula '{}': {}", text_, error.what()));
+  }
+  std::vector<std::string> unknown;
+  for (const std::string& name : names_) {
+    if (std::ranges::count(known, name) == 0) unknown.push_back(fmt::format("'{}'{}", name, suggest(name, known)));
+  }
+  if (!unknown.empty()) {
+    throw InputError(fmt::format("the formula '{}' uses the unknown name {}", text_, fmt::join(unknown, " and ")));
+  }
+}
+
+double Formula::evaluate(const Variables& variables) const {
+  try {
+    Evaluator evaluator(text_);
+    for (const std::string& name : names_) {
+      const auto value = variables.find(name);
+      if (value == variables.end()) throw InputError(fmt::format("'{}' has no value in '{}'", name, text_));
+      evaluator->DefineConst(name, value->second);
+    }
+    return evaluator->Eval();
+  } catch (const mu::Parser::exception_type& error) {
+    throw InputError(fmt::format("bad formula '{}': {}", text_, error.GetMsg()));
+  }
+}
+
+}  // namespace warpgrade

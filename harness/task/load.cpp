@@ -1,0 +1,163 @@
+#include "task/load.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "os/errors.hpp"
+#include "task/load_parts.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+SizeTypes read_interface(const SpecValue& spec, Task& task) {
+  SizeTypes sizes;
+  const SpecValue entry = spec["entry"];
+  const SpecValue program = spec["program"];
+  if (static_cast<bool>(entry) == static_cast<bool>(program)) {
+    spec.complain("the spec needs either 'entry' (students write a function) or 'program' (they write main)");
+  }
+  entry.convert([&](const std::string& text) { task.entry = parse_signature(text); });
+  if (task.entry) {
+    for (const Parameter& parameter : task.entry->parameters) {
+      if (!parameter.pointer) sizes[parameter.name] = parameter.type;
+    }
+  } else if (!program) {
+    // All that follows is checked against the interface, and would only repeat this mistake.
+    spec.throw_problems();
+  }
+  for (const SpecValue& name : program["sizes"].items()) {
+    if (!is_identifier(name.text())) name.complain(fmt::format("'{}' cannot be the name of a size", name.text()));
+    sizes[name.text()] = Scalar::f64;
+  }
+  program.expect_keys({"sizes", "arguments", "stdin", "files", "compare", "tolerance", "relative_tolerance"});
+  task.compares_text = program["compare"].choice({"numbers", "text"}) == 1;
+
+  const SpecValue returns = spec["returns"];
+  returns.expect_keys({"tolerance", "relative_tolerance"});
+  if (returns && !(task.entry && task.entry->returns)) returns.complain("'returns' is given, but the entry returns nothing");
+  task.result_tolerance = read_tolerance(program ? program : returns, sizes);
+  return sizes;
+}
+
+Sources read_sources(const SpecValue& list) {
+  Sources sources;
+  for (const SpecValue& item : list.items()) sources[item.path().filename().string()] = read_named_file(item);
+  return sources;
+}
+
+void read_limits(const SpecValue& section, RunLimits& limits) {
+  section.expect_keys({"instructions", "host_seconds", "gpu_seconds", "memory_mb", "device_memory_mb"});
+  const auto read = [&]<typename T>(const char* key, T& limit, double least, double most) {
+    limit = static_cast<T>(section[key].whole_number(static_cast<double>(limit), least, most));
+  };
+  read("instructions", limits.instructions, 1000, most_instructions);
+  read("host_seconds", limits.host_seconds, 1, 3600);
+  read("gpu_seconds", limits.gpu_seconds, 1, 3600);
+  read("memory_mb", limits.memory_mb, 64, 1 << 20);
+  read("device_memory_mb", limits.device_memory_mb, 1, 1 << 16);
+}
+
+void read_severities(const SpecValue& section, Task& task) {
+  section.expect_keys(kind_names());
+  for (const SpecValue& entry : section.entries()) {
+    const auto kind = kind_named(entry.key());
+    if (!kind) continue;
+    const KindGroup group = group_of(*kind);
+    if (group != KindGroup::memory && group != KindGroup::ordering && group != KindGroup::api && kind != Kind::legacy_api) {
+      entry.complain(fmt::format("the severity of '{}' cannot be changed", entry.key()));
+    }
+    task.severities[*kind] = static_cast<Severity>(entry.choice({"error", "warning", "note"}));
+  }
+}
+
+void read_work(const SpecValue& section, const SizeTypes& sizes, Task& task) {
+  if (!section) return;
+  section.expect_keys({"flops", "bytes"});
+  if (section.entries().size() != 1) section.complain("'work' takes either 'flops' or 'bytes'");
+  const bool in_bytes = static_cast<bool>(section["bytes"]);
+  task.work = Work{read_formula(section[in_bytes ? "bytes" : "flops"], keys_of(sizes)), in_bytes};
+}
+
+void read_settings(const SpecValue& spec, Task& task) {
+  task.device_case = read_case_name(spec["on_device"], task);
+  if (const Case* judged = find_case(task, task.device_case); judged != nullptr && (judged->timed || judged->fallback)) {
+    spec["on_device"].complain("on_device: the case must be one that the simulator always runs");
+  }
+  for (const SpecValue& item : spec["forbid"].items()) {
+    if (!is_identifier(item.text())) item.complain(fmt::format("'{}' is not a library's or a function's name", item.text()));
+    task.forbidden.push_back(item.text());
+  }
+  read_severities(spec["severity"], task);
+  task.accepts_legacy = spec["legacy"].flag(true);
+  const std::vector<std::string> architectures = {"75", "80", "86", "89", "90"};
+  task.architecture = std::stoi(architectures[spec["architecture"].choice(architectures)]);
+  task.gpu = spec["gpu"].text();
+  task.seed = spec["seed"].text(task.seed);
+  read_limits(spec["limits"], task.limits);
+}
+
+}  // namespace
+
+Formula read_formula(const SpecValue& value, const std::vector<std::string>& names) {
+  Formula formula;
+  value.convert([&](const std::string& text) { formula = Formula(text, names); });
+  return formula;
+}
+
+Tolerance read_tolerance(const SpecValue& holder, const SizeTypes& sizes) {
+  return {read_formula(holder["tolerance"], keys_of(sizes)), read_formula(holder["relative_tolerance"], keys_of(sizes))};
+}
+
+std::string read_named_file(const SpecValue& value) {
+  std::string content;
+  value.convert([&](const std::string& /*name*/) {
+    const fs::path path = value.path();
+    std::error_code error;
+    if (!fs::exists(path, error)) {
+      std::vector<std::string> neighbours;
+      for (const auto& entry : fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", error)) {
+        neighbours.push_back(entry.path().filename().string());
+      }
+      std::ranges::sort(neighbours);
+      throw InputError(fmt::format("the file {} is missing{}", path.string(), suggest(path.filename().string(), neighbours)));
+    }
+    content = read_file(path);
+  });
+  return content;
+}
+
+std::string read_case_name(const SpecValue& value, const Task& task) {
+  std::string found;
+  value.convert([&](const std::string& name) {
+    std::vector<std::string> names;
+    for (const Case& test_case : task.cases) names.push_back(test_case.name);
+    if (find_case(task, name) == nullptr) throw InputError(fmt::format("unknown case '{}'{}", name, suggest(name, names)));
+    found = name;
+  });
+  return found;
+}
+
+Task load_task(const fs::path& folder) {
+  const SpecValue spec = SpecValue::load(folder / "task.yaml");
+  spec.expect_keys({"title", "reference", "headers", "entry", "program", "buffers", "returns", "cases", "rubric",
+                    "on_device", "forbid", "severity", "legacy", "architecture", "gpu", "work", "seed", "limits"});
+  Task task;
+  task.folder = fs::canonical(folder);
+  task.name = task_name_of(folder);
+  task.title = spec.required("title").text();
+  task.reference = read_sources(spec.required("reference"));
+  for (const SpecValue& file : spec["reference"].items()) task.reference_paths.push_back(fs::absolute(file.path()));
+  task.headers = read_sources(spec["headers"]);
+  const SizeTypes sizes = read_interface(spec, task);
+  read_buffers(spec, sizes, task);
+  read_cases(spec, sizes, task);
+  read_rubric(spec, sizes, task);
+  read_work(spec["work"], sizes, task);
+  read_settings(spec, task);
+  spec.throw_problems();
+  return task;
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,76 @@
+#include "task/task.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "os/errors.hpp"
+#include "text/digest.hpp"
+
+namespace warpgrade {
+namespace {
+
+void add_sources(Digest& digest, std::string_view label, const Sources& sources) {
+  for (const auto& [name, content] : sources) digest.add(label, name).add("content", content);
+}
+
+std::string tolerance_text(const Tolerance& tolerance) {
+  return tolerance.absolute.text() + " + " + tolerance.relative.text();
+}
+
+void add_case(Digest& digest, const Case& test_case) {
+  digest.add("case", fmt::format("{} {} {} {}", test_case.name, test_case.timed, test_case.fallback, test_case.calls));
+  for (const auto& [name, value] : test_case.sizes) digest.add(name, fmt::to_string(value));
+  for (const auto& [name, fill] : test_case.fills) digest.add(name, fill.text);
+  if (test_case.tolerance) digest.add("tolerance", test_case.tolerance->text());
+  for (const std::string& argument : test_case.input.arguments) digest.add("argument", argument);
+  digest.add("stdin", test_case.input.standard_input);
+  add_sources(digest, "file", test_case.input.files);
+}
+
+}  // namespace
+
+const Case* find_case(const Task& task, std::string_view name) {
+  const auto found = std::ranges::find(task.cases, name, &Case::name);
+  return found == task.cases.end() ? nullptr : &*found;
+}
+
+std::size_t element_count(const Buffer& buffer, const Case& test_case) {
+  constexpr double most_bytes = 0x1p35;
+  const double count = buffer.size.evaluate(test_case.sizes);
+  if (!can_hold(Scalar::u64, count) || count * static_cast<double>(size_of(buffer.type)) > most_bytes) {
+    throw InputError(fmt::format("in case '{}', buffer '{}' would have {} elements; it needs a whole number, up to 32 GiB",
+                                 test_case.name, buffer.name, count));
+  }
+  return static_cast<std::size_t>(count);
+}
+
+const Fill* fill_of(const Buffer& buffer, const Case& test_case) {
+  const auto own = test_case.fills.find(buffer.name);
+  if (own != test_case.fills.end()) return &own->second;
+  return buffer.fill ? &*buffer.fill : nullptr;
+}
+
+std::string evidence_hash(const Task& task) {
+  Digest digest("task evidence 1");
+  add_sources(digest, "reference", task.reference);
+  add_sources(digest, "header", task.headers);
+  digest.add("entry", task.entry ? task.entry->text : "");
+  for (const Buffer& buffer : task.buffers) {
+    digest.add("buffer", fmt::format("{} {} {} {}", buffer.name, static_cast<int>(buffer.type),
+                                     static_cast<int>(buffer.memory), buffer.output));
+    digest.add("size", buffer.size.text()).add("fill", buffer.fill ? buffer.fill->text : "");
+    digest.add("tolerance", tolerance_text(buffer.tolerance));
+  }
+  digest.add("result", tolerance_text(task.result_tolerance)).add("text", fmt::to_string(task.compares_text));
+  for (const Case& test_case : task.cases) add_case(digest, test_case);
+  for (const std::string& name : task.forbidden) digest.add("forbid", name);
+  digest.add("device case", task.device_case).add("gpu", task.gpu).add("seed", task.seed);
+  digest.add("build", fmt::format("{} {}", task.architecture, task.accepts_legacy));
+  const RunLimits& limits = task.limits;
+  digest.add("limits", fmt::format("{} {} {} {} {}", limits.instructions, limits.host_seconds, limits.gpu_seconds,
+                                   limits.memory_mb, limits.device_memory_mb));
+  return digest.hex();
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,133 @@
+// A task as its spec describes it: what the student writes, the cases it runs on, and the rubric.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "evidence/finding.hpp"
+#include "os/files.hpp"
+#include "task/fill.hpp"
+#include "task/formula.hpp"
+#include "task/signature.hpp"
+#include "wire/job.hpp"
+
+namespace warpgrade {
+
+// File contents by relative name.
+using Sources = std::map<std::string, std::string>;
+
+// An output is right if |actual - expected| <= absolute + relative * |expected|.
+struct Tolerance {
+  Formula absolute;
+  Formula relative;
+};
+
+struct Buffer {
+  std::string name;
+  Scalar type = Scalar::f32;
+  Formula size;  // in elements
+  MemoryKind memory = MemoryKind::device;
+  std::optional<Fill> fill;  // without one it holds garbage
+  bool output = false;
+  Tolerance tolerance;
+};
+
+// What a whole program is given. "{name}" in any of it stands for a size's or a buffer's values.
+struct ProgramInput {
+  std::vector<std::string> arguments;
+  std::string standard_input;
+  Sources files;
+};
+
+struct Case {
+  std::string name;
+  Variables sizes;  // the entry's scalar arguments, or a whole program's sizes
+  bool hidden = false;
+  bool timed = false;     // runs on a GPU only
+  bool fallback = false;  // runs only to give a rule a second chance, and without the race checker
+  unsigned calls = 1;     // the last one is judged
+  std::map<std::string, Fill> fills;
+  std::optional<Formula> tolerance;  // replaces every output's tolerances
+  ProgramInput input;
+};
+
+// Each case earns an equal share.
+struct CorrectTest {
+  std::vector<std::string> cases;
+};
+
+// No error in memory, ordering or API use in any of the cases.
+struct CleanTest {
+  std::vector<std::string> cases;
+};
+
+// Every condition holds on at least one of the cases.
+struct RuleTest {
+  std::vector<std::string> cases;
+  std::vector<Formula> conditions;
+  Kind kind = Kind::rule;
+};
+
+// All points up to `full` times the reference's time, falling evenly to none at `zero` times.
+struct SpeedTest {
+  std::string case_name;
+  double full = 1;
+  double zero = 1;
+};
+
+struct Criterion {
+  std::string id;
+  std::string title;
+  double points = 0;
+  bool bonus = false;
+  std::vector<std::string> needs;  // cases that must be right, and earlier criteria that must be passed
+  std::string hint;
+  std::variant<CorrectTest, CleanTest, RuleTest, SpeedTest> test;
+};
+
+// What one timed call achieves, to report a rate beside the time.
+struct Work {
+  Formula amount;
+  bool in_bytes = false;  // else in floating-point operations
+};
+
+struct Task {
+  std::string name;
+  fs::path folder;
+  std::string title;
+  std::vector<fs::path> reference_paths;
+  Sources reference;
+  Sources headers;                 // that every submission may include
+  std::optional<Signature> entry;  // without one, the student writes a whole program
+  std::vector<Buffer> buffers;
+  Tolerance result_tolerance;   // of the return value, or of the numbers that a program prints
+  bool compares_text = false;   // a program's output is compared word by word, not as numbers
+  std::vector<Case> cases;
+  std::vector<Criterion> rubric;
+  std::string device_case;  // where `not-on-device` is judged; empty if nowhere
+  std::vector<std::string> forbidden;
+  std::map<Kind, Severity> severities;
+  bool accepts_legacy = true;
+  unsigned architecture = default_architecture;
+  std::string gpu;  // part of the name of the model that times are for; empty if any will do
+  std::optional<Work> work;
+  std::string seed = "1";
+  RunLimits limits;
+};
+
+// Null if there is no such case.
+const Case* find_case(const Task& task, std::string_view name);
+
+// Throws InputError unless the size is a whole number that fits in memory.
+std::size_t element_count(const Buffer& buffer, const Case& test_case);
+
+// The fill that a buffer has in a case, or null.
+const Fill* fill_of(const Buffer& buffer, const Case& test_case);
+
+// Changes whenever evidence for the task could: not with titles, points, rules or severities.
+std::string evidence_hash(const Task& task);
+
+}  // namespace warpgrade

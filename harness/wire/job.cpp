@@ -1,0 +1,64 @@
+#include "wire/job.hpp"
+
+#include <cstring>
+
+#include "evidence/json_fields.hpp"
+#include "os/errors.hpp"
+
+namespace warpgrade {
+
+WARPGRADE_JSON_FIELDS(RunLimits, instructions, host_seconds, gpu_seconds, memory_mb, device_memory_mb)
+WARPGRADE_JSON_FIELDS(Argument, name, type, pointer, bits, memory, offset, result_offset, bytes, filled, output)
+WARPGRADE_JSON_FIELDS(EntryCall, symbol, returns, arguments, data_bytes)
+WARPGRADE_JSON_FIELDS(KernelResources, registers, spill_bytes, shared_bytes, local_bytes)
+WARPGRADE_JSON_FIELDS(SimulatorJob, entry, calls, module_path, source_root, sources, kernels, architecture, limits,
+                      forbidden, checks_races, waits_for_user, experiment)
+WARPGRADE_JSON_FIELDS(SimulatorReport, returned, stopped, device_failed, return_bits, findings, profile, input_bytes_read_by_host,
+                      answer_was_uploaded)
+
+namespace {
+
+template <typename Message>
+void decode_json(std::string_view text, Message& message) {
+  try {
+    Json::parse(text).get_to(message);
+  } catch (const Json::exception& error) {
+    throw GraderFault(std::string("a message between the grader's processes is damaged: ") + error.what());
+  }
+}
+
+}  // namespace
+
+void fill_with_garbage(std::byte* data, std::size_t size) {
+  const std::size_t whole = size - size % sizeof garbage_word;
+  for (std::size_t offset = 0; offset < whole; offset += sizeof garbage_word) {
+    std::memcpy(data + offset, &garbage_word, sizeof garbage_word);
+  }
+  if (whole < size) std::memcpy(data + whole, &garbage_word, size - whole);
+}
+
+std::string encode(const EntryCall& call) {
+  return json_text(call);
+}
+
+std::string encode(const SimulatorJob& job) {
+  return json_text(job);
+}
+
+std::string encode(const SimulatorReport& report) {
+  return json_text(report);
+}
+
+void decode(std::string_view text, EntryCall& call) {
+  decode_json(text, call);
+}
+
+void decode(std::string_view text, SimulatorJob& job) {
+  decode_json(text, job);
+}
+
+void decode(std::string_view text, SimulatorReport& report) {
+  decode_json(text, report);
+}
+
+}  // namespace warpgrade
