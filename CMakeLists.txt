@@ -17,4 +17,5 @@ option(WARPGRADE_TESTS "Build the tests" ON)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+enable_testing()
 add_subdirectory(harness)

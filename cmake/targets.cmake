@@ -7,8 +7,8 @@ target_compile_options(warpgrade_options INTERFACE
   # Simulated arithmetic must round exactly where the PTX does.
   -ffp-contract=off
   $<$<BOOL:${WARPGRADE_WERROR}>:-Werror>
-  # GCC 12 reports overlaps that do not exist inside std::string.
-  $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  # GCC 12 reports overlaps and overflows that do not exist inside std::string.
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
 target_compile_definitions(warpgrade_options INTERFACE WARPGRADE_VERSION="${PROJECT_VERSION}")
 target_link_options(warpgrade_options INTERFACE -Wl,--as-needed)
 target_link_libraries(warpgrade_options INTERFACE fmt::fmt Threads::Threads)

@@ -40,3 +40,7 @@ warpgrade_embed(cli/doctor_probe.cu)
 warpgrade_library(cli wg_assess wg_intake wg_report)
 warpgrade_program(warpgrade bin cli/main.cpp wg_cli CLI11::CLI11)
 add_dependencies(warpgrade simulator sim-driver gpu-driver)
+
+if(WARPGRADE_TESTS)
+  add_subdirectory(tests)
+endif()

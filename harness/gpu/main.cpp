@@ -93,7 +93,13 @@ class Caller {
       if (argument.filled) copy(pointer(index), data_.data() + argument.offset, argument.bytes);
       if (argument.pointer && !argument.filled) poison(static_cast<std::byte*>(pointer(index)), argument.bytes);
     }
-    check(CUDA(cudaDeviceSynchronize)());
+    // The GPU last ran another process's kernels. Switching it back takes longer than a short kernel does.
+    if (warm_up_ == nullptr) check(CUDA(cudaMalloc)(&warm_up_, warm_up_bytes));
+    for (int round = 0; round < 3; ++round) {
+      check(CUDA(cudaMemset2D)(warm_up_, warm_up_bytes / 64, round, warm_up_bytes / 64 - 1, 64));
+      check(CUDA(cudaMemset)(warm_up_, round, warm_up_bytes));
+      check(CUDA(cudaDeviceSynchronize)());
+    }
   }
 
   void call(StepReply& reply) {
@@ -115,6 +121,8 @@ class Caller {
   std::string module_;
   int data_file_;
   void* function_ = nullptr;
+  static constexpr std::size_t warm_up_bytes = 1 << 20;
+  void* warm_up_ = nullptr;
   EntryCall call_;
   Mapping data_;
   std::vector<std::uint64_t> values_;

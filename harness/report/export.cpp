@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "grading/result_json.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 std::string csv_field(std::string text) {
   // A spreadsheet would run these as a formula.
-  if (!trim(text).empty() && contains("=+-@", trim(text).substr(0, 1))) text.insert(0, "'");
+  if (!trim(text).empty() && contains("=+-@", trim(text).substr(0, 1))) text = fmt::format("'{}", text);
   if (text.find_first_of(",;\"\r\n\t") == std::string::npos) return text;
   std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
   csv_write(quoted.data(), quoted.size(), text.data(), text.size());

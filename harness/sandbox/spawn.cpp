@@ -75,6 +75,7 @@ struct ChildSetup {
     for (sock_filter& instruction : filter) {
       if (instruction.k == own_process_placeholder) instruction.k = getpid();
     }
+    if (command->uses_gpu) allow_own_threads(landlock);
     const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
     __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
     std::array<__user_cap_data_struct, 2> no_capabilities{};

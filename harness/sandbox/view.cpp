@@ -42,12 +42,14 @@ fs::path find_bubblewrap() {
   throw GraderFault("bubblewrap (bwrap) is not installed");
 }
 
+std::uint64_t handled_rights() {
+  const long abi = syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+  return first_abi_rights | (abi >= 2 ? right_to_refer : 0) | (abi >= 3 ? right_to_truncate : 0);
+}
+
 class Ruleset {
  public:
   Ruleset() {
-    const long abi = syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
-    if (abi < 1) throw system_fault("use Landlock");
-    handled_ = first_abi_rights | (abi >= 2 ? right_to_refer : 0) | (abi >= 3 ? right_to_truncate : 0);
     file_ = Descriptor(static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled_, sizeof handled_, 0)));
     if (!file_) throw system_fault("create a Landlock ruleset");
   }
@@ -79,7 +81,7 @@ class Ruleset {
   Descriptor release() { return std::move(file_); }
 
  private:
-  std::uint64_t handled_ = 0;
+  std::uint64_t handled_ = handled_rights();
   Descriptor file_;
 };
 
@@ -141,6 +143,13 @@ std::vector<std::string> bubblewrap_arguments(const View& view, int filter) {
   for (const fs::path& cover : covers) add({"--remount-ro", cover});
   add({"--remount-ro", "/dev", "--remount-ro", "/", "--"});
   return arguments;
+}
+
+void allow_own_threads(int ruleset) {
+  // It stays open until exec, and the rule then keeps the folder's inode alive.
+  const landlock_path_beneath_attr rule{LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | (handled_rights() & right_to_truncate),
+                                        open("/proc/self/task", O_PATH | O_CLOEXEC)};
+  syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
 }
 
 Descriptor landlock_ruleset(const View& view, bool uses_gpu) {

@@ -107,7 +107,7 @@ class Session {
     if (call == nullptr) runtime_.stop_unsupported(feature_of(name));
     charge_call();
     try {
-      if (runtime_.sticky_error != cudaSuccess && !call->works_after_fault) return runtime_.sticky_error;
+      if (runtime_.sticky_error != cudaSuccess && !call->works_after_fault) throw ApiError{runtime_.sticky_error};
       return call->serve(runtime_, request);
     } catch (const ApiError& error) {
       runtime_.last_errors[request.thread] = error.code;

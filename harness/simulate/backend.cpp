@@ -69,7 +69,8 @@ AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& 
                                             std::vector<Finding>& findings) {
   const std::string& expected = expected_for(test_case).answer;
   const auto differing = [&](const std::string& answer) { return static_cast<double>(compare_answers(task_, test_case, expected, answer).differing); };
-  const double to_compute = differing(untouched_answer(task_, test_case));
+  // Values that are right without any work, such as the empty bins of a histogram, say nothing.
+  const double to_compute = std::min(differing(untouched_answer(task_, test_case)), differing(std::string(expected.size(), '\0')));
   if (to_compute == 0) return AnswerSource::unchecked;
   const auto conclude = [&](AnswerSource source, const char* message) {
     Finding finding{Kind::not_on_device, message, "The task is to compute the result in a kernel. The host may only move data, and add up a few partial results."};
@@ -81,11 +82,13 @@ AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& 
 
   constexpr double token_share = 0.05;
   const Simulation without_kernels = simulate_case(confinement_, task_, test_case, build, sources, Experiment::skip_kernels);
-  if (without_kernels.execution.answer && differing(*without_kernels.execution.answer) <= token_share * to_compute) {
+  const double half_the_input = static_cast<double>(input_bytes(task_, test_case)) / 2;
+  const bool kernels_see_little = counters[Counter::global_load_bytes] < half_the_input && counters[Counter::texture_fetches] == 0;
+  const double left_to_kernels = without_kernels.execution.answer ? differing(*without_kernels.execution.answer) : to_compute;
+  if (left_to_kernels == 0 || (left_to_kernels <= token_share * to_compute && kernels_see_little)) {
     return conclude(AnswerSource::host, "the answer is still right when no kernel runs, so it is not computed on the device");
   }
   // A whole program reads its input on the host by design. One that has stopped early may not have read all that it would.
-  const double half_the_input = static_cast<double>(input_bytes(task_, test_case)) / 2;
   if (!task_.entry || (without_kernels.report.returned && static_cast<double>(without_kernels.report.input_bytes_read_by_host) < half_the_input)) {
     return AnswerSource::device;
   }
@@ -95,7 +98,7 @@ AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& 
       differing(*scrambled.execution.answer) <= to_compute / 2) {
     return AnswerSource::device;
   }
-  if (scrambled.report.answer_was_uploaded || counters[Counter::global_load_bytes] < half_the_input) {
+  if (scrambled.report.answer_was_uploaded || kernels_see_little) {
     return conclude(AnswerSource::host, "the answer follows what the host reads of the inputs, and the kernels only pass it on");
   }
   return conclude(AnswerSource::doubtful, "the answer depends on what the host reads of the inputs; a person must judge how much of the work the host does");

@@ -35,7 +35,12 @@ void can_access_peer(Runtime& runtime, HostPointer<int> answer, int device, int 
   runtime.host.put(answer, 0);
 }
 
-void get_cache_config(Runtime& runtime, HostPointer<cudaFuncCache> config) { runtime.host.put(config, cudaFuncCachePreferNone); }
+void get_cache_config(Runtime& runtime, HostPointer<cudaFuncCache> config) { runtime.host.put(config, runtime.cache_preference); }
+
+void set_cache_config(Runtime& runtime, unsigned config) {
+  require(config <= cudaFuncCachePreferEqual, "there is no such preference");
+  runtime.cache_preference = static_cast<cudaFuncCache>(config);
+}
 
 void reset_device(Runtime& runtime) {
   runtime.queue.join_host(runtime.queue.mark_everything().clock);
@@ -68,7 +73,7 @@ void set_limit(Runtime& runtime, int limit, std::size_t value) {
 }
 
 Word peek_at_last_error(Runtime& runtime) {
-  const cudaError_t error = runtime.sticky_error != cudaSuccess ? runtime.sticky_error : runtime.last_errors[runtime.call.thread];
+  const cudaError_t error = runtime.last_errors[runtime.call.thread];
   runtime.errors_looked_at.insert(error);
   return error;
 }
@@ -113,7 +118,7 @@ std::span<const RuntimeCall> device_calls() {
       {"cudaDeviceGetLimit", serve<get_limit>},
       {"cudaDeviceSetLimit", serve<set_limit>},
       {"cudaDeviceGetCacheConfig", serve<get_cache_config>},
-      {"cudaDeviceSetCacheConfig", serve<accept_call>},
+      {"cudaDeviceSetCacheConfig", serve<set_cache_config>},
       {"cudaDeviceSetSharedMemConfig", serve<accept_call>},
       {"cudaProfilerStart", serve<accept_call>},
       {"cudaProfilerStop", serve<accept_call>},

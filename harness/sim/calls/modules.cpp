@@ -105,7 +105,7 @@ void configure_function(Runtime& runtime, Word stub) { kernel_at(runtime, stub);
 
 Kernel& kernel_at(Runtime& runtime, Word stub) {
   const auto found = runtime.kernels.find(stub);
-  if (found == runtime.kernels.end()) throw ApiError{cudaErrorInvalidDeviceFunction, "the function is not a kernel"};
+  if (found == runtime.kernels.end()) throw ApiError{cudaErrorInvalidResourceHandle, "the function is not a kernel"};
   return found->second;
 }
 

@@ -83,9 +83,8 @@ void create_texture(Runtime& runtime, HostPointer<Word> result, HostPointer<cuda
   for (unsigned axis = 0; axis < 2; ++axis) texture.addressing[axis] = static_cast<Texture::Addressing>(given.addressMode[axis] & 3);
   std::ranges::copy(given.borderColor, texture.border.begin());
   const bool is_float = texture.channel == Texture::Channel::floating;
-  if (texture.normalises_values && (is_float || texture.channel_bytes == 4)) {
-    throw ApiError{cudaErrorInvalidNormSetting, "only integers of 8 or 16 bits can be read as normalised floats"};
-  }
+  // Only integers of 8 or 16 bits have a normalised form; for others the mode is ignored.
+  texture.normalises_values &= !is_float && texture.channel_bytes < 4;
   if (texture.filters && !is_float && !texture.normalises_values) {
     throw ApiError{cudaErrorInvalidFilterSetting, "linear filtering needs a texture that is read as floats"};
   }

@@ -18,7 +18,7 @@ void run_texture(Warp& warp, In in, Mask lanes) {
       throw KernelAborted{};
     }
     const Word x = warp[in.in[1]][lane];
-    const Texel texel = in.type == Type::f32 ? sample(found->second, {from_word<float>(x), from_word<float>(warp[in.in[2]][lane])}, in.count)
+    const Texel texel = in.type == Type::f32 ? sample(found->second, {from_word<float>(x), from_word<float>(warp[in.in[2]][lane])})
                                              : fetch(found->second, from_word<std::int32_t>(x));
     for (unsigned channel = 0; channel < texel.size(); ++channel) warp[in.out[channel]][lane] = texel[channel];
   }
@@ -39,7 +39,7 @@ void decode_texture(Decoder& decoder) {
   for (std::size_t channel = 0; channel < 4; ++channel) decoder->out[channel] = decoder.target(targets[channel]);
   decoder->in[0] = decoder.source(address[0], Type::u64);
   decoder->in[1] = decoder.source(coordinates[0], coordinate_type);
-  decoder->in[2] = decoder.source(coordinates[decoder->count - 1], coordinate_type);
+  decoder->in[2] = decoder->count == 2 ? decoder.source(coordinates[1], coordinate_type) : decoder.literal(0);
   decoder->run = run_texture;
 }
 

@@ -44,9 +44,9 @@ std::int64_t addressed(const Texture& texture, unsigned axis, std::int64_t index
   return within < extent ? within : period - 1 - within;
 }
 
-Texel texel_near(const Texture& texture, std::int64_t x, std::int64_t y, unsigned dimensions) {
+Texel texel_near(const Texture& texture, std::int64_t x, std::int64_t y) {
   x = addressed(texture, 0, x);
-  y = dimensions == 1 ? 0 : addressed(texture, 1, y);
+  y = addressed(texture, 1, y);
   if (x >= 0 && y >= 0) return texel_at(texture, x, y);
   return std::bit_cast<Texel>(texture.border);
 }
@@ -57,10 +57,10 @@ Texel fetch(const Texture& texture, std::int64_t index) {
   return index >= 0 && index < texture.extent[0] ? texel_at(texture, index, 0) : Texel{};
 }
 
-Texel sample(const Texture& texture, std::array<float, 2> coordinates, unsigned dimensions) {
+Texel sample(const Texture& texture, std::array<float, 2> coordinates) {
   std::array<std::int64_t, 2> corner{};
   std::array<double, 2> weight{};
-  for (unsigned axis = 0; axis < dimensions; ++axis) {
+  for (unsigned axis = 0; axis < 2; ++axis) {
     constexpr double far = 1e12;
     double position = std::isnan(coordinates[axis]) ? 0 : std::clamp<double>(coordinates[axis], -far, far);
     if (texture.normalises_coordinates) position *= static_cast<double>(texture.extent[axis]);
@@ -68,7 +68,7 @@ Texel sample(const Texture& texture, std::array<float, 2> coordinates, unsigned 
     corner[axis] = static_cast<std::int64_t>(std::floor(position));
     weight[axis] = position - std::floor(position);
   }
-  if (!texture.filters) return texel_near(texture, corner[0], corner[1], dimensions);
+  if (!texture.filters) return texel_near(texture, corner[0], corner[1]);
 
   std::array<double, 4> sum{};
   for (unsigned neighbour = 0; neighbour < 4; ++neighbour) {
@@ -76,7 +76,7 @@ Texel sample(const Texture& texture, std::array<float, 2> coordinates, unsigned 
     const unsigned below = neighbour >> 1;
     const double share = (right != 0 ? weight[0] : 1 - weight[0]) * (below != 0 ? weight[1] : 1 - weight[1]);
     if (share == 0) continue;
-    const Texel texel = texel_near(texture, corner[0] + right, corner[1] + below, dimensions);
+    const Texel texel = texel_near(texture, corner[0] + right, corner[1] + below);
     for (unsigned channel = 0; channel < 4; ++channel) sum[channel] += share * from_word<float>(texel[channel]);
   }
   Texel filtered{};

@@ -29,6 +29,7 @@ using Texel = std::array<std::uint32_t, 4>;
 
 // Outside the texture it is zero.
 Texel fetch(const Texture& texture, std::int64_t index);
-Texel sample(const Texture& texture, std::array<float, 2> coordinates, unsigned dimensions);
+// The hardware samples a 1D texture as a 2D one at y = 0, which shows where a filter meets a border.
+Texel sample(const Texture& texture, std::array<float, 2> coordinates);
 
 }  // namespace warpgrade::sim

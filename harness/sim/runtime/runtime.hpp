@@ -69,6 +69,7 @@ struct Runtime {
   std::map<Word, ArrayRecord> arrays;
   std::map<cudaLimit, std::size_t> limits;
   unsigned device_flags = 0;
+  cudaFuncCache cache_preference = cudaFuncCachePreferNone;
   std::size_t registered_ranges = 0;
 
   std::map<Word, cudaError_t> last_errors;  // by thread

@@ -1,0 +1,16 @@
+find_package(doctest REQUIRED)
+include(${doctest_DIR}/doctest.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+add_library(test_cases OBJECT ${sources})
+target_link_libraries(test_cases PUBLIC wg_assess wg_intake wg_report wg_sim doctest::doctest)
+target_compile_definitions(test_cases PRIVATE WARPGRADE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_cases PRIVATE -O0)
+target_precompile_headers(test_cases PRIVATE support/testing.hpp)
+
+# Beside warpgrade itself, so that it finds the same helpers.
+warpgrade_program(warpgrade-tests bin main.cpp test_cases)
+target_compile_options(warpgrade-tests PRIVATE -O0)
+add_dependencies(warpgrade-tests warpgrade)
+doctest_discover_tests(warpgrade-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)

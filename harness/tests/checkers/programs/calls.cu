@@ -1,0 +1,95 @@
+// Calls that fail, programs that do not end well, and what the simulator cannot run.
+#include <mma.h>
+
+#include <cassert>
+
+#include "scenario.cuh"
+
+__global__ void nothing() {}
+
+void launch(dim3 grid, dim3 block, size_t shared = 0) {
+  // expect empty_grid: error invalid-launch
+  // expect grid_and_block_swapped: error invalid-launch
+  // expect too_much_shared_memory: error invalid-launch
+  nothing<<<grid, block, shared>>>();
+}
+SCENARIO(largest_launch) { launch(3, {32, 32}, 48 << 10); }
+SCENARIO(empty_grid) { launch(0, 32); }
+SCENARIO(grid_and_block_swapped) { launch(256, 4096); }
+SCENARIO(too_much_shared_memory) { launch(1, 1, 49 << 10); }
+
+SCENARIO(address_of_the_pointer_freed) {
+  Buffer<int> values(4);
+  // expect address_of_the_pointer_freed: error api-error
+  cudaFree(&values.data);
+}
+SCENARIO(arguments_swapped) {
+  int host[4] = {};
+  const Buffer<int> values(4);
+  // expect arguments_swapped: error api-error
+  cudaMemcpy(host, values, sizeof host, cudaMemcpyHostToDevice);
+}
+SCENARIO(copy_too_long) {
+  int host[5] = {};
+  const Buffer<int> values(4);
+  // expect copy_too_long: error out-of-bounds
+  // expect copy_too_long: error api-error
+  cudaMemcpy(values, host, sizeof host, cudaMemcpyHostToDevice);
+}
+SCENARIO(copy_of_nothing) { cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyHostToDevice); }
+SCENARIO(stream_destroyed_twice) {
+  cudaStream_t stream;
+  cudaStreamCreate(&stream);
+  cudaStreamDestroy(stream);
+  // expect stream_destroyed_twice: error api-error
+  cudaStreamDestroy(stream);
+}
+
+cudaError_t allocate_too_much() {
+  void* pointer = nullptr;
+  // expect failure_handled: warning api-error
+  // expect handler_exits_with_zero: error api-error
+  return cudaMalloc(&pointer, 1ULL << 50);
+}
+SCENARIO(failure_handled) { verify(allocate_too_much() == cudaGetLastError()); }
+SCENARIO(handler_exits_with_zero) {
+  std::puts(cudaGetErrorString(allocate_too_much()));
+  std::exit(0);
+}
+
+__global__ void misbehave(volatile int* value, int how) {
+  // expect endless_kernel: error timeout
+  while (how == 0) *value += 1;
+  // expect endless_wait: error timeout
+  while (how == 1 && *value == 0) continue;
+  // expect failed_assertion: error crash
+  assert(how != 2);
+}
+SCENARIO(endless_kernel) { misbehave<<<1, 1>>>(Buffer<int>(1), 0); }
+SCENARIO(endless_wait) { misbehave<<<2, 64>>>(Buffer<int>(1), 1); }
+SCENARIO(failed_assertion) { misbehave<<<1, 1>>>(Buffer<int>(1), 2); }
+SCENARIO(endless_calls) {
+  // expect endless_calls: error timeout
+  while (true) cudaDeviceSynchronize();
+}
+SCENARIO(host_crash) {
+  volatile int* volatile pointer = nullptr;
+  // expect host_crash: error crash
+  *pointer = 1;
+}
+
+__global__ void use_tensor_cores(const __half* in, float* out, bool really) {
+  using namespace nvcuda::wmma;
+  if (!really) return;
+  fragment<accumulator, 16, 16, 16, float> sum;
+  fill_fragment(sum, 0);
+  // expect tensor_cores: error unsupported
+  store_matrix_sync(out, sum, 16, mem_row_major);
+}
+SCENARIO(tensor_cores_never_reached) { use_tensor_cores<<<1, 32>>>(nullptr, nullptr, false); }
+SCENARIO(tensor_cores) { use_tensor_cores<<<1, 32>>>(nullptr, Buffer<float>(256), true); }
+SCENARIO(graphs) {
+  cudaGraph_t graph;
+  // expect graphs: error unsupported
+  cudaGraphCreate(&graph, 0);
+}

@@ -1,0 +1,13 @@
+// Runs the tests, with a cache of their own in the build folder.
+#define DOCTEST_CONFIG_IMPLEMENT
+#include <doctest/doctest.h>
+
+#include <clocale>
+
+#include "os/locations.hpp"
+
+int main(int count, char** arguments) {
+  std::setlocale(LC_CTYPE, "C.UTF-8");
+  setenv("XDG_CACHE_HOME", (warpgrade::helper_folder().parent_path().parent_path() / "test-cache").c_str(), 1);
+  return doctest::Context(count, arguments).run();
+}
