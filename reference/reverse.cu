@@ -1,5 +1,5 @@
-// Reverses an array in place. Each block swaps a tile of the front half with its mirror image in the back half,
-// so no two blocks touch the same element.
+// Reverses an array in place. Each block swaps a tile of the front half with its mirror image in the back
+// half, so no two blocks touch the same element.
 
 constexpr int block_size = 256;
 

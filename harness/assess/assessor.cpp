@@ -23,7 +23,10 @@ std::vector<Finding> find_forbidden(const Task& task, const Build& build, const 
       return library_of(symbol) == name || symbol == name || symbol == name + "_v2";
     });
     if (used == build.imports.end()) continue;
-    Finding finding{Kind::forbidden, fmt::format("this task does not allow {}, and the submission calls {}", name, printable_line(*used)), "Do without it."};
+    Finding finding{
+        Kind::forbidden,
+        fmt::format("this task does not allow {}, and the submission calls {}", name, printable_line(*used)),
+        "Do without it."};
     place_at_first({used->substr(0, used->find("_v2")) + "("}, sources, finding);
     findings.push_back(std::move(finding));
   }
@@ -33,7 +36,8 @@ std::vector<Finding> find_forbidden(const Task& task, const Build& build, const 
 // What the grader failed at is tried again.
 void forget_own_faults(Evidence& evidence) {
   for (auto* runs : {&evidence.simulated, &evidence.on_gpu}) {
-    std::erase_if(*runs, [](const auto& entry) { return has_kind(entry.second.findings, Kind::grader_fault); });
+    std::erase_if(*runs,
+                  [](const auto& entry) { return has_kind(entry.second.findings, Kind::grader_fault); });
   }
   std::erase_if(evidence.findings, [](const Finding& finding) { return finding.kind == Kind::grader_fault; });
 }
@@ -43,13 +47,18 @@ void forget_own_faults(Evidence& evidence) {
 class Assessor::Assessment {
  public:
   Assessment(Assessor& assessor, const Sources& sources, Evidence& evidence, unsigned threads)
-      : assessor_(assessor), task_(assessor.task_), sources_(sources), evidence_(evidence), threads_(threads) {}
+      : assessor_(assessor),
+        task_(assessor.task_),
+        sources_(sources),
+        evidence_(evidence),
+        threads_(threads) {}
 
   void run(bool is_new) {
     if (is_new) {
       evidence_.findings = build().findings;
       evidence_.built = build().succeeded;
-      for (Finding& finding : find_forbidden(task_, build(), sources_)) evidence_.findings.push_back(std::move(finding));
+      for (Finding& finding : find_forbidden(task_, build(), sources_))
+        evidence_.findings.push_back(std::move(finding));
     }
     if (!evidence_.built || has_kind(evidence_.findings, Kind::forbidden)) return;
     if (assessor_.choice_ != BackendChoice::gpu) use_simulator();
@@ -59,7 +68,8 @@ class Assessor::Assessment {
  private:
   const Build& build() {
     if (!build_) build_ = assessor_.build(sources_);
-    if (evidence_.built && !build_->succeeded) throw GraderFault("it was built before, but does not build with this machine's toolkit");
+    if (evidence_.built && !build_->succeeded)
+      throw GraderFault("it was built before, but does not build with this machine's toolkit");
     return *build_;
   }
 
@@ -72,7 +82,9 @@ class Assessor::Assessment {
     return cases;
   }
 
-  bool is_awaited(const Case& test_case) const { return std::ranges::count(cases_awaited(task_, evidence_), &test_case) > 0; }
+  bool is_awaited(const Case& test_case) const {
+    return std::ranges::count(cases_awaited(task_, evidence_), &test_case) > 0;
+  }
 
   void simulate_cases(const Cases& cases) {
     if (cases.empty()) return;
@@ -85,7 +97,8 @@ class Assessor::Assessment {
         runs[index] = judge(task_, *cases[index], {.findings = {{Kind::grader_fault, fault.what()}}}, "");
       }
     });
-    for (std::size_t index = 0; index < cases.size(); ++index) evidence_.simulated[cases[index]->name] = std::move(runs[index]);
+    for (std::size_t index = 0; index < cases.size(); ++index)
+      evidence_.simulated[cases[index]->name] = std::move(runs[index]);
   }
 
   // On the task's chosen case or, if the submission is wrong there, on the largest where it is right:
@@ -96,19 +109,23 @@ class Assessor::Assessment {
     std::uint64_t largest = smallest_telling_input - 1;
     for (const Case& test_case : task_.cases) {
       const auto run = evidence_.simulated.find(test_case.name);
-      if (test_case.fallback || run == evidence_.simulated.end() || run->second.outcome != Outcome::right) continue;
-      const std::uint64_t bytes = test_case.name == task_.device_case ? ~std::uint64_t{0} : input_bytes(task_, test_case);
+      if (test_case.fallback || run == evidence_.simulated.end() || run->second.outcome != Outcome::right)
+        continue;
+      const std::uint64_t bytes =
+          test_case.name == task_.device_case ? ~std::uint64_t{0} : input_bytes(task_, test_case);
       if (bytes <= largest) continue;
       largest = bytes;
       chosen = &test_case;
     }
     if (chosen == nullptr) return;
     const Counters& counters = evidence_.simulated.at(chosen->name).profile.totals;
-    evidence_.answer_source = assessor_.simulator_.trace_answer(*chosen, build(), sources_, counters, evidence_.findings);
+    evidence_.answer_source =
+        assessor_.simulator_.trace_answer(*chosen, build(), sources_, counters, evidence_.findings);
   }
 
   void use_simulator() {
-    const Cases missing = cases_where([&](const Case& c) { return !c.timed && !c.fallback && !evidence_.simulated.contains(c.name); });
+    const Cases missing = cases_where(
+        [&](const Case& c) { return !c.timed && !c.fallback && !evidence_.simulated.contains(c.name); });
     simulate_cases(missing);
     if (!task_.device_case.empty() && evidence_.answer_source == AnswerSource::unchecked) trace_answer();
     while (true) {
@@ -127,7 +144,8 @@ class Assessor::Assessment {
     };
     run_on_gpu(cases_where([&](const Case& c) {
       const Verdict verdict = verdict_on_case(evidence_, c.name);
-      return !c.timed && !c.fallback && !evidence_.on_gpu.contains(c.name) && (verdict == Verdict::pending || verdict == Verdict::review);
+      return !c.timed && !c.fallback && !evidence_.on_gpu.contains(c.name) &&
+             (verdict == Verdict::pending || verdict == Verdict::review);
     }));
     if (gpu.can_time()) run_on_gpu(cases_where([&](const Case& c) { return c.timed && is_awaited(c); }));
   }
@@ -141,7 +159,8 @@ class Assessor::Assessment {
 };
 
 Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool wants_gpu) {
-  secrets.insert(secrets.end(), {environment_value("HOME"), cache_folder("builds").parent_path(), fs::temp_directory_path()});
+  secrets.insert(secrets.end(), {environment_value("HOME"), cache_folder("builds").parent_path(),
+                                 fs::temp_directory_path()});
   Machine machine{{isolation, std::move(secrets)}};
   machine.toolkit = find_toolkit(machine.confinement);
   if (wants_gpu) machine.gpu = find_card(machine.confinement, machine.toolkit);
@@ -149,10 +168,16 @@ Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool
 }
 
 Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choice)
-    : task_(task), machine_(machine), choice_(choice), task_hash_(evidence_hash(task)),
-      simulator_(task, machine.confinement, machine.toolkit, [this]() -> const Build& { return reference(); }) {
-  if (choice != BackendChoice::simulator && machine.gpu.card && machine.gpu.card->architecture >= task.architecture) {
-    gpu_.emplace(task, machine.confinement, machine.toolkit, *machine.gpu.card, [this]() -> const Build& { return reference(); });
+    : task_(task),
+      machine_(machine),
+      choice_(choice),
+      task_hash_(evidence_hash(task)),
+      simulator_(task, machine.confinement, machine.toolkit,
+                 [this]() -> const Build& { return reference(); }) {
+  if (choice != BackendChoice::simulator && machine.gpu.card &&
+      machine.gpu.card->architecture >= task.architecture) {
+    gpu_.emplace(task, machine.confinement, machine.toolkit, *machine.gpu.card,
+                 [this]() -> const Build& { return reference(); });
   }
 }
 
@@ -160,32 +185,48 @@ std::string Assessor::gpu_obstacle() const {
   if (choice_ == BackendChoice::simulator) return "";
   const std::optional<Card>& card = machine_.gpu.card;
   if (!card) return choice_ == BackendChoice::gpu || machine_.gpu.has_driver ? machine_.gpu.obstacle : "";
-  if (!gpu_) return fmt::format("the task needs compute capability {}.{}, which the {} lacks", task_.architecture / 10, task_.architecture % 10, card->name);
-  return gpu_->can_time() ? "" : fmt::format("the task's times are for a GPU named {}, and this is the {}", task_.gpu, card->name);
+  if (!gpu_)
+    return fmt::format("the task needs compute capability {}.{}, which the {} lacks", task_.architecture / 10,
+                       task_.architecture % 10, card->name);
+  return gpu_->can_time() ? ""
+                          : fmt::format("the task's times are for a GPU named {}, and this is the {}",
+                                        task_.gpu, card->name);
 }
 
 Build Assessor::build(const Sources& sources) const {
   return build_submission(machine_.toolkit, machine_.confinement,
-                          {sources, task_.headers, task_.entry, {}, task_.architecture, gpu_ ? gpu_->card().compiled_architecture : 0, task_.accepts_legacy});
+                          {sources,
+                           task_.headers,
+                           task_.entry,
+                           {},
+                           task_.architecture,
+                           gpu_ ? gpu_->card().compiled_architecture : 0,
+                           task_.accepts_legacy});
 }
 
 const Build& Assessor::reference() {
   const std::scoped_lock lock(reference_mutex_);
   if (!reference_) reference_ = build(task_.reference);
   if (reference_->succeeded) return *reference_;
-  throw InputError(fmt::format("the reference of task '{}' does not build{}", task_.name, list_findings(reference_->findings)));
+  throw InputError(fmt::format("the reference of task '{}' does not build{}", task_.name,
+                               list_findings(reference_->findings)));
 }
 
 Evidence Assessor::assess(const Sources& sources, std::optional<Evidence> earlier, unsigned threads) {
-  const bool is_new = !earlier || earlier->provenance.task_hash != task_hash_ || (!earlier->built && has_own_failure(earlier->findings));
-  Evidence evidence = is_new ? Evidence{{task_hash_, task_.seed, machine_.toolkit.description(), WARPGRADE_VERSION}} : std::move(*earlier);
+  const bool is_new = !earlier || earlier->provenance.task_hash != task_hash_ ||
+                      (!earlier->built && has_own_failure(earlier->findings));
+  Evidence evidence =
+      is_new ? Evidence{{task_hash_, task_.seed, machine_.toolkit.description(), WARPGRADE_VERSION}}
+             : std::move(*earlier);
   forget_own_faults(evidence);
   try {
     Assessment(*this, sources, evidence, threads).run(is_new);
   } catch (const InputError&) {
     throw;
   } catch (const std::exception& fault) {
-    evidence.findings.push_back({Kind::grader_fault, printable(fault.what()), "This is not the submission's fault. Run 'warpgrade doctor', then try again."});
+    evidence.findings.push_back(
+        {Kind::grader_fault, printable(fault.what()),
+         "This is not the submission's fault. Run 'warpgrade doctor', then try again."});
   }
   return evidence;
 }

@@ -26,8 +26,10 @@ class Assessor {
   Assessor(const Task& task, const Machine& machine, BackendChoice choice);
 
   // `earlier` is evidence for the same sources; whatever of it still holds for the task is kept.
-  // A failure of the grader is a finding in the evidence. Throws InputError if the task's reference is broken.
-  Evidence assess(const Sources& sources, std::optional<Evidence> earlier = std::nullopt, unsigned threads = 1);
+  // A failure of the grader is a finding in the evidence. Throws InputError if the task's reference is
+  // broken.
+  Evidence assess(const Sources& sources, std::optional<Evidence> earlier = std::nullopt,
+                  unsigned threads = 1);
 
   // Why the GPU is not used for all that it could be; empty if it is, or if it was not asked for.
   std::string gpu_obstacle() const;

@@ -8,7 +8,8 @@
 
 namespace warpgrade {
 
-ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver, std::uint64_t instructions) {
+ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver,
+                       std::uint64_t instructions) {
   ProgramRun run;
   try {
     const Build build = build_submission(machine.toolkit, machine.confinement, request);
@@ -16,10 +17,12 @@ ProgramRun run_program(const Machine& machine, const BuildRequest& request, Comm
     if (!build.succeeded) return run;
     SimulatorJob job = job_for(build, request.sources);
     job.architecture = request.architecture;
-    job.limits = {.instructions = instructions, .host_seconds = 60, .memory_mb = 8192, .device_memory_mb = 2048};
+    job.limits = {
+        .instructions = instructions, .host_seconds = 60, .memory_mb = 8192, .device_memory_mb = 2048};
     job.waits_for_user = driver.standard_input >= 0 && isatty(driver.standard_input) != 0;
     Simulation simulation = simulate(machine.confinement, build, job, std::move(driver), -1);
-    run.findings.insert(run.findings.end(), simulation.execution.findings.begin(), simulation.execution.findings.end());
+    run.findings.insert(run.findings.end(), simulation.execution.findings.begin(),
+                        simulation.execution.findings.end());
     run.process = std::move(simulation.execution.process);
     run.profile = std::move(simulation.report.profile);
     if (!simulation.report.stopped) {

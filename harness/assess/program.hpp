@@ -13,6 +13,7 @@ struct ProgramRun {
 };
 
 // `driver` holds its arguments, scratch folder and input. A failure of the grader is a finding.
-ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver, std::uint64_t instructions);
+ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver,
+                       std::uint64_t instructions);
 
 }  // namespace warpgrade

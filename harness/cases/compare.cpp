@@ -23,12 +23,16 @@ struct Bounds {
   bool accept(T expected, T actual) const {
     if (expected == actual) return true;
     if constexpr (std::is_floating_point_v<T>) {
-      if (!std::isfinite(expected) || !std::isfinite(actual)) return std::isnan(expected) && std::isnan(actual);
+      if (!std::isfinite(expected) || !std::isfinite(actual))
+        return std::isnan(expected) && std::isnan(actual);
     }
-    return std::abs(static_cast<long double>(expected) - static_cast<long double>(actual)) <= at(static_cast<double>(expected));
+    return std::abs(static_cast<long double>(expected) - static_cast<long double>(actual)) <=
+           at(static_cast<double>(expected));
   }
 
-  std::string text(double expected) const { return at(expected) > 0 ? fmt::format(" (within {:.2g})", at(expected)) : ""; }
+  std::string text(double expected) const {
+    return at(expected) > 0 ? fmt::format(" (within {:.2g})", at(expected)) : "";
+  }
 };
 
 Bounds bounds_of(const Tolerance& tolerance, const Case& test_case) {
@@ -44,21 +48,29 @@ T element_of(std::string_view bytes, std::size_t index) {
 }
 
 template <typename T>
-std::string hint_for(T expected, T actual, bool unwritten, std::size_t first, std::size_t differing, std::size_t count) {
-  if (unwritten) return "Nothing has written this element. Check that the grid, the loops and the copies reach all of the data, and that each launch succeeds.";
+std::string hint_for(T expected, T actual, bool unwritten, std::size_t first, std::size_t differing,
+                     std::size_t count) {
+  if (unwritten)
+    return "Nothing has written this element. Check that the grid, the loops and the copies reach all of the "
+           "data, and that each launch succeeds.";
   if constexpr (std::is_floating_point_v<T>) {
-    if (!std::isfinite(actual)) return "NaN and infinity come from uninitialised memory, a division by zero or an overflow.";
+    if (!std::isfinite(actual))
+      return "NaN and infinity come from uninitialised memory, a division by zero or an overflow.";
     if (std::abs(expected - actual) < std::abs(expected) / 100 && actual != std::floor(actual)) {
-      return "It is close, but further off than any order of summing explains. Keep full precision throughout, and check that no term is lost.";
+      return "It is close, but further off than any order of summing explains. Keep full precision "
+             "throughout, and check that no term is lost.";
     }
   }
-  if (first > 0 && first + differing == count) return "Only the end is wrong. Check the last, partial block or chunk: round sizes up, not down.";
-  return "Work out by hand which thread computes this value, and from which inputs. Look at the edges and at the last, partial block.";
+  if (first > 0 && first + differing == count)
+    return "Only the end is wrong. Check the last, partial block or chunk: round sizes up, not down.";
+  return "Work out by hand which thread computes this value, and from which inputs. Look at the edges and at "
+         "the last, partial block.";
 }
 
 // An empty name stands for the return value.
 template <typename T>
-void compare_values(const std::string& name, std::string_view expected, std::string_view actual, Bounds bounds, Comparison& comparison) {
+void compare_values(const std::string& name, std::string_view expected, std::string_view actual,
+                    Bounds bounds, Comparison& comparison) {
   if (expected == actual) return;
   const std::size_t count = expected.size() / sizeof(T);
   std::size_t differing = 0;
@@ -71,12 +83,15 @@ void compare_values(const std::string& name, std::string_view expected, std::str
   if (differing == 0) return;
   const T wanted = element_of<T>(expected, first);
   const T found = element_of<T>(actual, first);
-  const bool unwritten = sizeof(T) >= sizeof garbage_word && element_of<std::uint32_t>(actual.substr(first * sizeof(T)), 0) == garbage_word;
+  const bool unwritten = sizeof(T) >= sizeof garbage_word &&
+                         element_of<std::uint32_t>(actual.substr(first * sizeof(T)), 0) == garbage_word;
   Finding finding{Kind::wrong_answer, "", hint_for(wanted, found, unwritten, first, differing, count)};
-  finding.message = fmt::format("{} is {}{}, expected {}{}", name.empty() ? "the return value" : fmt::format("{}[{}]", name, first), found,
-                                unwritten ? " (never written)" : "", wanted, bounds.text(static_cast<double>(wanted)));
+  finding.message = fmt::format(
+      "{} is {}{}, expected {}{}", name.empty() ? "the return value" : fmt::format("{}[{}]", name, first),
+      found, unwritten ? " (never written)" : "", wanted, bounds.text(static_cast<double>(wanted)));
   if (!name.empty()) {
-    finding.message += fmt::format("; {} of {} differ{}", differing, count_of(count, "element"), differing == 1 ? "s" : "");
+    finding.message +=
+        fmt::format("; {} of {} differ{}", differing, count_of(count, "element"), differing == 1 ? "s" : "");
     finding.buffer = name;
     finding.index = first;
   }
@@ -84,20 +99,26 @@ void compare_values(const std::string& name, std::string_view expected, std::str
   comparison.findings.push_back(std::move(finding));
 }
 
-Comparison compare_outputs(const Task& task, const Case& test_case, std::string_view expected, std::string_view actual) {
+Comparison compare_outputs(const Task& task, const Case& test_case, std::string_view expected,
+                           std::string_view actual) {
   const CaseLayout layout = lay_out(task, test_case, "");
   Comparison comparison;
-  const auto compare = [&](const std::string& name, Scalar type, std::size_t offset, std::size_t bytes, const Tolerance& tolerance) {
+  const auto compare = [&](const std::string& name, Scalar type, std::size_t offset, std::size_t bytes,
+                           const Tolerance& tolerance) {
     with_type(type, [&]<typename T>(T) {
-      compare_values<T>(name, expected.substr(offset, bytes), actual.substr(offset, bytes), bounds_of(tolerance, test_case), comparison);
+      compare_values<T>(name, expected.substr(offset, bytes), actual.substr(offset, bytes),
+                        bounds_of(tolerance, test_case), comparison);
     });
   };
   for (const Argument& argument : layout.call.arguments) {
     if (!argument.output) continue;
     const Buffer& buffer = *std::ranges::find(task.buffers, argument.name, &Buffer::name);
-    compare(argument.name, argument.type, argument.result_offset - layout.answer_offset, argument.bytes, buffer.tolerance);
+    compare(argument.name, argument.type, argument.result_offset - layout.answer_offset, argument.bytes,
+            buffer.tolerance);
   }
-  if (const auto returns = task.entry->returns) compare("", *returns, layout.answer_bytes() - sizeof(std::uint64_t), size_of(*returns), task.result_tolerance);
+  if (const auto returns = task.entry->returns)
+    compare("", *returns, layout.answer_bytes() - sizeof(std::uint64_t), size_of(*returns),
+            task.result_tolerance);
   return comparison;
 }
 
@@ -105,7 +126,8 @@ std::optional<double> number_in(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   double value = 0;
   const auto result = std::from_chars(word.data(), word.data() + word.size(), value);
-  return result.ec == std::errc{} && result.ptr == word.data() + word.size() ? std::optional(value) : std::nullopt;
+  return result.ec == std::errc{} && result.ptr == word.data() + word.size() ? std::optional(value)
+                                                                             : std::nullopt;
 }
 
 // The words of a text or, for a comparison of numbers, only those that are numbers.
@@ -121,7 +143,8 @@ std::vector<std::string_view> words_of(std::string_view text, bool numbers_only)
   return words;
 }
 
-Comparison compare_printed(const Task& task, const Case& test_case, std::string_view expected_text, std::string_view actual_text) {
+Comparison compare_printed(const Task& task, const Case& test_case, std::string_view expected_text,
+                           std::string_view actual_text) {
   const std::vector<std::string_view> expected = words_of(expected_text, !task.compares_text);
   const std::vector<std::string_view> actual = words_of(actual_text, !task.compares_text);
   const Bounds bounds = bounds_of(task.result_tolerance, test_case);
@@ -129,20 +152,27 @@ Comparison compare_printed(const Task& task, const Case& test_case, std::string_
   Comparison comparison{std::max(expected.size(), actual.size()) - common};
   std::size_t first = common;
   for (std::size_t index = common; index-- > 0;) {
-    if (task.compares_text ? expected[index] == actual[index] : bounds.accept(*number_in(expected[index]), *number_in(actual[index]))) continue;
+    if (task.compares_text ? expected[index] == actual[index]
+                           : bounds.accept(*number_in(expected[index]), *number_in(actual[index])))
+      continue;
     ++comparison.differing;
     first = index;
   }
   if (comparison.differing == 0) return comparison;
   const char* unit = task.compares_text ? "word" : "number";
-  Finding finding{Kind::wrong_answer, "", "Print exactly what the statement asks for on standard output, and anything else on standard error."};
+  Finding finding{
+      Kind::wrong_answer, "",
+      "Print exactly what the statement asks for on standard output, and anything else on standard error."};
   if (first < common) {
-    finding.message = fmt::format("{} {} of the output is '{}', expected '{}'{}; {} of {} differ", unit, first + 1, printable_line(actual[first].substr(0, 80)),
-                                  printable_line(expected[first].substr(0, 80)), task.compares_text ? "" : bounds.text(*number_in(expected[first])),
-                                  comparison.differing, count_of(std::max(expected.size(), actual.size()), unit));
+    finding.message = fmt::format(
+        "{} {} of the output is '{}', expected '{}'{}; {} of {} differ", unit, first + 1,
+        printable_line(actual[first].substr(0, 80)), printable_line(expected[first].substr(0, 80)),
+        task.compares_text ? "" : bounds.text(*number_in(expected[first])), comparison.differing,
+        count_of(std::max(expected.size(), actual.size()), unit));
   }
   if (expected.size() != actual.size()) {
-    finding.message += fmt::format("{}the output has {}, expected {}", first < common ? "; " : "", count_of(actual.size(), unit), expected.size());
+    finding.message += fmt::format("{}the output has {}, expected {}", first < common ? "; " : "",
+                                   count_of(actual.size(), unit), expected.size());
   }
   finding.index = first;
   comparison.findings.push_back(std::move(finding));
@@ -151,8 +181,10 @@ Comparison compare_printed(const Task& task, const Case& test_case, std::string_
 
 }  // namespace
 
-Comparison compare_answers(const Task& task, const Case& test_case, std::string_view expected, std::string_view actual) {
-  return task.entry ? compare_outputs(task, test_case, expected, actual) : compare_printed(task, test_case, expected, actual);
+Comparison compare_answers(const Task& task, const Case& test_case, std::string_view expected,
+                           std::string_view actual) {
+  return task.entry ? compare_outputs(task, test_case, expected, actual)
+                    : compare_printed(task, test_case, expected, actual);
 }
 
 }  // namespace warpgrade

@@ -10,6 +10,7 @@ struct Comparison {
   std::vector<Finding> findings;  // a wrong-answer for each output that differs
 };
 
-Comparison compare_answers(const Task& task, const Case& test_case, std::string_view expected, std::string_view actual);
+Comparison compare_answers(const Task& task, const Case& test_case, std::string_view expected,
+                           std::string_view actual);
 
 }  // namespace warpgrade

@@ -11,7 +11,10 @@
 namespace warpgrade {
 
 SandboxLimits host_limits(const RunLimits& limits) {
-  return {.cpu_seconds = limits.host_seconds, .memory_bytes = std::uint64_t{limits.memory_mb} << 20, .tasks = 256, .output_bytes = 16 << 20};
+  return {.cpu_seconds = limits.host_seconds,
+          .memory_bytes = std::uint64_t{limits.memory_mb} << 20,
+          .tasks = 256,
+          .output_bytes = 16 << 20};
 }
 
 Descriptor give_input(const ProgramInput& input, Command& command) {
@@ -25,30 +28,37 @@ Descriptor give_input(const ProgramInput& input, Command& command) {
 Finding explain_ending(const ProcessResult& process, bool has_entry) {
   const std::string& errors = process.standard_error;
   constexpr int loader_failure_status = 127;
-  if (process.ending == Ending::exited && ((process.code == driver_failure_status && contains(errors, driver_failure_prefix)) ||
-                                           (process.code == loader_failure_status && contains(errors, "error")))) {
+  if (process.ending == Ending::exited &&
+      ((process.code == driver_failure_status && contains(errors, driver_failure_prefix)) ||
+       (process.code == loader_failure_status && contains(errors, "error")))) {
     throw GraderFault(printable(trim(errors.substr(0, 500))));
   }
   const std::string message = "the program " + describe_ending(process);
   switch (process.ending) {
     case Ending::cpu_limit:
-    case Ending::wall_limit: return {Kind::timeout, message, "Look for a loop that never ends, or threads that wait at different barriers."};
+    case Ending::wall_limit:
+      return {Kind::timeout, message,
+              "Look for a loop that never ends, or threads that wait at different barriers."};
     case Ending::memory_limit:
-    case Ending::task_limit: return {Kind::memory_limit, message, "Look for a wrong size, or for allocations in a loop."};
+    case Ending::task_limit:
+      return {Kind::memory_limit, message, "Look for a wrong size, or for allocations in a loop."};
     case Ending::output_limit:
     case Ending::disk_limit: return {Kind::output_limit, message, "Remove debugging output."};
     default: break;
   }
   const char* hint = "Its output may say why.";
-  if (process.ending == Ending::exited && has_entry) return {Kind::crash, message + " before the function had returned", hint};
+  if (process.ending == Ending::exited && has_entry)
+    return {Kind::crash, message + " before the function had returned", hint};
   return {Kind::crash, message, hint};
 }
 
-CaseRun judge(const Task& task, const Case& test_case, const Execution& execution, std::string_view expected) {
+CaseRun judge(const Task& task, const Case& test_case, const Execution& execution,
+              std::string_view expected) {
   constexpr std::size_t most_printed = 2000;
   CaseRun run{.findings = execution.findings};
   const ProcessResult& process = execution.process;
-  run.printed = printable((task.entry ? process.standard_output.substr(0, most_printed) : "") + process.standard_error.substr(0, most_printed));
+  run.printed = printable((task.entry ? process.standard_output.substr(0, most_printed) : "") +
+                          process.standard_error.substr(0, most_printed));
   if (!has_own_failure(run.findings)) {
     Comparison comparison;
     if (execution.answer) comparison = compare_answers(task, test_case, expected, *execution.answer);
@@ -67,14 +77,16 @@ CaseRun judge(const Task& task, const Case& test_case, const Execution& executio
 std::string list_findings(const std::vector<Finding>& findings) {
   std::string lines;
   for (const Finding& finding : findings) {
-    lines += fmt::format("\n{}{}", finding.line > 0 ? fmt::format("{}:{}: ", finding.file, finding.line) : "", finding.message);
+    lines += fmt::format("\n{}{}", finding.line > 0 ? fmt::format("{}:{}: ", finding.file, finding.line) : "",
+                         finding.message);
   }
   return lines;
 }
 
 void require_reference_answer(const Task& task, const Case& test_case, const Execution& execution) {
   if (execution.answer && !execution.failed) return;
-  throw InputError(fmt::format("the reference of task '{}' fails on case '{}'{}", task.name, test_case.name, list_findings(execution.findings)));
+  throw InputError(fmt::format("the reference of task '{}' fails on case '{}'{}", task.name, test_case.name,
+                               list_findings(execution.findings)));
 }
 
 }  // namespace warpgrade

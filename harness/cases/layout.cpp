@@ -20,7 +20,9 @@ const Buffer& buffer_named(const Task& task, const std::string& name) {
 CaseLayout lay_out(const Task& task, const Case& test_case, const std::string& symbol) {
   CaseLayout layout{{.symbol = symbol, .returns = task.entry->returns}};
   std::uint64_t& end = layout.call.data_bytes;
-  const auto reserve = [&](std::size_t bytes) { return std::exchange(end, end + round_up(bytes, alignment)); };
+  const auto reserve = [&](std::size_t bytes) {
+    return std::exchange(end, end + round_up(bytes, alignment));
+  };
   for (const Parameter& parameter : task.entry->parameters) {
     Argument argument{parameter.name, parameter.type, parameter.pointer};
     if (parameter.pointer) {
@@ -43,15 +45,18 @@ CaseLayout lay_out(const Task& task, const Case& test_case, const std::string& s
   return layout;
 }
 
-void write_inputs(const Task& task, const Case& test_case, const CaseLayout& layout, std::span<std::byte> data, unsigned variant) {
+void write_inputs(const Task& task, const Case& test_case, const CaseLayout& layout,
+                  std::span<std::byte> data, unsigned variant) {
   for (const Argument& argument : layout.call.arguments) {
     if (!argument.filled) continue;
     const Buffer& buffer = buffer_named(task, argument.name);
-    generate(*fill_of(buffer, test_case), buffer.type, buffer_seed(task, test_case, buffer, variant), data.subspan(argument.offset, argument.bytes));
+    generate(*fill_of(buffer, test_case), buffer.type, buffer_seed(task, test_case, buffer, variant),
+             data.subspan(argument.offset, argument.bytes));
   }
 }
 
-std::string_view finish_answer(const CaseLayout& layout, std::span<std::byte> data, std::uint64_t return_bits) {
+std::string_view finish_answer(const CaseLayout& layout, std::span<std::byte> data,
+                               std::uint64_t return_bits) {
   std::memcpy(&data[layout.call.data_bytes - sizeof return_bits], &return_bits, sizeof return_bits);
   return {reinterpret_cast<const char*>(&data[layout.answer_offset]), layout.answer_bytes()};
 }
@@ -72,7 +77,8 @@ std::string untouched_answer(const Task& task, const Case& test_case) {
 std::uint64_t input_bytes(const Task& task, const Case& test_case) {
   std::uint64_t bytes = 0;
   for (const Buffer& buffer : task.buffers) {
-    if (fill_of(buffer, test_case) != nullptr) bytes += element_count(buffer, test_case) * size_of(buffer.type);
+    if (fill_of(buffer, test_case) != nullptr)
+      bytes += element_count(buffer, test_case) * size_of(buffer.type);
   }
   return bytes;
 }

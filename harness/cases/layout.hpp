@@ -1,6 +1,6 @@
 // Lays a case's arguments out in a data file: the inputs, then the answer.
-// An answer is the output buffers one after the other and then a word for the return value. For a whole program it is
-// the text that it printed.
+// An answer is the output buffers one after the other and then a word for the return value. For a whole
+// program it is the text that it printed.
 #pragma once
 
 #include "task/task.hpp"
@@ -17,10 +17,12 @@ struct CaseLayout {
 CaseLayout lay_out(const Task& task, const Case& test_case, const std::string& symbol);
 
 // Each `variant` gives other inputs of the same kind.
-void write_inputs(const Task& task, const Case& test_case, const CaseLayout& layout, std::span<std::byte> data, unsigned variant = 0);
+void write_inputs(const Task& task, const Case& test_case, const CaseLayout& layout,
+                  std::span<std::byte> data, unsigned variant = 0);
 
 // Completes the answer in the data file with the return value, and returns it.
-std::string_view finish_answer(const CaseLayout& layout, std::span<std::byte> data, std::uint64_t return_bits);
+std::string_view finish_answer(const CaseLayout& layout, std::span<std::byte> data,
+                               std::uint64_t return_bits);
 
 // The answer of an entry that does nothing.
 std::string untouched_answer(const Task& task, const Case& test_case);

@@ -23,7 +23,8 @@ Exit check(const Options& options) {
   }
 
   const Result result = warpgrade::grade(task, assessor.assess(sources, std::nullopt, job_count(options)));
-  deliver(options, options.json ? encode_result(result, 2) + "\n" : render_result(result, sources, output_palette(options)));
+  deliver(options, options.json ? encode_result(result, 2) + "\n"
+                                : render_result(result, sources, output_palette(options)));
   if (result.status == Status::review) return Exit::could_not_judge;
   return result.has_lost_points() ? Exit::found_fault : Exit::done;
 }

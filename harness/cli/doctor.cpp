@@ -33,15 +33,19 @@ class Doctor {
  public:
   std::vector<Diagnosis> examine() {
     write_file(outside_.path() / "secret", "secret");
-    const bool usable = attempt("cache", [] { return cache_folder("builds").parent_path().string(); }) && attempt("compiler", [&] {
-      machine_ = inspect_machine(detect_isolation(), {}, true);
-      return fmt::format("{} ({})", machine_.toolkit.description(), machine_.toolkit.nvcc.string());
-    });
+    const bool usable =
+        attempt("cache", [] { return cache_folder("builds").parent_path().string(); }) &&
+        attempt("compiler", [&] {
+          machine_ = inspect_machine(detect_isolation(), {}, true);
+          return fmt::format("{} ({})", machine_.toolkit.description(), machine_.toolkit.nvcc.string());
+        });
     if (usable) {
       attempt("simulator", [&] { return try_simulator(); });
       attempt("sandbox", [&] { return judge_sandbox(); });
       if (machine_.gpu.has_driver) attempt("gpu", [&] { return try_gpu(); });
-      if (!machine_.gpu.has_driver) diagnoses_.push_back({"gpu", Health::absent, machine_.gpu.obstacle + "; points for speed stay pending, and all else works"});
+      if (!machine_.gpu.has_driver)
+        diagnoses_.push_back({"gpu", Health::absent,
+                              machine_.gpu.obstacle + "; points for speed stay pending, and all else works"});
     }
     if (const auto course = find_course(".")) attempt("tasks", [&] { return try_tasks(*course); });
     return diagnoses_;
@@ -70,22 +74,32 @@ class Doctor {
 
   std::string try_simulator() {
     const TempFolder scratch;
-    const ProgramRun run = run_program(machine_, probe(), {.arguments = {secret()}, .scratch = scratch.path()}, RunLimits{}.instructions);
+    const ProgramRun run = run_program(
+        machine_, probe(), {.arguments = {secret()}, .scratch = scratch.path()}, RunLimits{}.instructions);
     note_output(run.process, list_findings(run.findings));
     return "compiled and ran a kernel";
   }
 
   std::string judge_sandbox() const {
     if (machine_.confinement.isolation == Isolation::none) {
-      throw GraderFault("there is none. Install bubblewrap and allow unprivileged user namespaces, or use Linux 5.13 or later with Landlock enabled");
+      throw GraderFault(
+          "there is none. Install bubblewrap and allow unprivileged user namespaces, or use Linux 5.13 or "
+          "later with Landlock enabled");
     }
     if (!escapes_) throw GraderFault("it could not be tried, as the test program did not run");
-    if (!escapes_->empty()) throw GraderFault(fmt::format("under {} a program could still {}", name_of(machine_.confinement.isolation), fmt::join(*escapes_, ", ")));
-    return fmt::format("{} and seccomp: a program could not read or write a file outside, open a network socket or start a process", name_of(machine_.confinement.isolation));
+    if (!escapes_->empty())
+      throw GraderFault(fmt::format("under {} a program could still {}",
+                                    name_of(machine_.confinement.isolation), fmt::join(*escapes_, ", ")));
+    return fmt::format(
+        "{} and seccomp: a program could not read or write a file outside, open a network socket or start a "
+        "process",
+        name_of(machine_.confinement.isolation));
   }
 
   std::string try_gpu() {
-    if (!machine_.gpu.card) throw GraderFault(machine_.gpu.obstacle + ". Check that nvidia-smi works, and that the driver is as new as the toolkit");
+    if (!machine_.gpu.card)
+      throw GraderFault(machine_.gpu.obstacle +
+                        ". Check that nvidia-smi works, and that the driver is as new as the toolkit");
     const Card& card = *machine_.gpu.card;
     BuildRequest request = probe();
     request.card_architecture = card.compiled_architecture;
@@ -95,7 +109,8 @@ class Doctor {
     command.readable.push_back(build.module);
     const ProcessResult process = run_sandboxed(machine_.confinement, std::move(command));
     note_output(process, ": " + process.standard_error);
-    return fmt::format("{}, compute capability {}.{}: ran a kernel in the sandbox", card.name, card.architecture / 10, card.architecture % 10);
+    return fmt::format("{}, compute capability {}.{}: ran a kernel in the sandbox", card.name,
+                       card.architecture / 10, card.architecture % 10);
   }
 
   static std::string try_tasks(const fs::path& course) {
@@ -123,10 +138,13 @@ Exit doctor(const Options& options) {
   for (const Diagnosis& diagnosis : diagnoses) {
     const auto health = static_cast<std::size_t>(diagnosis.health);
     table.add({{diagnosis.subject}, {names.at(health), tones.at(health)}, {diagnosis.detail}});
-    checks.push_back({{"check", diagnosis.subject}, {"result", names.at(health)}, {"detail", diagnosis.detail}});
+    checks.push_back(
+        {{"check", diagnosis.subject}, {"result", names.at(health)}, {"detail", diagnosis.detail}});
   }
-  deliver(options, options.json ? json_text({{"schema", result_schema}, {"checks", checks}}, 2) + "\n" : table.render(output_palette(options)));
-  return std::ranges::count(diagnoses, Health::failed, &Diagnosis::health) > 0 ? Exit::could_not_judge : Exit::done;
+  deliver(options, options.json ? json_text({{"schema", result_schema}, {"checks", checks}}, 2) + "\n"
+                                : table.render(output_palette(options)));
+  return std::ranges::count(diagnoses, Health::failed, &Diagnosis::health) > 0 ? Exit::could_not_judge
+                                                                               : Exit::done;
 }
 
 }  // namespace warpgrade::cli

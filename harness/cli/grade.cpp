@@ -33,7 +33,8 @@ class Progress {
   void finished(const std::string& student) {
     constexpr std::size_t longest_name = 40;
     const std::scoped_lock lock(mutex_);
-    fmt::print(stderr, "{}[{}/{}] {}: {:.{}}{}", redraws_ ? "\r\x1b[K" : "", ++done_, total_, task_, student, longest_name, redraws_ ? "" : "\n");
+    fmt::print(stderr, "{}[{}/{}] {}: {:.{}}{}", redraws_ ? "\r\x1b[K" : "", ++done_, total_, task_, student,
+               longest_name, redraws_ ? "" : "\n");
   }
 
  private:
@@ -45,8 +46,10 @@ class Progress {
 };
 
 // Returns the grader's own failure, if it had one.
-std::optional<std::string> grade_one(const Task& task, const Submission& submission, bool fresh, Assessor& assessor, Gradebook& gradebook) {
-  const std::optional<Evidence> earlier = gradebook.evidence_for(task.name, submission.student, submission.sources);
+std::optional<std::string> grade_one(const Task& task, const Submission& submission, bool fresh,
+                                     Assessor& assessor, Gradebook& gradebook) {
+  const std::optional<Evidence> earlier =
+      gradebook.evidence_for(task.name, submission.student, submission.sources);
   const Evidence evidence = assessor.assess(submission.sources, fresh ? std::nullopt : earlier);
   const Result result = warpgrade::grade(task, evidence);
   const auto fault = std::ranges::find(result.findings, Kind::grader_fault, &Finding::kind);
@@ -54,14 +57,17 @@ std::optional<std::string> grade_one(const Task& task, const Submission& submiss
   // Our failure never replaces what was judged before.
   if (!failed || !earlier) gradebook.record(submission.student, submission.sources, evidence, result);
   if (!failed) return std::nullopt;
-  return fmt::format("{} could not be judged{}: {}", submission.student, earlier ? ", and keeps the earlier result" : "", fault->message);
+  return fmt::format("{} could not be judged{}: {}", submission.student,
+                     earlier ? ", and keeps the earlier result" : "", fault->message);
 }
 
 Isolation required_isolation(const Options& options) {
   if (options.no_sandbox) return isolation_with_notice(options);
   const Isolation isolation = detect_isolation();
   if (isolation != Isolation::none) return isolation;
-  throw GraderFault("no sandbox works here, so submissions would run with all your rights; 'warpgrade doctor' says how to get one, and --no-sandbox accepts the risk");
+  throw GraderFault(
+      "no sandbox works here, so submissions would run with all your rights; 'warpgrade doctor' says how to "
+      "get one, and --no-sandbox accepts the risk");
 }
 
 }  // namespace
@@ -69,14 +75,19 @@ Isolation required_isolation(const Options& options) {
 Exit grade(const Options& given) {
   const Task task = load_task(find_task_folder(given.task));
   Options options = given;
-  if (options.path.empty()) options.path = (course_folder(task.folder) / "submissions" / task.name).lexically_normal();
+  if (options.path.empty())
+    options.path = (course_folder(task.folder) / "submissions" / task.name).lexically_normal();
   const ClassIntake intake = read_class(options.path);
   const auto list_skipped = [&] {
-    for (const Skipped& skipped : intake.skipped) notice(fmt::format("{} {}: {}", skipped.withholds_grade ? "not graded because of" : "left out", skipped.path, skipped.cause));
+    for (const Skipped& skipped : intake.skipped)
+      notice(fmt::format("{} {}: {}", skipped.withholds_grade ? "not graded because of" : "left out",
+                         skipped.path, skipped.cause));
   };
   if (intake.submissions.empty()) {
     list_skipped();
-    throw InputError(fmt::format("{} holds no submission: each student needs a .cu file, a folder or an archive", options.path.string()));
+    throw InputError(
+        fmt::format("{} holds no submission: each student needs a .cu file, a folder or an archive",
+                    options.path.string()));
   }
   const Machine machine = machine_for(task, required_isolation(options), options);
   const fs::path database = gradebook_path(options, task.folder);
@@ -92,12 +103,16 @@ Exit grade(const Options& given) {
     });
   }
   std::vector<Grading> gradings = gradebook.current(task.name);
-  std::erase_if(gradings, [&](const Grading& grading) { return !std::ranges::binary_search(intake.submissions, grading.student, {}, &Submission::student); });
+  std::erase_if(gradings, [&](const Grading& grading) {
+    return !std::ranges::binary_search(intake.submissions, grading.student, {}, &Submission::student);
+  });
   deliver(options, options.json ? export_json(gradings)
-                                : render_class(gradings, output_palette(options)) + fmt::format("The grades are in {}.\n", database.string()));
+                                : render_class(gradings, output_palette(options)) +
+                                      fmt::format("The grades are in {}.\n", database.string()));
   list_skipped();
   if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
-  bool unjudged = std::ranges::any_of(gradings, [](const Grading& grading) { return grading.result.status == Status::review; });
+  bool unjudged = std::ranges::any_of(
+      gradings, [](const Grading& grading) { return grading.result.status == Status::review; });
   for (const auto& fault : faults) {
     if (fault) notice(*fault);
     unjudged |= fault.has_value();

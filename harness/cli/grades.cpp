@@ -42,13 +42,20 @@ Exit show(const Options& options) {
   if (history.empty()) {
     std::vector<std::string> students;
     for (const Grading& grading : gradebook.current(task)) students.push_back(grading.student);
-    throw InputError(fmt::format("task '{}' has no student '{}'{}", task, options.student, suggest(options.student, students)));
+    throw InputError(fmt::format("task '{}' has no student '{}'{}", task, options.student,
+                                 suggest(options.student, students)));
   }
   const Grading& latest = history.back();
-  deliver(options, options.json ? history_json(history)
-                                : fmt::format("{}\n\n{}\n{}", palette.paint(Tone::strong, fmt::format("{}, attempt {}", latest.student, latest.attempt)),
-                                              render_result(latest.result, gradebook.sources_of(task, latest.student, latest.attempt), palette),
-                                              render_history(history, palette)));
+  deliver(
+      options,
+      options.json
+          ? history_json(history)
+          : fmt::format(
+                "{}\n\n{}\n{}",
+                palette.paint(Tone::strong, fmt::format("{}, attempt {}", latest.student, latest.attempt)),
+                render_result(latest.result, gradebook.sources_of(task, latest.student, latest.attempt),
+                              palette),
+                render_history(history, palette)));
   return Exit::done;
 }
 

@@ -3,8 +3,8 @@
 
 #include <clocale>
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
+#include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
 #include "os/errors.hpp"
@@ -20,7 +20,9 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "warpgrade " WARPGRADE_VERSION);
     app_.require_subcommand(0, 1);
-    app_.footer("Exit status: 0 done; 1 points lost or an error found; 2 bad usage or input; 3 the grader could not judge.");
+    app_.footer(
+        "Exit status: 0 done; 1 points lost or an error found; 2 bad usage or input; 3 the grader could not "
+        "judge.");
     declare_check();
     declare_run();
     declare_grade();
@@ -42,9 +44,11 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       if (error.get_exit_code() == 0) return static_cast<Exit>(app_.exit(error));
       const auto chosen = app_.get_subcommands();
-      throw InputError(fmt::format("{}; see 'warpgrade {}--help'", error.what(), chosen.empty() ? "" : chosen.front()->get_name() + " "));
+      throw InputError(fmt::format("{}; see 'warpgrade {}--help'", error.what(),
+                                   chosen.empty() ? "" : chosen.front()->get_name() + " "));
     }
-    if (backend_ != "auto") options_.backend = backend_ == "sim" ? BackendChoice::simulator : BackendChoice::gpu;
+    if (backend_ != "auto")
+      options_.backend = backend_ == "sim" ? BackendChoice::simulator : BackendChoice::gpu;
     if (command_ != nullptr) return command_(options_);
     fmt::print(stderr, "{}", app_.help());
     return Exit::bad_input;
@@ -52,11 +56,14 @@ class CommandLine {
 
  private:
   void require_known_command(const std::vector<std::string>& words) const {
-    if (words.empty() || words.front().starts_with('-') || std::ranges::count(names_, words.front()) > 0) return;
-    throw InputError(fmt::format("there is no command '{}'{}", words.front(), suggest(words.front(), names_)));
+    if (words.empty() || words.front().starts_with('-') || std::ranges::count(names_, words.front()) > 0)
+      return;
+    throw InputError(
+        fmt::format("there is no command '{}'{}", words.front(), suggest(words.front(), names_)));
   }
 
-  CLI::App* add(const std::string& name, const std::string& purpose, const std::string& example, Exit (*command)(const Options&)) {
+  CLI::App* add(const std::string& name, const std::string& purpose, const std::string& example,
+                Exit (*command)(const Options&)) {
     names_.push_back(name);
     CLI::App* added = app_.add_subcommand(name, purpose)->footer("Example: warpgrade " + example);
     added->callback([this, command] { command_ = command; });
@@ -64,13 +71,23 @@ class CommandLine {
     return added;
   }
 
-  void add_output(CLI::App* command) { command->add_option("-o,--output", options_.output, "Write to this file, not to standard output")->type_name("PATH"); }
-  void add_database(CLI::App* command) { command->add_option("--db", options_.database, "The gradebook (default: gradebook.db in the course)")->type_name("FILE"); }
-  CLI::Option* add_task(CLI::App* command) { return command->add_option("task", options_.task, "A task's name, or the path of its folder"); }
+  void add_output(CLI::App* command) {
+    command->add_option("-o,--output", options_.output, "Write to this file, not to standard output")
+        ->type_name("PATH");
+  }
+  void add_database(CLI::App* command) {
+    command->add_option("--db", options_.database, "The gradebook (default: gradebook.db in the course)")
+        ->type_name("FILE");
+  }
+  CLI::Option* add_task(CLI::App* command) {
+    return command->add_option("task", options_.task, "A task's name, or the path of its folder");
+  }
 
   void add_running(CLI::App* command, const std::vector<std::string>& backends) {
-    command->add_option("--backend", backend_, "auto is the simulator, then the GPU if there is one")->check(CLI::IsMember(backends));
-    command->add_option("-j,--jobs", options_.jobs, "Jobs at a time (default: all cores)")->check(CLI::Range(1, 4096));
+    command->add_option("--backend", backend_, "auto is the simulator, then the GPU if there is one")
+        ->check(CLI::IsMember(backends));
+    command->add_option("-j,--jobs", options_.jobs, "Jobs at a time (default: all cores)")
+        ->check(CLI::Range(1, 4096));
     command->add_flag("--no-sandbox", options_.no_sandbox, "Run the code with all your rights");
   }
 
@@ -83,33 +100,50 @@ class CommandLine {
   }
 
   void declare_run() {
-    CLI::App* command = add("run", "Run a CUDA program on the simulator, with all checkers", "run --profile scan.cu -- 1024", run);
+    CLI::App* command = add("run", "Run a CUDA program on the simulator, with all checkers",
+                            "run --profile scan.cu -- 1024", run);
     command->add_option("files", options_.files, "Its source files; its own arguments follow --")->required();
-    command->add_flag("--profile", options_.profile, "Print the counters of each kernel and line, and the timeline");
-    command->add_option("-I", options_.include_folders, "Look for headers here")->allow_extra_args(false)->type_name("FOLDER");
-    command->add_option("-D", options_.defines, "Define a macro")->allow_extra_args(false)->type_name("NAME[=VALUE]");
-    command->add_option("--file", options_.data_files, "Let the program read this file")->allow_extra_args(false)->type_name("PATH");
-    command->add_option("-o,--output", options_.output, "Keep the files that the program writes here")->type_name("FOLDER");
-    command->add_option("--arch", options_.architecture, "The compute capability to compile for and simulate")->check(CLI::IsMember({75, 80, 86, 89, 90}));
-    command->add_option("--instructions", options_.instructions, "Stop after this many warp instructions (default: 5e8)")->check(CLI::Range(1000.0, most_instructions));
+    command->add_flag("--profile", options_.profile,
+                      "Print the counters of each kernel and line, and the timeline");
+    command->add_option("-I", options_.include_folders, "Look for headers here")
+        ->allow_extra_args(false)
+        ->type_name("FOLDER");
+    command->add_option("-D", options_.defines, "Define a macro")
+        ->allow_extra_args(false)
+        ->type_name("NAME[=VALUE]");
+    command->add_option("--file", options_.data_files, "Let the program read this file")
+        ->allow_extra_args(false)
+        ->type_name("PATH");
+    command->add_option("-o,--output", options_.output, "Keep the files that the program writes here")
+        ->type_name("FOLDER");
+    command->add_option("--arch", options_.architecture, "The compute capability to compile for and simulate")
+        ->check(CLI::IsMember({75, 80, 86, 89, 90}));
+    command
+        ->add_option("--instructions", options_.instructions,
+                     "Stop after this many warp instructions (default: 5e8)")
+        ->check(CLI::Range(1000.0, most_instructions));
     add_running(command, {"auto", "sim"});
   }
 
   void declare_grade() {
     CLI::App* command = add("grade", "Grade a class into the gradebook", "grade matmul class.zip", grade);
     add_task(command)->required();
-    command->add_option("path", options_.path, "A folder or archive with an entry for each student (default: submissions/TASK)");
-    command->add_flag("--fresh", options_.fresh, "Run everything again, even what the gradebook has evidence for");
+    command->add_option("path", options_.path,
+                        "A folder or archive with an entry for each student (default: submissions/TASK)");
+    command->add_flag("--fresh", options_.fresh,
+                      "Run everything again, even what the gradebook has evidence for");
     add_running(command, {"auto", "sim", "gpu"});
     add_database(command);
     add_output(command);
   }
 
   void declare_readers() {
-    CLI::App* shown = add("show", "Show a student's result and history, or a task's class", "show matmul tiled-16", show);
+    CLI::App* shown =
+        add("show", "Show a student's result and history, or a task's class", "show matmul tiled-16", show);
     add_task(shown)->required();
     shown->add_option("student", options_.student, "As the class's table names them");
-    CLI::App* exported = add("export", "Write the grades of one task, or of all", "export matmul --format csv -o grades.csv", export_grades);
+    CLI::App* exported = add("export", "Write the grades of one task, or of all",
+                             "export matmul --format csv -o grades.csv", export_grades);
     add_task(exported);
     exported->add_option("--format", options_.format, "csv (the default) or json");
     for (CLI::App* command : {shown, exported}) {
@@ -126,7 +160,8 @@ class CommandLine {
 };
 
 int fail(Exit status, const std::exception& error) {
-  std::fprintf(stderr, "%s %s\n", Palette::for_descriptor(STDERR_FILENO).paint(Tone::bad, "error:").c_str(), printable(error.what()).c_str());
+  std::fprintf(stderr, "%s %s\n", Palette::for_descriptor(STDERR_FILENO).paint(Tone::bad, "error:").c_str(),
+               printable(error.what()).c_str());
   return static_cast<int>(status);
 }
 

@@ -18,7 +18,8 @@
 namespace warpgrade::cli {
 namespace {
 
-// The program sees the files that its arguments and --file name: a copy if it lies below this folder, else the file itself, read-only.
+// The program sees the files that its arguments and --file name: a copy if it lies below this folder, else
+// the file itself, read-only.
 void give_files(const Options& options, Command& driver) {
   const auto give = [&](const fs::path& path) {
     const fs::path relative = path.lexically_normal();
@@ -40,7 +41,8 @@ void give_files(const Options& options, Command& driver) {
 void keep_written_files(const fs::path& scratch, const fs::path& destination) {
   std::vector<std::string> lost;
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(scratch, error), end; !error && entry != end; entry.increment(error)) {
+  for (fs::recursive_directory_iterator entry(scratch, error), end; !error && entry != end;
+       entry.increment(error)) {
     if (entry->is_symlink() || !entry->is_regular_file()) continue;
     const fs::path name = entry->path().lexically_relative(scratch);
     const auto content = read_file_if_present(entry->path());
@@ -48,7 +50,8 @@ void keep_written_files(const fs::path& scratch, const fs::path& destination) {
     if (destination.empty()) lost.push_back(name.string());
     if (!destination.empty()) write_file(destination / name, *content);
   }
-  if (!lost.empty()) notice(fmt::format("the program wrote {}; give -o FOLDER to keep what it writes", fmt::join(lost, ", ")));
+  if (!lost.empty())
+    notice(fmt::format("the program wrote {}; give -o FOLDER to keep what it writes", fmt::join(lost, ", ")));
 }
 
 std::string run_json(const ProgramRun& run, bool with_profile) {
@@ -63,9 +66,12 @@ std::string run_json(const ProgramRun& run, bool with_profile) {
 }
 
 std::string closing_line(const ProgramRun& run) {
-  const auto count = [&](Severity severity) { return static_cast<std::size_t>(std::ranges::count(run.findings, severity, &Finding::severity)); };
+  const auto count = [&](Severity severity) {
+    return static_cast<std::size_t>(std::ranges::count(run.findings, severity, &Finding::severity));
+  };
   if (run.findings.empty() && run.exit_code == 0) return "";
-  return fmt::format("warpgrade: {}, {}{}\n", count_of(count(Severity::error), "error"), count_of(count(Severity::warning), "warning"),
+  return fmt::format("warpgrade: {}, {}{}\n", count_of(count(Severity::error), "error"),
+                     count_of(count(Severity::warning), "warning"),
                      run.exit_code.value_or(0) != 0 ? "; the program " + describe_ending(run.process) : "");
 }
 
@@ -75,24 +81,30 @@ Exit run(const Options& options) {
   NamedFiles files = read_named_files(options.files, IncludeReach::anywhere, options.include_folders);
   for (const std::string& define : options.defines) {
     // nvcc hands its options to a shell, and splits them at commas.
-    if (!is_identifier(define.substr(0, define.find('='))) || define.find_first_of("`$\\\n,") != std::string::npos) {
-      throw InputError(fmt::format("-D takes NAME or NAME=VALUE, without commas, backslashes, '$' or '`', and got '{}'", define));
+    if (!is_identifier(define.substr(0, define.find('='))) ||
+        define.find_first_of("`$\\\n,") != std::string::npos) {
+      throw InputError(fmt::format(
+          "-D takes NAME or NAME=VALUE, without commas, backslashes, '$' or '`', and got '{}'", define));
     }
   }
   const Machine machine = inspect_machine(isolation_with_notice(options), {course_folder()}, false);
   const TempFolder scratch;
   Command driver{.scratch = scratch.path(), .standard_input = STDIN_FILENO, .echoes_output = !options.json};
   give_files(options, driver);
-  const BuildRequest request{files.sources, files.headers, std::nullopt, options.defines, options.architecture};
-  const ProgramRun result = run_program(machine, request, std::move(driver), static_cast<std::uint64_t>(options.instructions));
+  const BuildRequest request{files.sources, files.headers, std::nullopt, options.defines,
+                             options.architecture};
+  const ProgramRun result =
+      run_program(machine, request, std::move(driver), static_cast<std::uint64_t>(options.instructions));
   keep_written_files(scratch.path(), options.output);
 
   const Palette palette = Palette::for_descriptor(STDERR_FILENO);
   if (options.json) {
     deliver({}, run_json(result, options.profile));
   } else {
-    if (options.profile && result.process.ending != Ending::stopped) fmt::print(stderr, "{}\n", render_profile(result.profile, files.sources, palette));
-    fmt::print(stderr, "{}{}", render_findings(result.findings, files.sources, palette), closing_line(result));
+    if (options.profile && result.process.ending != Ending::stopped)
+      fmt::print(stderr, "{}\n", render_profile(result.profile, files.sources, palette));
+    fmt::print(stderr, "{}{}", render_findings(result.findings, files.sources, palette),
+               closing_line(result));
   }
   if (has_own_failure(result.findings)) return Exit::could_not_judge;
   const bool has_error = std::ranges::count(result.findings, Severity::error, &Finding::severity) > 0;

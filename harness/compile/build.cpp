@@ -21,7 +21,9 @@ namespace {
 
 std::string build_key(const Toolkit& toolkit, const BuildRequest& request) {
   Digest digest("build 1");
-  digest.add("grader", WARPGRADE_VERSION).add("toolkit", toolkit.description()).add("nvcc", toolkit.nvcc.string());
+  digest.add("grader", WARPGRADE_VERSION)
+      .add("toolkit", toolkit.description())
+      .add("nvcc", toolkit.nvcc.string());
   digest.add("host compiler", toolkit.host_compiler.string());
   for (const std::string& flag : compiler_flags(request)) digest.add("flag", flag);
   for (const auto& [name, content] : request.sources) digest.add("source", name).add("content", content);

@@ -35,7 +35,8 @@ Build build_submission(const Toolkit& toolkit, const Confinement& confinement, c
 bool is_compiled_file(std::string_view name);
 bool is_header_file(std::string_view name);
 
-// "cublas" for cublasSgemm; empty unless the symbol belongs to one of NVIDIA's libraries other than the runtime.
+// "cublas" for cublasSgemm; empty unless the symbol belongs to one of NVIDIA's libraries other than the
+// runtime.
 std::string_view library_of(std::string_view symbol);
 
 }  // namespace warpgrade

@@ -23,7 +23,8 @@ void append(Arguments& list, const Arguments& more) {
 
 Arguments architecture_flags(const BuildRequest& request) {
   Arguments flags;
-  for (const unsigned code : std::set{request.architecture, std::max(request.architecture, request.card_architecture)}) {
+  for (const unsigned code :
+       std::set{request.architecture, std::max(request.architecture, request.card_architecture)}) {
     flags.push_back(fmt::format("-gencode=arch=compute_{},code=sm_{}", request.architecture, code));
   }
   flags.push_back(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", request.architecture));
@@ -32,7 +33,8 @@ Arguments architecture_flags(const BuildRequest& request) {
 
 class Compilation {
  public:
-  Compilation(fs::path scratch, const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request)
+  Compilation(fs::path scratch, const Toolkit& toolkit, const Confinement& confinement,
+              const BuildRequest& request)
       : scratch_(std::move(scratch)), toolkit_(toolkit), confinement_(confinement), request_(request) {}
 
   Build run() {
@@ -42,18 +44,21 @@ class Compilation {
     for (const auto& [name, content] : request_.headers) write_file(scratch_ / header_folder / name, content);
     units_ = choose_units(sources_);
     if (units_.empty()) {
-      build_.findings.push_back({Kind::missing_entry, "the submission holds no .cu file", "Hand in your CUDA source file."});
+      build_.findings.push_back(
+          {Kind::missing_entry, "the submission holds no .cu file", "Hand in your CUDA source file."});
       return build_;
     }
     relocatable_ = std::ranges::count_if(units_, &Unit::is_cuda) > 1;
     build_.succeeded = std::ranges::all_of(units_, [&](const Unit& unit) { return compile(unit); }) && link();
-    if (build_.succeeded && request_.accepts_legacy) note_pause_calls(sources_, build_.imports, build_.findings);
+    if (build_.succeeded && request_.accepts_legacy)
+      note_pause_calls(sources_, build_.imports, build_.findings);
     return build_;
   }
 
  private:
   ProcessResult run_tool(Arguments arguments) const {
-    ProcessResult result = run_sandboxed(confinement_, toolkit_command(toolkit_, std::move(arguments), scratch_));
+    ProcessResult result =
+        run_sandboxed(confinement_, toolkit_command(toolkit_, std::move(arguments), scratch_));
     throw_if_machine_failed(result);
     return result;
   }
@@ -121,7 +126,8 @@ class Compilation {
     std::set<std::string> flags;
     for (const std::string& symbol : undefined) {
       if (!is_identifier(symbol)) continue;
-      if (symbol.starts_with("cuda") || symbol.starts_with("__cuda")) flags.insert("-Wl,--ignore-unresolved-symbol=" + symbol);
+      if (symbol.starts_with("cuda") || symbol.starts_with("__cuda"))
+        flags.insert("-Wl,--ignore-unresolved-symbol=" + symbol);
       if (symbol.starts_with("omp_")) flags.insert("-lgomp");
       if (!library_of(symbol).empty()) flags.insert(fmt::format("-l{}", library_of(symbol)));
     }
@@ -140,7 +146,8 @@ class Compilation {
   }
 
   bool link_device_code(Arguments& objects) {
-    Arguments arguments = {toolkit_.nvcc, "-ccbin", toolkit_.host_compiler, "-dlink", "-Xcompiler=-fPIC", "-o", ".warpgrade-link.o"};
+    Arguments arguments = {toolkit_.nvcc,      "-ccbin", toolkit_.host_compiler, "-dlink",
+                           "-Xcompiler=-fPIC", "-o",     ".warpgrade-link.o"};
     append(arguments, architecture_flags(request_));
     append(arguments, objects);
     const ProcessResult result = run_tool(std::move(arguments));
@@ -153,17 +160,22 @@ class Compilation {
     for (const Unit& unit : units_) {
       objects.push_back(unit.object);
       // Each file may bring a main of its own.
-      if (request_.entry && units_.size() > 1) run_tool({"/usr/bin/env", "objcopy", "--weaken-symbol=main", unit.object});
+      if (request_.entry && units_.size() > 1)
+        run_tool({"/usr/bin/env", "objcopy", "--weaken-symbol=main", unit.object});
     }
     if (relocatable_ && !link_device_code(objects)) return false;
     Symbols symbols;
     for (const std::string& object : objects) add_symbols(scratch_ / object, symbols);
     if (!choose_entry(symbols.functions)) return false;
 
-    write_file(scratch_ / ".warpgrade-exports", fmt::format("{{ global: \"{}\"; local: *; }};\n", build_.entry_symbol));
+    write_file(scratch_ / ".warpgrade-exports",
+               fmt::format("{{ global: \"{}\"; local: *; }};\n", build_.entry_symbol));
     build_.module = scratch_ / ".warpgrade-module.so";
-    Arguments arguments = {toolkit_.host_compiler, "-shared", "-o", build_.module,
-                           "-Wl,--version-script=.warpgrade-exports,--gc-sections,-Bsymbolic,-z,lazy,-z,noexecstack"};
+    Arguments arguments = {
+        toolkit_.host_compiler, "-shared", "-o", build_.module,
+        "-Wl,--version-script=.warpgrade-exports,--gc-sections,-Bsymbolic,-z,lazy,-z,noexecstack"};
+    // The debug information of discarded code, such as an unused main, claims the addresses from 0 up.
+    arguments.emplace_back("-Wl,-Ttext-segment=0x10000000");
     append(arguments, objects);
     append(arguments, library_flags(symbols.undefined));
     const ProcessResult result = run_tool(std::move(arguments));
@@ -187,9 +199,18 @@ class Compilation {
 }  // namespace
 
 std::vector<std::string> compiler_flags(const BuildRequest& request) {
-  // The PTX stays readable and carries lines. Host code keeps a frame for every runtime call, to find its line.
-  Arguments flags = {"-std=c++17", "-O2", "--no-compress", "-lineinfo", "-Xptxas=-v", "--extended-lambda",
-                     "--expt-relaxed-constexpr", "-w", "-I.", fmt::format("-I{}", header_folder),
+  // The PTX stays readable and carries lines. Host code keeps a frame for every runtime call, to find its
+  // line.
+  Arguments flags = {"-std=c++17",
+                     "-O2",
+                     "--no-compress",
+                     "-lineinfo",
+                     "-Xptxas=-v",
+                     "--extended-lambda",
+                     "--expt-relaxed-constexpr",
+                     "-w",
+                     "-I.",
+                     fmt::format("-I{}", header_folder),
                      "-Xcompiler=-fPIC,-g1,-ffunction-sections,-fdata-sections,-fno-optimize-sibling-calls",
                      "-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge"};
   append(flags, architecture_flags(request));
@@ -197,7 +218,8 @@ std::vector<std::string> compiler_flags(const BuildRequest& request) {
   return flags;
 }
 
-Build compile_in(const fs::path& scratch, const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
+Build compile_in(const fs::path& scratch, const Toolkit& toolkit, const Confinement& confinement,
+                 const BuildRequest& request) {
   return Compilation(scratch, toolkit, confinement, request).run();
 }
 

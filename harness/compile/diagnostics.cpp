@@ -26,12 +26,16 @@ std::vector<std::string> log_lines(const std::string& log) {
 
 std::optional<Finding> read_error(const std::string& line) {
   static const std::regex front_end(R"(^(\S.*?)\((\d{1,9})\): (?:catastrophic )?error(?: #[\w-]+)?: (.*)$)");
-  static const std::regex host_compiler(R"(^(\S.*?):(\d{1,9}):(?:\d+:)? (?:fatal )?error: (.*)$)", std::regex::icase);
-  static const std::regex linker(R"(^(?:\S*ld: )?(.*?):(\d{1,9})[^ ]* ((?:undefined reference|multiple definition) [^;]*).*$)");
-  static const std::regex lineless(R"(^(?:(?:ptxas|nvlink) (?:.*; )?(?:error|fatal) *: (?!Ptx assembly aborted)|.*: (?=undefined reference|multiple definition))([^;]*).*$)");
+  static const std::regex host_compiler(R"(^(\S.*?):(\d{1,9}):(?:\d+:)? (?:fatal )?error: (.*)$)",
+                                        std::regex::icase);
+  static const std::regex linker(
+      R"(^(?:\S*ld: )?(.*?):(\d{1,9})[^ ]* ((?:undefined reference|multiple definition) [^;]*).*$)");
+  static const std::regex lineless(
+      R"(^(?:(?:ptxas|nvlink) (?:.*; )?(?:error|fatal) *: (?!Ptx assembly aborted)|.*: (?=undefined reference|multiple definition))([^;]*).*$)");
   std::smatch match;
   for (const std::regex* form : {&front_end, &host_compiler, &linker}) {
-    if (std::regex_match(line, match, *form)) return Finding{Kind::compile_error, match[3], "", match[1], std::stoi(match[2])};
+    if (std::regex_match(line, match, *form))
+      return Finding{Kind::compile_error, match[3], "", match[1], std::stoi(match[2])};
   }
   if (std::regex_match(line, match, lineless)) return Finding{Kind::compile_error, match[1]};
   return std::nullopt;
@@ -80,28 +84,33 @@ unsigned number_before(const std::string& line, std::string_view unit) {
 
 void throw_if_machine_failed(const ProcessResult& result) {
   if (result.succeeded()) return;
-  if (result.ending == Ending::wall_limit) throw GraderFault("the compiler did not end in time; the machine may be overloaded");
+  if (result.ending == Ending::wall_limit)
+    throw GraderFault("the compiler did not end in time; the machine may be overloaded");
   for (const std::string& line : log_lines(result.standard_error)) {
     // An indented line quotes the source.
     if (line.starts_with(' ') || (contains(line, "#error") && !contains(line, "host_config.h"))) continue;
-    for (const char* sign : {"No space left on device", "Disk quota exceeded", "unsupported GNU version", "nvcc fatal",
-                             "cannot find -l", "cannot execute", "Cannot allocate memory", ": not found"}) {
+    for (const char* sign :
+         {"No space left on device", "Disk quota exceeded", "unsupported GNU version", "nvcc fatal",
+          "cannot find -l", "cannot execute", "Cannot allocate memory", ": not found"}) {
       if (contains(line, sign)) throw GraderFault("the compiler cannot work here: " + printable_line(line));
     }
   }
 }
 
-std::vector<Finding> explain_failure(const ProcessResult& result, const Sources& sources, const std::string& source_root,
-                                     const std::optional<Signature>& entry) {
+std::vector<Finding> explain_failure(const ProcessResult& result, const Sources& sources,
+                                     const std::string& source_root, const std::optional<Signature>& entry) {
   const std::string log = replace_all(result.standard_error + result.standard_output, source_root, "");
   if (result.ending == Ending::memory_limit || contains(log, "out of memory allocating")) {
-    return {{Kind::memory_limit, "the compiler used more memory than allowed", "Look for a runaway template, macro or #include."}};
+    return {{Kind::memory_limit, "the compiler used more memory than allowed",
+             "Look for a runaway template, macro or #include."}};
   }
   if (result.ending == Ending::cpu_limit || contains(log, "CPU time limit exceeded")) {
-    return {{Kind::timeout, "the compiler used up its processor time", "Look for a runaway template, macro or unrolled loop."}};
+    return {{Kind::timeout, "the compiler used up its processor time",
+             "Look for a runaway template, macro or unrolled loop."}};
   }
   if (result.ending == Ending::disk_limit || contains(log, "File size limit exceeded")) {
-    return {{Kind::output_limit, "the compiler wrote more to disk than allowed", "Look for a huge initialised array or a runaway macro."}};
+    return {{Kind::output_limit, "the compiler wrote more to disk than allowed",
+             "Look for a huge initialised array or a runaway macro."}};
   }
   std::vector<Finding> findings;
   for (const std::string& line : log_lines(log)) {
@@ -115,7 +124,8 @@ std::vector<Finding> explain_failure(const ProcessResult& result, const Sources&
   }
   for (Finding& finding : findings) finish(finding, sources, entry);
   if (findings.empty()) {
-    findings.push_back({Kind::compile_error, fmt::format("the compiler {}: {}", describe_ending(result), printable(trim(log.substr(0, 2000))))});
+    findings.push_back({Kind::compile_error, fmt::format("the compiler {}: {}", describe_ending(result),
+                                                         printable(trim(log.substr(0, 2000))))});
   }
   return fold_repeats(findings);
 }
@@ -129,7 +139,8 @@ Finding missing_entry(const std::optional<Signature>& entry, const std::vector<s
     message += printable_line(fmt::format("; the submission defines {}", fmt::join(listed, ", ")));
   }
   return {Kind::missing_entry, message,
-          "Define it with exactly this name and these parameters, outside any namespace, and not static, inline or __global__."};
+          "Define it with exactly this name and these parameters, outside any namespace, and not static, "
+          "inline or __global__."};
 }
 
 std::map<std::string, KernelResources> read_kernel_resources(const std::string& log, unsigned architecture) {
@@ -138,7 +149,8 @@ std::map<std::string, KernelResources> read_kernel_resources(const std::string& 
   for (const std::string& line : split(log, '\n')) {
     if (contains(line, "Compiling entry function '")) {
       const std::vector<std::string> parts = split(line, '\'');
-      current = parts.size() > 3 && parts[3] == fmt::format("sm_{}", architecture) ? &kernels[parts[1]] : nullptr;
+      current =
+          parts.size() > 3 && parts[3] == fmt::format("sm_{}", architecture) ? &kernels[parts[1]] : nullptr;
     } else if (current != nullptr && contains(line, " bytes stack frame")) {
       current->local_bytes = number_before(line, " bytes stack frame");
       current->spill_bytes = number_before(line, " bytes spill stores");

@@ -10,8 +10,8 @@ namespace warpgrade {
 void throw_if_machine_failed(const ProcessResult& result);
 
 // At least one finding, under the student's own file names.
-std::vector<Finding> explain_failure(const ProcessResult& result, const Sources& sources, const std::string& source_root,
-                                     const std::optional<Signature>& entry);
+std::vector<Finding> explain_failure(const ProcessResult& result, const Sources& sources,
+                                     const std::string& source_root, const std::optional<Signature>& entry);
 
 // `defined` describes the functions that the submission has instead.
 Finding missing_entry(const std::optional<Signature>& entry, const std::vector<std::string>& defined);

@@ -24,7 +24,8 @@ Finding legacy_note(const Shim& shim, const Sources& sources);
 // Converts to UTF-8, if legacy code is accepted, with a note for each file that was not.
 Sources decode_sources(const Sources& sources, bool accepts_legacy, std::vector<Finding>& findings);
 
-void note_pause_calls(const Sources& sources, const std::vector<std::string>& imports, std::vector<Finding>& findings);
+void note_pause_calls(const Sources& sources, const std::vector<std::string>& imports,
+                      std::vector<Finding>& findings);
 
 // What to do about a compiler error, if it is a well-known one; else empty.
 std::string hint_for_error(std::string_view message, std::string_view source_line);

@@ -31,11 +31,13 @@ void add_symbols(const fs::path& file, Symbols& symbols) {
   if (!image) throw GraderFault("the compiler left no " + file.filename().string());
   const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_memory(image->data(), image->size()), elf_end);
   GElf_Ehdr file_header;
-  if (!elf || gelf_getehdr(elf.get(), &file_header) == nullptr) throw GraderFault("the compiler's output is not an ELF file");
+  if (!elf || gelf_getehdr(elf.get(), &file_header) == nullptr)
+    throw GraderFault("the compiler's output is not an ELF file");
   const GElf_Word wanted = file_header.e_type == ET_DYN ? SHT_DYNSYM : SHT_SYMTAB;
   for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
     GElf_Shdr header;
-    if (gelf_getshdr(section, &header) != nullptr && header.sh_type == wanted) add_table(elf.get(), section, header, symbols);
+    if (gelf_getshdr(section, &header) != nullptr && header.sh_type == wanted)
+      add_table(elf.get(), section, header, symbols);
   }
 }
 

@@ -10,13 +10,15 @@
 namespace warpgrade {
 namespace {
 
-// The stand-in runtime shares structures with the student's code, and their layout changes between major versions.
+// The stand-in runtime shares structures with the student's code, and their layout changes between major
+// versions.
 constexpr int built_for_major = CUDART_VERSION / 1000;
 
 std::vector<fs::path> nvcc_candidates() {
   std::vector<fs::path> candidates;
   if (const auto on_path = find_on_path("nvcc")) candidates.push_back(fs::canonical(*on_path));
-  for (const std::string& root : {environment_value("CUDA_HOME"), std::string("/usr/local/cuda"), std::string(WARPGRADE_CUDA_ROOT)}) {
+  for (const std::string& root :
+       {environment_value("CUDA_HOME"), std::string("/usr/local/cuda"), std::string(WARPGRADE_CUDA_ROOT)}) {
     std::error_code error;
     const fs::path nvcc = fs::canonical(fs::path(root) / "bin/nvcc", error);
     if (!root.empty() && !error) candidates.push_back(nvcc);
@@ -49,7 +51,8 @@ std::string ask(const Confinement& confinement, const Toolkit& toolkit, std::vec
   const std::string program = arguments.front();
   const ProcessResult result = run_sandboxed(confinement, toolkit_command(toolkit, std::move(arguments), {}));
   if (!result.succeeded()) {
-    throw GraderFault(fmt::format("{} {}: {}", program, describe_ending(result), trim(result.standard_error)));
+    throw GraderFault(
+        fmt::format("{} {}: {}", program, describe_ending(result), trim(result.standard_error)));
   }
   return std::string(trim(result.standard_output));
 }
@@ -75,14 +78,17 @@ Toolkit find_toolkit(const Confinement& confinement) {
     toolkit.root = nvcc.parent_path().parent_path();
     toolkit.version = version_in(ask(confinement, toolkit, {nvcc, "--version"}));
     if (toolkit.version.starts_with(fmt::format("{}.", built_for_major))) {
-      toolkit.host_compiler_version = ask(confinement, toolkit, {toolkit.host_compiler, "-dumpfullversion", "-dumpversion"});
+      toolkit.host_compiler_version =
+          ask(confinement, toolkit, {toolkit.host_compiler, "-dumpfullversion", "-dumpversion"});
       toolkit.runtime_library = find_runtime_library(toolkit.root);
       return toolkit;
     }
     others += fmt::format(" ({} is version {})", nvcc.string(), toolkit.version);
   }
-  throw GraderFault(fmt::format("no nvcc of CUDA {0} on PATH, in CUDA_HOME or in /usr/local/cuda{1}; install CUDA Toolkit {0}, "
-                                "or run './dev build' to build warpgrade for the toolkit that you have", built_for_major, others));
+  throw GraderFault(fmt::format(
+      "no nvcc of CUDA {0} on PATH, in CUDA_HOME or in /usr/local/cuda{1}; install CUDA Toolkit {0}, "
+      "or run './dev build' to build warpgrade for the toolkit that you have",
+      built_for_major, others));
 }
 
 Command toolkit_command(const Toolkit& toolkit, std::vector<std::string> arguments, const fs::path& scratch) {
@@ -92,7 +98,8 @@ Command toolkit_command(const Toolkit& toolkit, std::vector<std::string> argumen
   if (compiler_root != "/usr" && compiler_root != toolkit.root) command.readable.push_back(compiler_root);
   command.environment = {fmt::format("PATH={}:{}:/usr/bin:/bin", toolkit.nvcc.parent_path().string(),
                                      toolkit.host_compiler.parent_path().string())};
-  command.limits = {.wall_seconds = 600, .cpu_seconds = 90, .memory_bytes = 3ULL << 30, .disk_bytes = 512 << 20};
+  command.limits = {
+      .wall_seconds = 600, .cpu_seconds = 90, .memory_bytes = 3ULL << 30, .disk_bytes = 512 << 20};
   return command;
 }
 

@@ -19,8 +19,9 @@ struct Toolkit {
   std::string description() const;
 };
 
-// Takes the first nvcc of the major version that warpgrade was built for from PATH, CUDA_HOME, /usr/local/cuda and the
-// toolkit used for that build. Throws GraderFault, saying what to install, if there is none.
+// Takes the first nvcc of the major version that warpgrade was built for from PATH, CUDA_HOME,
+// /usr/local/cuda and the toolkit used for that build. Throws GraderFault, saying what to install, if there
+// is none.
 Toolkit find_toolkit(const Confinement& confinement);
 
 // A command that runs one of the toolkit's programs in `scratch`.

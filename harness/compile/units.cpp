@@ -19,7 +19,8 @@ std::vector<Include> includes_of(std::string_view source) {
     if (!rest.starts_with("include")) continue;
     rest = trim(rest.substr(std::string_view("include").size()));
     const std::size_t close = rest.find_first_of("\">", 1);
-    if (close != std::string_view::npos) includes.push_back({std::string(rest.substr(1, close - 1)), rest.front() == '"'});
+    if (close != std::string_view::npos)
+      includes.push_back({std::string(rest.substr(1, close - 1)), rest.front() == '"'});
   }
   return includes;
 }
@@ -45,7 +46,8 @@ std::vector<Unit> choose_units(const Sources& sources) {
   return units;
 }
 
-std::string wrapper_text(const Unit& unit, const std::vector<const Shim*>& shims, const std::optional<Signature>& entry) {
+std::string wrapper_text(const Unit& unit, const std::vector<const Shim*>& shims,
+                         const std::optional<Signature>& entry) {
   std::string text;
   for (const Shim* shim : shims) {
     if (shim->header.empty()) text += shim->code;
@@ -65,7 +67,8 @@ std::string safe_source_name(std::string_view name) {
     if (part.empty() || part == "." || part == "..") continue;
     part = replace_all(replace_all(printable_line(part), "\\", "_"), "\"", "_");
     constexpr std::size_t longest = 200;
-    if (part.size() > longest) part = replace_all(printable_line(part.substr(part.size() - longest)), "\\", "_");
+    if (part.size() > longest)
+      part = replace_all(printable_line(part.substr(part.size() - longest)), "\\", "_");
     if (part.starts_with(own_file_prefix)) part.front() = '_';
     safe += (safe.empty() ? "" : "/") + part;
   }

@@ -1,5 +1,6 @@
 // Which of a submission's files are compiled, and how.
-// nvcc passes file names through a shell, so it is only ever given a wrapper that includes the student's file.
+// nvcc passes file names through a shell, so it is only ever given a wrapper that includes the student's
+// file.
 #pragma once
 
 #include "compile/legacy.hpp"
@@ -20,7 +21,8 @@ struct Unit {
 // Every source file that no other file includes.
 std::vector<Unit> choose_units(const Sources& sources);
 
-std::string wrapper_text(const Unit& unit, const std::vector<const Shim*>& shims, const std::optional<Signature>& entry);
+std::string wrapper_text(const Unit& unit, const std::vector<const Shim*>& shims,
+                         const std::optional<Signature>& entry);
 
 struct Include {
   std::string name;

@@ -20,7 +20,8 @@ namespace {
 struct Connection {
   int socket = -1;
   std::string_view module_path;
-  Window module{0, 0};
+  Window module_code{0, 0};
+  Word load_offset = 0;
   // A host function that the simulator has asked for may fault, and so call again.
   std::recursive_mutex mutex;
   std::atomic<Word> threads = 0;
@@ -48,10 +49,12 @@ char* pointer_to(Word address) {
   return reinterpret_cast<char*>(address);
 }
 
-// A bad pointer must fault here, as it would in the real runtime, and not fail a system call halfway through a message.
+// A bad pointer must fault here, as it would in the real runtime, and not fail a system call halfway through
+// a message.
 void touch(const Order& order) {
   constexpr Word smallest_page = 4096;
-  for (Word address = order.address; address < order.address + order.size; address = (address | (smallest_page - 1)) + 1) {
+  for (Word address = order.address; address < order.address + order.size;
+       address = (address | (smallest_page - 1)) + 1) {
     volatile char* byte = pointer_to(address);
     const char value = *byte;
     if (order.kind == Order::Kind::write) *byte = value;
@@ -78,10 +81,13 @@ void obey(const Order& order) {
       touch(order);
       receive(pointer_to(order.address), order.size);
       return transmit(&answer, sizeof answer);
-    case Order::Kind::protect: mprotect(pointer_to(order.address), order.size, static_cast<int>(order.value)); return;
+    case Order::Kind::protect:
+      mprotect(pointer_to(order.address), order.size, static_cast<int>(order.value));
+      return;
     case Order::Kind::print: return print(order);
     case Order::Kind::call:
-      reinterpret_cast<void (*)(Word, Word, Word)>(order.address)(order.arguments[0], order.arguments[1], order.arguments[2]);
+      reinterpret_cast<void (*)(Word, Word, Word)>(order.address)(order.arguments[0], order.arguments[1],
+                                                                  order.arguments[2]);
       return transmit(&answer, sizeof answer);
     case Order::Kind::finish: return;
   }
@@ -89,9 +95,11 @@ void obey(const Order& order) {
 
 int note_module(dl_phdr_info* object, std::size_t /*size*/, void* /*unused*/) {
   if (object->dlpi_name != connection().module_path) return 0;
-  Word size = 0;
-  for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) size = std::max<Word>(size, segment.p_vaddr + segment.p_memsz);
-  connection().module = {object->dlpi_addr, size};
+  for (const auto& segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
+      connection().module_code = {object->dlpi_addr + segment.p_vaddr, segment.p_memsz};
+  }
+  connection().load_offset = object->dlpi_addr;
   return 1;
 }
 
@@ -101,7 +109,8 @@ void connect(int socket, int mapped_file, std::string_view module_path) {
   connection().socket = socket;
   connection().module_path = module_path;
   void* wanted = pointer_to(mapped_window.base);
-  if (mmap(wanted, mapped_window.size, PROT_NONE, MAP_SHARED | MAP_FIXED_NOREPLACE | MAP_NORESERVE, mapped_file, 0) != wanted) {
+  if (mmap(wanted, mapped_window.size, PROT_NONE, MAP_SHARED | MAP_FIXED_NOREPLACE | MAP_NORESERVE,
+           mapped_file, 0) != wanted) {
     throw system_fault("reserve addresses for pinned memory");
   }
   close(mapped_file);
@@ -110,7 +119,7 @@ void connect(int socket, int mapped_file, std::string_view module_path) {
 }
 
 CallStack capture_stack(Word faulting) {
-  if (connection().module.size == 0) dl_iterate_phdr(note_module, nullptr);
+  if (connection().module_code.size == 0) dl_iterate_phdr(note_module, nullptr);
   std::array<void*, 48> returns{};
   const int depth = backtrace(returns.data(), returns.size());
   CallStack stack{};
@@ -118,7 +127,8 @@ CallStack capture_stack(Word faulting) {
   for (void* frame : std::span(returns).first(depth)) {
     // A return address belongs to the instruction after the call, which may be on another line.
     const Word address = reinterpret_cast<Word>(frame) - (reinterpret_cast<Word>(frame) == faulting ? 0 : 1);
-    if (connection().module.holds(address) && count < stack.size()) stack[count++] = address - connection().module.base;
+    if (connection().module_code.holds(address) && count < stack.size())
+      stack[count++] = address - connection().load_offset;
   }
   return stack;
 }

@@ -1,6 +1,7 @@
 // The runtime's functions, as the student's module sees them.
-// Nearly all take integers, pointers and small structs of integers, which both supported ABIs pass as a flat list of
-// words. So one body serves them all, and the simulator alone knows what a call means, or that it is unsupported.
+// Nearly all take integers, pointers and small structs of integers, which both supported ABIs pass as a flat
+// list of words. So one body serves them all, and the simulator alone knows what a call means, or that it is
+// unsupported.
 #include <map>
 #include <mutex>
 #include <optional>
@@ -45,20 +46,23 @@ const char* error_text(std::string_view name, int error) {
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
-#define RUNTIME_FUNCTION(name)                                                                                   \
-  Word name(Word w0, Word w1, Word w2, Word w3, Word w4, Word w5, Word w6, Word w7, Word w8, Word w9, Word w10, Word w11) { \
-    return forward_call(#name, {w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11});                              \
+#define RUNTIME_FUNCTION(name)                                                                        \
+  Word name(Word w0, Word w1, Word w2, Word w3, Word w4, Word w5, Word w6, Word w7, Word w8, Word w9, \
+            Word w10, Word w11) {                                                                     \
+    return forward_call(#name, {w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11});                   \
   }
 #include "cudart/runtime_functions.inc"
 #undef RUNTIME_FUNCTION
 
-unsigned __cudaPushCallConfiguration(std::array<unsigned, 3> grid, std::array<unsigned, 3> block, std::size_t shared_bytes, void* stream) {
+unsigned __cudaPushCallConfiguration(std::array<unsigned, 3> grid, std::array<unsigned, 3> block,
+                                     std::size_t shared_bytes, void* stream) {
   if (configuration_count == configurations.size()) return 1;
   configurations[configuration_count++] = {grid, block, shared_bytes, stream, capture_stack()};
   return 0;
 }
 
-int __cudaPopCallConfiguration(std::array<unsigned, 3>* grid, std::array<unsigned, 3>* block, std::size_t* shared_bytes, void** stream) {
+int __cudaPopCallConfiguration(std::array<unsigned, 3>* grid, std::array<unsigned, 3>* block,
+                               std::size_t* shared_bytes, void** stream) {
   constexpr int missing_configuration = 52;
   if (configuration_count == 0) return missing_configuration;
   const Configuration& top = configurations[--configuration_count];

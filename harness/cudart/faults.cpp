@@ -1,4 +1,5 @@
-// Faults in host code. The simulator guards pages that work in flight uses, and judges each fault by its byte.
+// Faults in host code. The simulator guards pages that work in flight uses, and judges each fault by its
+// byte.
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -33,7 +34,8 @@ void set_stepping(ucontext_t& context, bool on) {
   flags = on ? flags | trap_flag : flags & ~trap_flag;
 }
 #else
-// Other processors cannot step from a signal handler. There an opened page stays open, which can only hide a race.
+// Other processors cannot step from a signal handler. There an opened page stays open, which can only hide a
+// race.
 Word instruction_of(const ucontext_t& context) {
   return context.uc_mcontext.pc;
 }
@@ -57,11 +59,13 @@ void open_for_one_step(Word address, int protection, ucontext_t& context) {
 void on_signal(int signal, siginfo_t* info, void* raw_context) {
   auto& context = *static_cast<ucontext_t*>(raw_context);
   if (signal == SIGTRAP && open_count > 0) {
-    for (; open_count > 0; --open_count) mprotect(open_pages[open_count - 1].start, page_size(), open_pages[open_count - 1].protection);
+    for (; open_count > 0; --open_count)
+      mprotect(open_pages[open_count - 1].start, page_size(), open_pages[open_count - 1].protection);
     return set_stepping(context, false);
   }
   const Word address = signal == SIGSEGV ? reinterpret_cast<Word>(info->si_addr) : 0;
-  const std::array<Word, 3> words = {static_cast<Word>(signal), address, static_cast<Word>(was_write(context))};
+  const std::array<Word, 3> words = {static_cast<Word>(signal), address,
+                                     static_cast<Word>(was_write(context))};
   switch (static_cast<FaultVerdict>(forward(fault_request, words, capture_stack(instruction_of(context))))) {
     case FaultVerdict::retry: return;
     case FaultVerdict::step_then_close: return open_for_one_step(address, PROT_NONE, context);
@@ -80,7 +84,8 @@ void install_fault_handlers() {
   struct sigaction action {};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGXCPU}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGXCPU})
+    sigaction(signal, &action, nullptr);
 }
 
 }  // namespace warpgrade::cudart

@@ -1,5 +1,6 @@
 // The driver for the simulator: the process in which a student's host code runs against the stand-in runtime.
-// Usage: sim-driver SOCKET MAPPED_FILE MODULE ENTRY_CALL, or with "main" for ENTRY_CALL and then the program's arguments.
+// Usage: sim-driver SOCKET MAPPED_FILE MODULE ENTRY_CALL, or with "main" for ENTRY_CALL and then the
+// program's arguments.
 #include <cstdlib>
 
 #include "cudart/connection.hpp"

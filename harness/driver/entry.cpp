@@ -14,8 +14,9 @@ namespace {
 
 ffi_type* ffi_type_of(Scalar type) {
   // In the order of the enumeration.
-  const std::array types = {&ffi_type_sint8,  &ffi_type_uint8,  &ffi_type_sint16, &ffi_type_uint16, &ffi_type_sint32,
-                            &ffi_type_uint32, &ffi_type_sint64, &ffi_type_uint64, &ffi_type_float,  &ffi_type_double};
+  const std::array types = {&ffi_type_sint8,  &ffi_type_uint8,  &ffi_type_sint16, &ffi_type_uint16,
+                            &ffi_type_sint32, &ffi_type_uint32, &ffi_type_sint64, &ffi_type_uint64,
+                            &ffi_type_float,  &ffi_type_double};
   return types.at(static_cast<std::size_t>(type));
 }
 
@@ -32,11 +33,13 @@ std::uint64_t call_entry(void* function, const EntryCall& call, std::span<std::u
   std::vector<ffi_type*> types;
   std::vector<void*> values;
   for (std::size_t index = 0; index < call.arguments.size(); ++index) {
-    types.push_back(call.arguments[index].pointer ? &ffi_type_pointer : ffi_type_of(call.arguments[index].type));
+    types.push_back(call.arguments[index].pointer ? &ffi_type_pointer
+                                                  : ffi_type_of(call.arguments[index].type));
     values.push_back(&arguments[index]);
   }
   ffi_cif interface;
-  if (ffi_prep_cif(&interface, FFI_DEFAULT_ABI, types.size(), call.returns ? ffi_type_of(*call.returns) : &ffi_type_void, types.data()) != FFI_OK) {
+  if (ffi_prep_cif(&interface, FFI_DEFAULT_ABI, types.size(),
+                   call.returns ? ffi_type_of(*call.returns) : &ffi_type_void, types.data()) != FFI_OK) {
     throw GraderFault("cannot call a function with the entry's signature");
   }
   std::uint64_t result = 0;

@@ -61,7 +61,8 @@ std::set<std::pair<std::string, int>> lines_of(const Finding& finding) {
 
 bool is_repeat(const Finding& first, const Finding& second) {
   if (first.kind != second.kind || first.severity != second.severity) return false;
-  if (first.line == 0 || group_of(first.kind) == KindGroup::build || group_of(first.kind) == KindGroup::result) {
+  if (first.line == 0 || group_of(first.kind) == KindGroup::build ||
+      group_of(first.kind) == KindGroup::result) {
     if (first.message != second.message) return false;
     if (first.kind == Kind::wrong_answer && first.case_name != second.case_name) return false;
   }
@@ -108,7 +109,8 @@ Severity default_severity(Kind kind) {
 std::vector<Finding> fold_repeats(const std::vector<Finding>& findings) {
   std::vector<Finding> folded;
   for (const Finding& finding : findings) {
-    const auto first = std::ranges::find_if(folded, [&](const Finding& seen) { return is_repeat(seen, finding); });
+    const auto first =
+        std::ranges::find_if(folded, [&](const Finding& seen) { return is_repeat(seen, finding); });
     if (first == folded.end()) {
       folded.push_back(finding);
     } else {

@@ -7,10 +7,16 @@
 
 namespace warpgrade {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Engine, {{Engine::compute, "compute"}, {Engine::upload, "upload"}, {Engine::download, "download"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {{Outcome::unjudged, "unjudged"}, {Outcome::right, "right"}, {Outcome::wrong, "wrong"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(AnswerSource, {{AnswerSource::unchecked, "unchecked"}, {AnswerSource::device, "device"},
-                                            {AnswerSource::host, "host"}, {AnswerSource::doubtful, "doubtful"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Engine, {{Engine::compute, "compute"},
+                                      {Engine::upload, "upload"},
+                                      {Engine::download, "download"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {{Outcome::unjudged, "unjudged"},
+                                       {Outcome::right, "right"},
+                                       {Outcome::wrong, "wrong"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(AnswerSource, {{AnswerSource::unchecked, "unchecked"},
+                                            {AnswerSource::device, "device"},
+                                            {AnswerSource::host, "host"},
+                                            {AnswerSource::doubtful, "doubtful"}})
 
 WARPGRADE_JSON_FIELDS(Place, file, line, note)
 WARPGRADE_JSON_FIELDS(LineProfile, file, line, counters)

@@ -13,11 +13,11 @@
 
 // The library's own macros, in the oldest version supported, neither keep the order nor allow absent fields.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define WARPGRADE_JSON_FIELDS(Type, ...)                                             \
-  void to_json(Json& json, const Type& value) {                                      \
+#define WARPGRADE_JSON_FIELDS(Type, ...)                                              \
+  void to_json(Json& json, const Type& value) {                                       \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WARPGRADE_FIELD_TO_JSON, __VA_ARGS__))   \
-  }                                                                                  \
-  void from_json(const Json& json, Type& value) {                                    \
+  }                                                                                   \
+  void from_json(const Json& json, Type& value) {                                     \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(WARPGRADE_FIELD_FROM_JSON, __VA_ARGS__)) \
   }
 // NOLINTEND(bugprone-macro-parentheses)

@@ -28,7 +28,8 @@ bool GpuBackend::can_time() const {
 template <typename Action>
 auto GpuBackend::with_reference(const Case& test_case, Action action) {
   try {
-    if (!reference_) reference_ = std::make_unique<GpuWorker>(confinement_, toolkit_, task_, reference_build_());
+    if (!reference_)
+      reference_ = std::make_unique<GpuWorker>(confinement_, toolkit_, task_, reference_build_());
     reference_->load(test_case);
     return action(*reference_);
   } catch (const WorkerFailed& failure) {
@@ -59,8 +60,10 @@ Timing GpuBackend::measure(const Case& test_case, GpuWorker& student) {
   std::vector<double> own;
   std::vector<double> reference;
   double spent = 0;
-  for (unsigned round = 0; own.size() < (spent < enough_seconds ? most_timed_calls : fewest_timed_calls); ++round) {
-    const double reference_seconds = with_reference(test_case, [](GpuWorker& worker) { return worker.call(); });
+  for (unsigned round = 0; own.size() < (spent < enough_seconds ? most_timed_calls : fewest_timed_calls);
+       ++round) {
+    const double reference_seconds =
+        with_reference(test_case, [](GpuWorker& worker) { return worker.call(); });
     const double own_seconds = student.call();
     spent += own_seconds;
     if (round < warm_up_calls) continue;
@@ -70,7 +73,8 @@ Timing GpuBackend::measure(const Case& test_case, GpuWorker& student) {
   return {median_milliseconds(own), median_milliseconds(reference)};
 }
 
-CaseRun GpuBackend::run_entry(const Case& test_case, const Build& build, std::unique_ptr<GpuWorker>& student) {
+CaseRun GpuBackend::run_entry(const Case& test_case, const Build& build,
+                              std::unique_ptr<GpuWorker>& student) {
   if (!student) student = std::make_unique<GpuWorker>(confinement_, toolkit_, task_, build);
   const std::string& expected = expected_for(test_case);
   const auto judge_last_call = [&] {
@@ -115,11 +119,13 @@ std::map<std::string, CaseRun> GpuBackend::run(const std::vector<const Case*>& c
   std::unique_ptr<GpuWorker> student;
   for (const Case* test_case : cases) {
     try {
-      runs[test_case->name] = task_.entry ? run_entry(*test_case, build, student)
-                                          : judge(task_, *test_case, run_program(*test_case, build), expected_for(*test_case));
+      runs[test_case->name] =
+          task_.entry ? run_entry(*test_case, build, student)
+                      : judge(task_, *test_case, run_program(*test_case, build), expected_for(*test_case));
     } catch (const GraderFault& fault) {
       student.reset();
-      runs[test_case->name] = judge(task_, *test_case, {.findings = {{Kind::grader_fault, fault.what()}}}, "");
+      runs[test_case->name] =
+          judge(task_, *test_case, {.findings = {{Kind::grader_fault, fault.what()}}}, "");
     }
   }
   return runs;

@@ -11,8 +11,13 @@ namespace warpgrade {
 // Safe to use from several threads and processes: one submission has the GPU at a time.
 class GpuBackend {
  public:
-  GpuBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit, Card card, std::function<const Build&()> reference)
-      : task_(task), confinement_(confinement), toolkit_(toolkit), card_(std::move(card)), reference_build_(std::move(reference)) {}
+  GpuBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit, Card card,
+             std::function<const Build&()> reference)
+      : task_(task),
+        confinement_(confinement),
+        toolkit_(toolkit),
+        card_(std::move(card)),
+        reference_build_(std::move(reference)) {}
 
   const Card& card() const { return card_; }
   // Whether this is the model that the task's times are for.

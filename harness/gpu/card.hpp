@@ -8,7 +8,8 @@ namespace warpgrade {
 struct Card {
   std::string name;
   unsigned architecture = 0;
-  unsigned compiled_architecture = 0;  // the same, or 0 if the toolkit is too old for it and the driver must compile the PTX
+  unsigned compiled_architecture =
+      0;  // the same, or 0 if the toolkit is too old for it and the driver must compile the PTX
   std::string bus_address;
 };
 
@@ -22,6 +23,7 @@ struct CardSearch {
 CardSearch find_card(const Confinement& confinement, const Toolkit& toolkit);
 
 // A command that runs the GPU driver in the given mode.
-Command gpu_driver_command(const Toolkit& toolkit, const std::vector<std::string>& arguments, const fs::path& scratch);
+Command gpu_driver_command(const Toolkit& toolkit, const std::vector<std::string>& arguments,
+                           const fs::path& scratch);
 
 }  // namespace warpgrade

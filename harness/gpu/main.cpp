@@ -43,7 +43,8 @@ class Caller {
     } catch (const cudaError_t& status) {
       reply.error = status;
     }
-    const std::string_view name = CUDA(cudaGetErrorName)(static_cast<cudaError_t>(reply.error != 0 ? reply.error : reply.ignored_error));
+    const std::string_view name = CUDA(cudaGetErrorName)(
+        static_cast<cudaError_t>(reply.error != 0 ? reply.error : reply.ignored_error));
     name.copy(reply.error_name.data(), reply.error_name.size() - 1);
     return reply;
   }
@@ -55,7 +56,8 @@ class Caller {
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const Argument& argument = call_.arguments[index];
       if (!argument.pointer || argument.memory == MemoryKind::pageable) continue;
-      check(argument.memory == MemoryKind::pinned ? CUDA(cudaFreeHost)(pointer(index)) : CUDA(cudaFree)(pointer(index)));
+      check(argument.memory == MemoryKind::pinned ? CUDA(cudaFreeHost)(pointer(index))
+                                                  : CUDA(cudaFree)(pointer(index)));
     }
     values_.clear();
     pageable_.clear();
@@ -70,28 +72,35 @@ class Caller {
       void* memory = nullptr;
       const std::size_t bytes = std::max<std::size_t>(argument.bytes, 1);
       if (argument.pointer && argument.memory == MemoryKind::device) check(CUDA(cudaMalloc)(&memory, bytes));
-      if (argument.pointer && argument.memory == MemoryKind::pinned) check(CUDA(cudaMallocHost)(&memory, bytes));
-      if (argument.pointer && argument.memory == MemoryKind::managed) check(CUDA(cudaMallocManaged)(&memory, bytes, cudaMemAttachGlobal));
-      if (argument.pointer && argument.memory == MemoryKind::pageable) memory = pageable_.emplace_back(bytes).data();
+      if (argument.pointer && argument.memory == MemoryKind::pinned)
+        check(CUDA(cudaMallocHost)(&memory, bytes));
+      if (argument.pointer && argument.memory == MemoryKind::managed)
+        check(CUDA(cudaMallocManaged)(&memory, bytes, cudaMemAttachGlobal));
+      if (argument.pointer && argument.memory == MemoryKind::pageable)
+        memory = pageable_.emplace_back(bytes).data();
       values_.push_back(argument.pointer ? reinterpret_cast<std::uint64_t>(memory) : argument.bits);
     }
   }
 
-  static void copy(void* to, const void* from, std::size_t bytes) { check(CUDA(cudaMemcpy)(to, from, bytes, cudaMemcpyDefault)); }
+  static void copy(void* to, const void* from, std::size_t bytes) {
+    check(CUDA(cudaMemcpy)(to, from, bytes, cudaMemcpyDefault));
+  }
 
   // Doubles what is there until the buffer is full, which on the device needs no further upload.
   static void poison(std::byte* buffer, std::size_t bytes) {
     std::array<std::byte, 4096> seed;
     fill_with_garbage(seed.data(), seed.size());
     copy(buffer, seed.data(), std::min(bytes, seed.size()));
-    for (std::size_t done = seed.size(); done < bytes; done *= 2) copy(buffer + done, buffer, std::min(done, bytes - done));
+    for (std::size_t done = seed.size(); done < bytes; done *= 2)
+      copy(buffer + done, buffer, std::min(done, bytes - done));
   }
 
   void fill() {
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const Argument& argument = call_.arguments[index];
       if (argument.filled) copy(pointer(index), data_.data() + argument.offset, argument.bytes);
-      if (argument.pointer && !argument.filled) poison(static_cast<std::byte*>(pointer(index)), argument.bytes);
+      if (argument.pointer && !argument.filled)
+        poison(static_cast<std::byte*>(pointer(index)), argument.bytes);
     }
     // The GPU last ran another process's kernels. Switching it back takes longer than a short kernel does.
     if (warm_up_ == nullptr) check(CUDA(cudaMalloc)(&warm_up_, warm_up_bytes));
@@ -144,7 +153,8 @@ int probe() {
   cudaError_t status = CUDA(cudaGetDeviceProperties)(&device, 0);
   if (status == cudaSuccess) status = CUDA(cudaFree)(nullptr);
   if (status != cudaSuccess) throw GraderFault(CUDA(cudaGetErrorString)(status));
-  fmt::print("{}\n{}\n{:x}-{:x}-{:x}\n", device.name, device.major * 10 + device.minor, device.pciDomainID, device.pciBusID, device.pciDeviceID);
+  fmt::print("{}\n{}\n{:x}-{:x}-{:x}\n", device.name, device.major * 10 + device.minor, device.pciDomainID,
+             device.pciBusID, device.pciDeviceID);
   return EXIT_SUCCESS;
 }
 
@@ -153,7 +163,8 @@ int drive(std::span<char*> arguments) {
   if (dlopen(arguments[1], RTLD_NOW | RTLD_GLOBAL) == nullptr) throw GraderFault(dlerror());
   const std::string_view mode = arguments[2];
   if (mode == "probe") return probe();
-  if (mode == "entry" && arguments.size() == 6) return serve(std::stoi(arguments[4]), Caller(arguments[3], std::stoi(arguments[5])));
+  if (mode == "entry" && arguments.size() == 6)
+    return serve(std::stoi(arguments[4]), Caller(arguments[3], std::stoi(arguments[5])));
   if (mode == "main" && arguments.size() >= 4) return call_main(arguments[3], arguments.subspan(3));
   return driver_failure_status;
 }

@@ -40,18 +40,24 @@ std::optional<Kind> kind_of_fault(int error) {
 
 }  // namespace
 
-GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, const Task& task, const Build& build) : task_(task), symbol_(build.entry_symbol) {
+GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, const Task& task,
+                     const Build& build)
+    : task_(task), symbol_(build.entry_symbol) {
   std::uint64_t largest = 0;
-  for (const Case& test_case : task.cases) largest = std::max(largest, lay_out(task, test_case, "").call.data_bytes);
+  for (const Case& test_case : task.cases)
+    largest = std::max(largest, lay_out(task, test_case, "").call.data_bytes);
   data_file_ = make_memory_file(largest);
   data_ = Mapping(data_file_.get(), largest);
   auto [own_end, driver_end] = make_socket_pair();
   socket_ = std::move(own_end);
-  Command command = gpu_driver_command(toolkit, {"entry", build.module, std::to_string(driver_end.get()), std::to_string(data_file_.get())}, scratch_.path());
+  Command command = gpu_driver_command(
+      toolkit, {"entry", build.module, std::to_string(driver_end.get()), std::to_string(data_file_.get())},
+      scratch_.path());
   command.readable.push_back(build.module);
   command.shared = {data_file_.get()};
   command.handed_over.push_back(std::move(driver_end));
-  // Time is limited step by step, and waiting for the GPU keeps a processor busy. The case's own data is not the student's.
+  // Time is limited step by step, and waiting for the GPU keeps a processor busy. The case's own data is not
+  // the student's.
   command.limits = host_limits(task.limits);
   command.limits.wall_seconds = command.limits.cpu_seconds = 1'000'000;
   command.limits.memory_bytes += 3 * largest + (1ULL << 30);
@@ -60,7 +66,8 @@ GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, con
 
 gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_view payload) {
   const gpu::StepRequest request{step, payload.size()};
-  if (write_exactly(socket_.get(), &request, sizeof request)) write_exactly(socket_.get(), payload.data(), payload.size());
+  if (write_exactly(socket_.get(), &request, sizeof request))
+    write_exactly(socket_.get(), payload.data(), payload.size());
   gpu::StepReply reply;
   const bool in_time = wait_readable(socket_.get(), seconds);
   const bool answered = in_time && recv(socket_.get(), &reply, sizeof reply, MSG_DONTWAIT) == sizeof reply;
@@ -75,7 +82,10 @@ gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_vi
     failure.finding = {*kind, "on the GPU it ends with " + error_name(reply), simulator_hint};
   } else if (!in_time) {
     if (step != gpu::Step::call) throw GraderFault("the GPU does not respond");
-    failure.finding = {Kind::timeout, fmt::format("on the GPU it does not end within {}", count_of(task_.limits.gpu_seconds, "second")), simulator_hint};
+    failure.finding = {
+        Kind::timeout,
+        fmt::format("on the GPU it does not end within {}", count_of(task_.limits.gpu_seconds, "second")),
+        simulator_hint};
   } else {
     failure.finding = explain_ending(failure.process, true);
   }
@@ -102,7 +112,10 @@ std::string_view GpuWorker::answer() {
 
 std::optional<Finding> GpuWorker::ignored_failure() const {
   if (!last_call_ || last_call_->ignored_error == cudaSuccess) return std::nullopt;
-  return Finding{Kind::api_error, fmt::format("on the GPU a call or a launch fails with {}, and nothing checks it", error_name(*last_call_)), simulator_hint};
+  return Finding{Kind::api_error,
+                 fmt::format("on the GPU a call or a launch fails with {}, and nothing checks it",
+                             error_name(*last_call_)),
+                 simulator_hint};
 }
 
 }  // namespace warpgrade

@@ -34,15 +34,19 @@ std::string source_hash(const Sources& sources) {
 
 std::vector<Grading> read_gradings(Query& rows) {
   std::vector<Grading> gradings;
-  while (rows.executeStep()) gradings.push_back({rows.text(0), rows.getColumn(1).getUInt(), rows.text(2), decode_result(rows.text(3))});
+  while (rows.executeStep())
+    gradings.push_back(
+        {rows.text(0), rows.getColumn(1).getUInt(), rows.text(2), decode_result(rows.text(3))});
   return gradings;
 }
 
-std::int64_t add_attempt(SQLite::Database& database, const std::string& task, const std::string& student, const Sources& sources) {
+std::int64_t add_attempt(SQLite::Database& database, const std::string& task, const std::string& student,
+                         const Sources& sources) {
   Query(database, "INSERT OR IGNORE INTO students (name) VALUES (?)", student).exec();
   Query(database,
         "INSERT INTO attempts (student_id, task, number, source_hash) "
-        "SELECT id, ?1, 1 + (SELECT count(*) FROM attempts WHERE task = ?1 AND student_id = students.id), ?3 FROM students WHERE name = ?2",
+        "SELECT id, ?1, 1 + (SELECT count(*) FROM attempts WHERE task = ?1 AND student_id = students.id), ?3 "
+        "FROM students WHERE name = ?2",
         task, student, source_hash(sources))
       .exec();
   const std::int64_t attempt = database.getLastInsertRowid();
@@ -63,18 +67,21 @@ auto Gradebook::guarded(Action action) {
     return action();
   } catch (const SQLite::Exception& error) {
     const std::string message = fmt::format("cannot use the gradebook {}: {}", file_.string(), error.what());
-    if (error.getErrorCode() == SQLITE_NOTADB || error.getErrorCode() == SQLITE_CANTOPEN) throw InputError(message);
+    if (error.getErrorCode() == SQLITE_NOTADB || error.getErrorCode() == SQLITE_CANTOPEN)
+      throw InputError(message);
     throw GraderFault(message);
   }
 }
 
 Gradebook::Gradebook(const fs::path& file, IfMissing if_missing) : file_(file) {
   if (if_missing == IfMissing::fail && !fs::exists(file)) {
-    throw InputError(fmt::format("there is no gradebook at {}; grade something first, or name one with --db", file.string()));
+    throw InputError(fmt::format("there is no gradebook at {}; grade something first, or name one with --db",
+                                 file.string()));
   }
   guarded([&] {
     // The rollback journal stays, as a write-ahead log is not safe on a network file system.
-    database_ = std::make_unique<SQLite::Database>(fs::absolute(file).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, patience_milliseconds);
+    database_ = std::make_unique<SQLite::Database>(
+        fs::absolute(file).string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, patience_milliseconds);
     database_->exec("PRAGMA foreign_keys = ON");
     migrate(*database_, migrations());
   });
@@ -82,32 +89,38 @@ Gradebook::Gradebook(const fs::path& file, IfMissing if_missing) : file_(file) {
 
 Gradebook::~Gradebook() = default;
 
-std::optional<Evidence> Gradebook::evidence_for(const std::string& task, const std::string& student, const Sources& sources) {
+std::optional<Evidence> Gradebook::evidence_for(const std::string& task, const std::string& student,
+                                                const Sources& sources) {
   return guarded([&] {
-    Query row(*database_, "SELECT evidence FROM grades WHERE task = ? AND student = ? AND source_hash = ?", task, student, source_hash(sources));
+    Query row(*database_, "SELECT evidence FROM grades WHERE task = ? AND student = ? AND source_hash = ?",
+              task, student, source_hash(sources));
     return row.executeStep() ? std::optional(decode_evidence(row.text(0))) : std::nullopt;
   });
 }
 
-bool Gradebook::record(const std::string& student, const Sources& sources, const Evidence& evidence, const Result& result) {
+bool Gradebook::record(const std::string& student, const Sources& sources, const Evidence& evidence,
+                       const Result& result) {
   const std::string result_text = encode_result(result);
   const std::string evidence_text = encode_evidence(evidence);
   return guarded([&] {
     WriteTransaction transaction(*database_);
     std::int64_t attempt = 0;
     {
-      Query latest(*database_, "SELECT attempt_id, result, evidence FROM grades WHERE task = ? AND student = ? AND source_hash = ?", result.task,
-                   student, source_hash(sources));
+      Query latest(*database_,
+                   "SELECT attempt_id, result, evidence FROM grades WHERE task = ? AND student = ? AND "
+                   "source_hash = ?",
+                   result.task, student, source_hash(sources));
       if (latest.executeStep()) attempt = latest.getColumn(0).getInt64();
       if (attempt != 0 && latest.text(1) == result_text && latest.text(2) == evidence_text) return false;
     }
     if (attempt == 0) attempt = add_attempt(*database_, result.task, student, sources);
     const Provenance& origin = evidence.provenance;
     Query(*database_,
-          "INSERT INTO gradings (attempt_id, status, score, max, pending, bonus, task_hash, seed, toolkit, gpu, result, evidence) "
+          "INSERT INTO gradings (attempt_id, status, score, max, pending, bonus, task_hash, seed, toolkit, "
+          "gpu, result, evidence) "
           "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          attempt, std::string(name_of(result.status)), result.score, result.max, result.pending, result.bonus, origin.task_hash, origin.seed,
-          origin.toolkit, origin.gpu, result_text, evidence_text)
+          attempt, std::string(name_of(result.status)), result.score, result.max, result.pending,
+          result.bonus, origin.task_hash, origin.seed, origin.toolkit, origin.gpu, result_text, evidence_text)
         .exec();
     transaction.commit();
     return true;
@@ -116,14 +129,20 @@ bool Gradebook::record(const std::string& student, const Sources& sources, const
 
 std::vector<Grading> Gradebook::current(const std::string& task) {
   return guarded([&] {
-    Query rows(*database_, "SELECT student, attempt, graded_at, result FROM grades WHERE ?1 = '' OR task = ?1 ORDER BY task, student", task);
+    Query rows(*database_,
+               "SELECT student, attempt, graded_at, result FROM grades WHERE ?1 = '' OR task = ?1 ORDER BY "
+               "task, student",
+               task);
     return read_gradings(rows);
   });
 }
 
 std::vector<Grading> Gradebook::history(const std::string& task, const std::string& student) {
   return guarded([&] {
-    Query rows(*database_, "SELECT student, attempt, graded_at, result FROM history WHERE task = ? AND student = ? ORDER BY id", task, student);
+    Query rows(
+        *database_,
+        "SELECT student, attempt, graded_at, result FROM history WHERE task = ? AND student = ? ORDER BY id",
+        task, student);
     return read_gradings(rows);
   });
 }
@@ -131,7 +150,8 @@ std::vector<Grading> Gradebook::history(const std::string& task, const std::stri
 Sources Gradebook::sources_of(const std::string& task, const std::string& student, unsigned attempt) {
   return guarded([&] {
     Query rows(*database_,
-               "SELECT name, content FROM files WHERE attempt_id IN (SELECT attempt_id FROM history WHERE task = ? AND student = ? AND attempt = ?)",
+               "SELECT name, content FROM files WHERE attempt_id IN (SELECT attempt_id FROM history WHERE "
+               "task = ? AND student = ? AND attempt = ?)",
                task, student, attempt);
     Sources sources;
     while (rows.executeStep()) sources[rows.text(0)] = rows.text(1);

@@ -20,8 +20,8 @@ struct Grading {
   Result result;
 };
 
-// Safe to use from several threads and processes. Throws InputError for a file that cannot be a gradebook, and
-// GraderFault if it cannot be read or written.
+// Safe to use from several threads and processes. Throws InputError for a file that cannot be a gradebook,
+// and GraderFault if it cannot be read or written.
 class Gradebook {
  public:
   enum class IfMissing : std::uint8_t { create, fail };
@@ -32,11 +32,13 @@ class Gradebook {
   ~Gradebook();
 
   // The latest evidence, if the student's latest attempt has these very sources.
-  std::optional<Evidence> evidence_for(const std::string& task, const std::string& student, const Sources& sources);
+  std::optional<Evidence> evidence_for(const std::string& task, const std::string& student,
+                                       const Sources& sources);
 
   // Commits one submission. Other sources than the latest make a new attempt. Returns false, and adds
   // nothing, if the latest grading says the same.
-  bool record(const std::string& student, const Sources& sources, const Evidence& evidence, const Result& result);
+  bool record(const std::string& student, const Sources& sources, const Evidence& evidence,
+              const Result& result);
 
   // The grades that count, by task and student. All tasks if `task` is empty.
   std::vector<Grading> current(const std::string& task);

@@ -17,12 +17,14 @@ std::size_t checked_version(SQLite::Database& database, std::size_t newest) {
   const int owner = database.execAndGet("PRAGMA application_id").getInt();
   const bool is_empty = database.execAndGet("SELECT count(*) FROM sqlite_master").getInt() == 0;
   if (owner != application_id && !(owner == 0 && is_empty)) {
-    throw InputError(fmt::format("{} is a database of another program, not a gradebook", database.getFilename()));
+    throw InputError(
+        fmt::format("{} is a database of another program, not a gradebook", database.getFilename()));
   }
   const std::size_t version = database.execAndGet("PRAGMA user_version").getUInt();
   if (version > newest) {
-    throw InputError(fmt::format("{} was written by a newer warpgrade (schema {}, and this one knows up to {}); upgrade to open it",
-                                 database.getFilename(), version, newest));
+    throw InputError(fmt::format(
+        "{} was written by a newer warpgrade (schema {}, and this one knows up to {}); upgrade to open it",
+        database.getFilename(), version, newest));
   }
   return version;
 }
@@ -40,8 +42,10 @@ void migrate(SQLite::Database& database, std::span<const std::string_view> steps
   if (checked_version(database, steps.size()) == steps.size()) return;
   WriteTransaction transaction(database);
   // Another process may have got there first.
-  for (const std::string_view step : steps.subspan(checked_version(database, steps.size()))) database.exec(std::string(step));
-  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, steps.size()));
+  for (const std::string_view step : steps.subspan(checked_version(database, steps.size())))
+    database.exec(std::string(step));
+  database.exec(
+      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, steps.size()));
   transaction.commit();
 }
 

@@ -52,7 +52,8 @@ void place_at_cause(const Formula& condition, const Profile& profile, Finding& f
 
 class Judge {
  public:
-  Judge(const Task& task, const Evidence& evidence, const Criterion& criterion) : task_(task), evidence_(evidence), criterion_(criterion) {}
+  Judge(const Task& task, const Evidence& evidence, const Criterion& criterion)
+      : task_(task), evidence_(evidence), criterion_(criterion) {}
 
   Judgement operator()(const CorrectTest& test) const {
     Judgement judgement;
@@ -82,7 +83,8 @@ class Judge {
       for (const Finding& finding : run->findings) {
         const KindGroup group = group_of(finding.kind);
         const bool is_fault = group != KindGroup::result && group != KindGroup::ours;
-        if (is_fault && as_task_sees(task_, finding).severity == Severity::error) faults.insert(name_of(finding.kind));
+        if (is_fault && as_task_sees(task_, finding).severity == Severity::error)
+          faults.insert(name_of(finding.kind));
       }
     }
     return faults.empty() ? judgement : Judgement{.reason = fmt::format("{}", fmt::join(faults, ", "))};
@@ -94,7 +96,8 @@ class Judge {
       const CaseRun* run = run_in(evidence_.simulated, name);
       const Case& test_case = *find_case(task_, name);
       // A second chance that cannot be judged leaves the first verdict standing.
-      if (run == nullptr || (run->outcome == Outcome::unjudged && !(test_case.fallback && has_kind(run->findings, Kind::unsupported)))) {
+      if (run == nullptr || (run->outcome == Outcome::unjudged &&
+                             !(test_case.fallback && has_kind(run->findings, Kind::unsupported)))) {
         return not_simulated(run, name);
       }
       Judgement judgement = apply_rule(test, test_case, *run);
@@ -106,16 +109,22 @@ class Judge {
 
   Judgement operator()(const SpeedTest& test) const {
     const CaseRun* run = run_in(evidence_.on_gpu, test.case_name);
-    if (run == nullptr) return {.pending = 1, .reason = task_.gpu.empty() ? "needs a GPU" : "needs this GPU: " + task_.gpu, .awaited = {test.case_name}};
+    if (run == nullptr)
+      return {.pending = 1,
+              .reason = task_.gpu.empty() ? "needs a GPU" : "needs this GPU: " + task_.gpu,
+              .awaited = {test.case_name}};
     if (run->outcome == Outcome::unjudged) return {.review = 1, .reason = unjudged_reason};
     if (!run->timing) return {.reason = "wrong on " + test.case_name};
     const double ratio = run->timing->milliseconds / run->timing->reference_milliseconds;
     if (ratio <= test.full) return {.earned = 1};
     Judgement judgement{.earned = std::max(0.0, (test.zero - ratio) / (test.zero - test.full))};
     judgement.reason = fmt::format("{} times the reference's time", short_number(ratio));
-    Finding finding{Kind::slow, fmt::format("{}: {:.3g} ms is {}; full points need at most {} times, and there are none from {} times", criterion_.id,
-                                            run->timing->milliseconds, judgement.reason, test.full, test.zero),
-                    criterion_.hint};
+    Finding finding{
+        Kind::slow,
+        fmt::format(
+            "{}: {:.3g} ms is {}; full points need at most {} times, and there are none from {} times",
+            criterion_.id, run->timing->milliseconds, judgement.reason, test.full, test.zero),
+        criterion_.hint};
     finding.case_name = test.case_name;
     judgement.findings.push_back(std::move(finding));
     return judgement;
@@ -130,13 +139,18 @@ class Judge {
   }
 
   Judgement apply_rule(const RuleTest& test, const Case& test_case, const CaseRun& run) const {
-    if (!run.completed) return {.reason = fmt::format("measured on {}, which does not run to its end", test_case.name)};
+    if (!run.completed)
+      return {.reason = fmt::format("measured on {}, which does not run to its end", test_case.name)};
     const Variables variables = variables_of(test_case, run);
     for (const Formula& condition : test.conditions) {
       if (condition.evaluate(variables) != 0) continue;
       std::vector<std::string> values;
-      for (const std::string& name : condition.names()) values.push_back(fmt::format("{} = {}", name, short_number(variables.at(name))));
-      Finding finding{test.kind, fmt::format("{} requires {}, but {}", criterion_.id, condition.text(), fmt::join(values, ", ")), criterion_.hint};
+      for (const std::string& name : condition.names())
+        values.push_back(fmt::format("{} = {}", name, short_number(variables.at(name))));
+      Finding finding{
+          test.kind,
+          fmt::format("{} requires {}, but {}", criterion_.id, condition.text(), fmt::join(values, ", ")),
+          criterion_.hint};
       finding.case_name = test_case.name;
       place_at_cause(condition, run.profile, finding);
       return {.reason = "rule not met on " + test_case.name, .findings = {finding}};
@@ -154,7 +168,8 @@ class Judge {
 const CaseRun* deciding_run(const Evidence& evidence, const std::string& case_name) {
   const CaseRun* simulated = run_in(evidence.simulated, case_name);
   const CaseRun* on_gpu = run_in(evidence.on_gpu, case_name);
-  return on_gpu == nullptr || (simulated != nullptr && simulated->outcome != Outcome::unjudged) ? simulated : on_gpu;
+  return on_gpu == nullptr || (simulated != nullptr && simulated->outcome != Outcome::unjudged) ? simulated
+                                                                                                : on_gpu;
 }
 
 Verdict verdict_on_case(const Evidence& evidence, const std::string& case_name) {
@@ -167,7 +182,8 @@ Verdict verdict_on_case(const Evidence& evidence, const std::string& case_name) 
 Finding as_task_sees(const Task& task, Finding finding) {
   // What a checker has itself judged harmless stays so.
   const auto changed = task.severities.find(finding.kind);
-  if (changed != task.severities.end() && finding.severity == default_severity(finding.kind)) finding.severity = changed->second;
+  if (changed != task.severities.end() && finding.severity == default_severity(finding.kind))
+    finding.severity = changed->second;
   return finding;
 }
 

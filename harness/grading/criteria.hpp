@@ -18,7 +18,8 @@ struct Judgement {
   std::set<std::string> awaited;  // cases
 };
 
-// The simulator's run if it could judge, as it is the same everywhere; else the GPU's. Null if neither has tried.
+// The simulator's run if it could judge, as it is the same everywhere; else the GPU's. Null if neither has
+// tried.
 const CaseRun* deciding_run(const Evidence& evidence, const std::string& case_name);
 Verdict verdict_on_case(const Evidence& evidence, const std::string& case_name);
 

@@ -24,15 +24,21 @@ Verdict verdict_of(const Judgement& judgement) {
 
 class Grader {
  public:
-  Grader(const Task& task, const Evidence& evidence) : task_(task), evidence_(evidence), result_{.task = task.name, .provenance = evidence.provenance} {
+  Grader(const Task& task, const Evidence& evidence)
+      : task_(task), evidence_(evidence), result_{.task = task.name, .provenance = evidence.provenance} {
     collect_findings();
     for (const Case& test_case : task.cases) add_case(test_case);
     for (const Criterion& criterion : task.rubric) add_criterion(criterion);
     result_.findings = fold_repeats(result_.findings);
-    std::ranges::stable_sort(result_.findings, {}, [](const Finding& finding) { return std::pair(finding.severity, group_of(finding.kind) == KindGroup::result); });
-    for (double* total : {&result_.score, &result_.max, &result_.pending, &result_.bonus}) *total = to_hundredths(*total);
+    std::ranges::stable_sort(result_.findings, {}, [](const Finding& finding) {
+      return std::pair(finding.severity, group_of(finding.kind) == KindGroup::result);
+    });
+    for (double* total : {&result_.score, &result_.max, &result_.pending, &result_.bonus})
+      *total = to_hundredths(*total);
     if (result_.pending > 0) result_.status = Status::pending;
-    if (needs_review_ || evidence.answer_source == AnswerSource::doubtful || has_own_failure(evidence.findings)) result_.status = Status::review;
+    if (needs_review_ || evidence.answer_source == AnswerSource::doubtful ||
+        has_own_failure(evidence.findings))
+      result_.status = Status::review;
   }
 
   Result& result() { return result_; }
@@ -46,9 +52,11 @@ class Grader {
     add(evidence_.findings);
     for (const Case& test_case : task_.cases) {
       const CaseRun* deciding = deciding_run(evidence_, test_case.name);
-      if (deciding == nullptr || (test_case.fallback && !has_kind(deciding->findings, Kind::grader_fault))) continue;
+      if (deciding == nullptr || (test_case.fallback && !has_kind(deciding->findings, Kind::grader_fault)))
+        continue;
       const auto simulated = evidence_.simulated.find(test_case.name);
-      if (simulated != evidence_.simulated.end() && &simulated->second != deciding) add(simulated->second.findings);
+      if (simulated != evidence_.simulated.end() && &simulated->second != deciding)
+        add(simulated->second.findings);
       add(deciding->findings);
     }
   }
@@ -56,7 +64,8 @@ class Grader {
   void add_case(const Case& test_case) {
     const CaseRun* run = deciding_run(evidence_, test_case.name);
     if (!evidence_.built || (test_case.fallback && run == nullptr)) return;
-    CaseResult shown{test_case.name, verdict_on_case(evidence_, test_case.name), test_case.hidden, "", test_case.sizes};
+    CaseResult shown{test_case.name, verdict_on_case(evidence_, test_case.name), test_case.hidden, "",
+                     test_case.sizes};
     if (run != nullptr) {
       const auto on_gpu = evidence_.on_gpu.find(test_case.name);
       shown.backend = on_gpu != evidence_.on_gpu.end() && &on_gpu->second == run ? "gpu" : "sim";
@@ -77,9 +86,11 @@ class Grader {
   // What settles every criterion at once, if anything does.
   std::optional<Judgement> overall_judgement() const {
     if (has_kind(result_.findings, Kind::forbidden)) return Judgement{.reason = "uses something forbidden"};
-    if (evidence_.answer_source == AnswerSource::host) return Judgement{.reason = "not computed on the device"};
+    if (evidence_.answer_source == AnswerSource::host)
+      return Judgement{.reason = "not computed on the device"};
     if (evidence_.built) return std::nullopt;
-    if (has_own_failure(evidence_.findings)) return Judgement{.review = 1, .reason = "the grader could not build it"};
+    if (has_own_failure(evidence_.findings))
+      return Judgement{.review = 1, .reason = "the grader could not build it"};
     return Judgement{.reason = "does not build"};
   }
 
@@ -91,13 +102,15 @@ class Grader {
   Judgement judge_with_needs(const Criterion& criterion) const {
     for (const std::string& need : criterion.needs) {
       const Verdict verdict = verdict_on_need(need);
-      if (verdict == Verdict::failed || verdict == Verdict::partial) return {.reason = fmt::format("needs {}, which failed", need)};
+      if (verdict == Verdict::failed || verdict == Verdict::partial)
+        return {.reason = fmt::format("needs {}, which failed", need)};
     }
     Judgement judgement = judge_criterion(task_, evidence_, criterion);
     for (const std::string& need : criterion.needs) {
       const Verdict verdict = verdict_on_need(need);
       if (verdict == Verdict::passed || verdict_of(judgement) == Verdict::failed) continue;
-      (verdict == Verdict::review ? judgement.review : judgement.pending) += std::exchange(judgement.earned, 0);
+      (verdict == Verdict::review ? judgement.review : judgement.pending) +=
+          std::exchange(judgement.earned, 0);
       if (judgement.reason.empty()) judgement.reason = fmt::format("needs {}, which is not judged yet", need);
       if (verdict == Verdict::pending) judgement.awaited.insert(need);
     }
@@ -107,8 +120,11 @@ class Grader {
   void add_criterion(const Criterion& criterion) {
     const std::optional<Judgement> overall = overall_judgement();
     const Judgement judgement = overall ? *overall : judge_with_needs(criterion);
-    const CriterionResult scored{criterion.id, criterion.title, verdict_of(judgement), to_hundredths(judgement.earned * criterion.points), criterion.points,
-                                 to_hundredths((judgement.pending + judgement.review) * criterion.points), criterion.bonus, judgement.reason};
+    const CriterionResult scored{
+        criterion.id,          criterion.title,
+        verdict_of(judgement), to_hundredths(judgement.earned * criterion.points),
+        criterion.points,      to_hundredths((judgement.pending + judgement.review) * criterion.points),
+        criterion.bonus,       judgement.reason};
     result_.criteria.push_back(scored);
     awaited_.insert(judgement.awaited.begin(), judgement.awaited.end());
     for (Finding finding : judgement.findings) {

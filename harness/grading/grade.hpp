@@ -8,7 +8,8 @@ namespace warpgrade {
 
 Result grade(const Task& task, const Evidence& evidence);
 
-// The cases that have not been run and whose outcome could still change the grade: timed and fallback ones among them.
+// The cases that have not been run and whose outcome could still change the grade: timed and fallback ones
+// among them.
 std::vector<const Case*> cases_awaited(const Task& task, const Evidence& evidence);
 
 }  // namespace warpgrade

@@ -10,12 +10,14 @@ namespace warpgrade {
 namespace {
 
 constexpr std::array<std::string_view, 3> status_names = {"graded", "pending", "review"};
-constexpr std::array<std::string_view, 5> verdict_names = {"passed", "partial", "failed", "pending", "review"};
+constexpr std::array<std::string_view, 5> verdict_names = {"passed", "partial", "failed", "pending",
+                                                           "review"};
 
 // An unknown name reads as the last value, which is `review`.
 template <typename Enum, std::size_t count>
 Enum value_named(const std::array<std::string_view, count>& names, const Json& name) {
-  return static_cast<Enum>(std::find(names.begin(), names.end() - 1, name.get<std::string>()) - names.begin());
+  return static_cast<Enum>(std::find(names.begin(), names.end() - 1, name.get<std::string>()) -
+                           names.begin());
 }
 
 }  // namespace
@@ -33,17 +35,26 @@ bool Result::has_lost_points() const {
   return score + pending < max - rounding;
 }
 
-void to_json(Json& json, const Status& status) { json = name_of(status); }
-void to_json(Json& json, const Verdict& verdict) { json = name_of(verdict); }
-void from_json(const Json& json, Status& status) { status = value_named<Status>(status_names, json); }
-void from_json(const Json& json, Verdict& verdict) { verdict = value_named<Verdict>(verdict_names, json); }
+void to_json(Json& json, const Status& status) {
+  json = name_of(status);
+}
+void to_json(Json& json, const Verdict& verdict) {
+  json = name_of(verdict);
+}
+void from_json(const Json& json, Status& status) {
+  status = value_named<Status>(status_names, json);
+}
+void from_json(const Json& json, Verdict& verdict) {
+  verdict = value_named<Verdict>(verdict_names, json);
+}
 
 WARPGRADE_JSON_FIELDS(CriterionResult, id, title, status, points, max, pending, bonus, reason)
 WARPGRADE_JSON_FIELDS(CaseResult, name, status, hidden, backend, sizes, printed, counters)
 WARPGRADE_JSON_FIELDS(TimeResult, case_name, ms, reference_ms, ratio, rate, unit)
 
 namespace stored {
-WARPGRADE_JSON_FIELDS(Result, task, status, score, max, pending, bonus, criteria, findings, cases, times, provenance)
+WARPGRADE_JSON_FIELDS(Result, task, status, score, max, pending, bonus, criteria, findings, cases, times,
+                      provenance)
 }  // namespace stored
 
 namespace {

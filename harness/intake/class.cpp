@@ -23,9 +23,15 @@ std::string top_of(const Entry& entry) {
 void unwrap(std::vector<Entry>& entries, const std::string& archive_name) {
   if (entries.empty()) return;
   const std::string top = top_of(entries.front());
-  const auto is_inside = [&](const Entry& entry) { return top_of(entry) == top && (entry.is_folder || entry.path != top); };
-  const auto holds_work = [](const Entry& entry) { return is_compiled_file(entry.path) || archive_stem(entry.path); };
-  if (!std::ranges::all_of(entries, is_inside) || (top != archive_name && std::ranges::count_if(entries, holds_work) < 2)) return;
+  const auto is_inside = [&](const Entry& entry) {
+    return top_of(entry) == top && (entry.is_folder || entry.path != top);
+  };
+  const auto holds_work = [](const Entry& entry) {
+    return is_compiled_file(entry.path) || archive_stem(entry.path);
+  };
+  if (!std::ranges::all_of(entries, is_inside) ||
+      (top != archive_name && std::ranges::count_if(entries, holds_work) < 2))
+    return;
   std::erase_if(entries, [&](const Entry& entry) { return entry.path == top; });
   for (Entry& entry : entries) entry.path.erase(0, top.size() + 1);
 }
@@ -43,7 +49,9 @@ class Sorter {
     } else if (is_compiled_file(top) && !entry.is_folder) {
       student = top.substr(0, lower_case(top).ends_with(".cu.txt") ? top.size() - 7 : top.rfind('.'));
     } else if (!entry.is_folder) {
-      return intake_.skipped.push_back({top, entry.problem.empty() ? "it is no source file, folder or archive" : entry.problem, !entry.problem.empty()});
+      return intake_.skipped.push_back(
+          {top, entry.problem.empty() ? "it is no source file, folder or archive" : entry.problem,
+           !entry.problem.empty()});
     }
     Student& owner = students_[student];
     owner.origins.insert(top);
@@ -53,10 +61,15 @@ class Sorter {
   ClassIntake finish() {
     for (auto& [name, student] : students_) {
       if (student.origins.size() > 1) {
-        student.problems.push_back({name, fmt::format("{} both name this student; keep one, or put them in one folder", fmt::join(student.origins, " and ")), true});
+        student.problems.push_back(
+            {name,
+             fmt::format("{} both name this student; keep one, or put them in one folder",
+                         fmt::join(student.origins, " and ")),
+             true});
       }
       intake_.skipped.insert(intake_.skipped.end(), student.problems.begin(), student.problems.end());
-      if (std::ranges::none_of(student.problems, &Skipped::withholds_grade)) intake_.submissions.push_back({name, std::move(student.sources)});
+      if (std::ranges::none_of(student.problems, &Skipped::withholds_grade))
+        intake_.submissions.push_back({name, std::move(student.sources)});
     }
     return std::move(intake_);
   }
@@ -103,7 +116,8 @@ ClassIntake read_class(const fs::path& folder_or_archive) {
     return sorter.finish();
   }
   std::vector<Entry> entries = read_entries(folder_or_archive);
-  if (!fs::is_directory(folder_or_archive)) unwrap(entries, archive_stem(folder_or_archive.filename().string()).value_or(""));
+  if (!fs::is_directory(folder_or_archive))
+    unwrap(entries, archive_stem(folder_or_archive.filename().string()).value_or(""));
   std::ranges::stable_sort(entries, {}, &Entry::path);
   Sorter sorter;
   for (Entry& entry : entries) sorter.add(std::move(entry));

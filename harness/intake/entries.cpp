@@ -24,7 +24,8 @@ constexpr std::size_t most_unpacked_bytes = 1 << 30;
 
 bool is_clutter(const std::string& path) {
   return std::ranges::any_of(split(path, '/'), [](const std::string& part) {
-    return part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini" || part.ends_with('~');
+    return part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini" ||
+           part.ends_with('~');
   });
 }
 
@@ -48,12 +49,15 @@ std::vector<Entry> read_folder(const fs::path& folder) {
       next.disable_recursion_pending();
       continue;
     }
-    if (entries.size() == most_entries) throw InputError(fmt::format("{} holds more than {} files", folder.string(), most_entries));
+    if (entries.size() == most_entries)
+      throw InputError(fmt::format("{} holds more than {} files", folder.string(), most_entries));
     const std::size_t limit = size_limit(entry.path);
     entry.is_folder = !next->is_symlink() && next->is_directory();
     try {
-      if (next->is_symlink() || !(entry.is_folder || next->is_regular_file())) throw InputError("it is a link or a special file");
-      if (entry.is_folder && access(next->path().c_str(), R_OK | X_OK) != 0) throw InputError("the folder cannot be read");
+      if (next->is_symlink() || !(entry.is_folder || next->is_regular_file()))
+        throw InputError("it is a link or a special file");
+      if (entry.is_folder && access(next->path().c_str(), R_OK | X_OK) != 0)
+        throw InputError("the folder cannot be read");
       if (!entry.is_folder && limit > 0 && next->file_size() > limit) throw InputError(too_large(limit));
       if (!entry.is_folder && limit > 0) entry.content = read_file(next->path());
     } catch (const InputError& problem) {
@@ -86,9 +90,10 @@ void read_content(archive* reader, Entry& entry) {
 std::vector<Entry> read_archive(const std::function<int(archive*)>& open) {
   const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
   // Named one by one: some other formats would start programs or read files.
-  for (const auto support : {archive_read_support_format_zip, archive_read_support_format_tar, archive_read_support_format_7zip,
-                             archive_read_support_format_rar, archive_read_support_format_rar5, archive_read_support_filter_gzip,
-                             archive_read_support_filter_bzip2, archive_read_support_filter_xz}) {
+  for (const auto support :
+       {archive_read_support_format_zip, archive_read_support_format_tar, archive_read_support_format_7zip,
+        archive_read_support_format_rar, archive_read_support_format_rar5, archive_read_support_filter_gzip,
+        archive_read_support_filter_bzip2, archive_read_support_filter_xz}) {
     support(reader.get());
   }
   if (open(reader.get()) != ARCHIVE_OK) throw InputError(last_problem(reader.get()));
@@ -98,14 +103,17 @@ std::vector<Entry> read_archive(const std::function<int(archive*)>& open) {
   for (int status = 0; (status = archive_read_next_header(reader.get(), &header)) != ARCHIVE_EOF;) {
     if (status < ARCHIVE_WARN) throw InputError(last_problem(reader.get()));
     const char* name = archive_entry_pathname(header);
-    Entry entry{.path = safe_source_name(name != nullptr ? name : "(unreadable name)"), .is_folder = archive_entry_filetype(header) == AE_IFDIR};
+    Entry entry{.path = safe_source_name(name != nullptr ? name : "(unreadable name)"),
+                .is_folder = archive_entry_filetype(header) == AE_IFDIR};
     if (entry.path.empty() || is_clutter(entry.path)) continue;
-    if (!entry.is_folder && (archive_entry_filetype(header) != AE_IFREG || archive_entry_hardlink(header) != nullptr)) {
+    if (!entry.is_folder &&
+        (archive_entry_filetype(header) != AE_IFREG || archive_entry_hardlink(header) != nullptr)) {
       entry.problem = "it is a link or a special file";
     }
     if (!entry.is_folder) read_content(reader.get(), entry);
     unpacked += entry.content.size();
-    if (entries.size() == most_entries || unpacked > most_unpacked_bytes) throw InputError("it holds more than 200,000 files or 1 GB of sources");
+    if (entries.size() == most_entries || unpacked > most_unpacked_bytes)
+      throw InputError("it holds more than 200,000 files or 1 GB of sources");
     entries.push_back(std::move(entry));
   }
   return entries;
@@ -119,21 +127,24 @@ bool is_source_name(std::string_view name) {
 
 std::optional<std::string> archive_stem(std::string_view name) {
   const std::string lower = lower_case(name);
-  for (const std::string_view ending : {".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar", ".7z", ".rar"}) {
+  for (const std::string_view ending :
+       {".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar", ".7z", ".rar"}) {
     if (lower.ends_with(ending)) return std::string(name.substr(0, name.size() - ending.size()));
   }
   return std::nullopt;
 }
 
 std::vector<Entry> read_archive_entries(std::string_view bytes) {
-  return read_archive([&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); });
+  return read_archive(
+      [&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); });
 }
 
 std::vector<Entry> read_entries(const fs::path& path) {
   if (!fs::exists(path)) throw InputError(fmt::format("there is no folder or archive {}", path.string()));
   if (fs::is_directory(path)) return read_folder(path);
   try {
-    return read_archive([&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), 65536); });
+    return read_archive(
+        [&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), 65536); });
   } catch (const InputError& problem) {
     throw InputError(fmt::format("cannot read {} as an archive: {}", path.string(), problem.what()));
   }

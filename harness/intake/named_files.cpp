@@ -29,20 +29,24 @@ std::string read_source(const fs::path& path) {
 
 class Gatherer {
  public:
-  Gatherer(IncludeReach reach, const std::vector<fs::path>& include_folders) : reach_(reach), include_folders_(include_folders) {}
+  Gatherer(IncludeReach reach, const std::vector<fs::path>& include_folders)
+      : reach_(reach), include_folders_(include_folders) {}
 
   void add(const fs::path& given) {
-    const fs::path path = (fs::weakly_canonical(fs::absolute(given).parent_path()) / given.filename()).lexically_normal();
+    const fs::path path =
+        (fs::weakly_canonical(fs::absolute(given).parent_path()) / given.filename()).lexically_normal();
     if (fs::is_directory(path) || (archive_stem(given.string()) && fs::exists(path))) {
       for (Entry& entry : read_entries(given)) {
         if (!is_source_name(entry.path) || entry.is_folder) continue;
-        if (!entry.problem.empty()) throw InputError(fmt::format("cannot use {}: {}", (given / entry.path).string(), entry.problem));
+        if (!entry.problem.empty())
+          throw InputError(fmt::format("cannot use {}: {}", (given / entry.path).string(), entry.problem));
         files_[path / entry.path] = std::move(entry.content);
       }
       return;
     }
     files_[path] = read_source(given);
-    if (!is_source_name(given.string())) throw InputError(fmt::format("{} is not a source file; its name should end in .cu", given.string()));
+    if (!is_source_name(given.string()))
+      throw InputError(fmt::format("{} is not a source file; its name should end in .cu", given.string()));
   }
 
   NamedFiles finish() {
@@ -50,7 +54,8 @@ class Gatherer {
     own_folder_ = common_folder(files_);
     for (const auto& [path, content] : std::map(files_)) follow_includes(path, content);
     const fs::path root = common_folder(files_);
-    for (auto& [path, content] : files_) result_.sources[safe_source_name(path.lexically_relative(root).string())] = std::move(content);
+    for (auto& [path, content] : files_)
+      result_.sources[safe_source_name(path.lexically_relative(root).string())] = std::move(content);
     return std::move(result_);
   }
 
@@ -59,7 +64,8 @@ class Gatherer {
     std::error_code error;
     if (!fs::is_regular_file(path, error)) return false;
     if (reach_ == IncludeReach::anywhere) return is_source_name(path.string());
-    return is_header_file(path.string()) && is_within(fs::canonical(path), own_folder_) && !fs::is_symlink(path);
+    return is_header_file(path.string()) && is_within(fs::canonical(path), own_folder_) &&
+           !fs::is_symlink(path);
   }
 
   void follow_includes(const fs::path& from, const std::string& content) {
@@ -95,9 +101,11 @@ class Gatherer {
 
 }  // namespace
 
-NamedFiles read_named_files(const std::vector<fs::path>& paths, IncludeReach reach, const std::vector<fs::path>& include_folders) {
+NamedFiles read_named_files(const std::vector<fs::path>& paths, IncludeReach reach,
+                            const std::vector<fs::path>& include_folders) {
   for (const fs::path& folder : include_folders) {
-    if (!fs::is_directory(folder)) throw InputError(fmt::format("there is no include folder {}", folder.string()));
+    if (!fs::is_directory(folder))
+      throw InputError(fmt::format("there is no include folder {}", folder.string()));
   }
   Gatherer gatherer(reach, include_folders);
   for (const fs::path& path : paths) gatherer.add(path);

@@ -12,11 +12,13 @@ struct NamedFiles {
 };
 
 enum class IncludeReach : std::uint8_t {
-  own_folder,  // headers in and below the files' folder: a submission must not reach a reference or a classmate
+  own_folder,  // headers in and below the files' folder: a submission must not reach a reference or a
+               // classmate
   anywhere,
 };
 
 // A path may also be a folder or an archive. Throws InputError.
-NamedFiles read_named_files(const std::vector<fs::path>& paths, IncludeReach reach, const std::vector<fs::path>& include_folders = {});
+NamedFiles read_named_files(const std::vector<fs::path>& paths, IncludeReach reach,
+                            const std::vector<fs::path>& include_folders = {});
 
 }  // namespace warpgrade

@@ -26,7 +26,8 @@ Pipe make_pipe() {
 
 std::pair<Descriptor, Descriptor> make_socket_pair() {
   std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw system_fault("create a socket");
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw system_fault("create a socket");
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 

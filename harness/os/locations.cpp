@@ -7,7 +7,8 @@
 namespace warpgrade {
 
 fs::path helper_folder() {
-  static const fs::path folder = fs::canonical("/proc/self/exe").parent_path().parent_path() / "libexec/warpgrade";
+  static const fs::path folder =
+      fs::canonical("/proc/self/exe").parent_path().parent_path() / "libexec/warpgrade";
   return folder;
 }
 
@@ -29,8 +30,9 @@ fs::path cache_folder(std::string_view section) {
   if (fs::create_directories(root, error)) fs::permissions(root, fs::perms::owner_all, error);
   if (!error) fs::create_directories(root / section, error);
   if (error) {
-    throw GraderFault(fmt::format("cannot create the cache in {}: {}; set XDG_CACHE_HOME to a writable folder",
-                                  root.string(), error.message()));
+    throw GraderFault(
+        fmt::format("cannot create the cache in {}: {}; set XDG_CACHE_HOME to a writable folder",
+                    root.string(), error.message()));
   }
   return fs::canonical(root / section);
 }

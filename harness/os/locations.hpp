@@ -5,7 +5,8 @@
 
 namespace warpgrade {
 
-// libexec/warpgrade beside the running program's folder: the simulator, the drivers, and any bundled libraries.
+// libexec/warpgrade beside the running program's folder: the simulator, the drivers, and any bundled
+// libraries.
 fs::path helper_folder();
 // Throws GraderFault if the helper is not there.
 fs::path helper_program(std::string_view name);

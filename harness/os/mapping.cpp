@@ -9,7 +9,8 @@ namespace warpgrade {
 
 Mapping::Mapping(int descriptor, std::size_t size, std::size_t offset) {
   if (size == 0) return;
-  void* start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, static_cast<off_t>(offset));
+  void* start =
+      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, static_cast<off_t>(offset));
   if (start == MAP_FAILED) throw system_fault("map shared memory");
   bytes_ = {static_cast<std::byte*>(start), size};
 }

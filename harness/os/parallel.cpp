@@ -33,7 +33,8 @@ void run_in_parallel(std::size_t count, unsigned threads, const std::function<vo
   };
   {
     std::vector<std::jthread> others;
-    for (std::size_t started = 1; started < std::min<std::size_t>(threads, count); ++started) others.emplace_back(work);
+    for (std::size_t started = 1; started < std::min<std::size_t>(threads, count); ++started)
+      others.emplace_back(work);
     work();
   }
   if (failure) std::rethrow_exception(failure);

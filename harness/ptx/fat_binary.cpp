@@ -39,11 +39,13 @@ std::vector<std::string_view> extract_ptx(std::string_view bytes) {
   while (!bytes.empty()) {
     FatBinaryHeader header{};
     std::string_view entries = take_record(bytes, header);
-    if (header.magic != FatBinaryHeader::expected_magic) throw Unsupported("device code that is not a fat binary");
+    if (header.magic != FatBinaryHeader::expected_magic)
+      throw Unsupported("device code that is not a fat binary");
     while (!entries.empty()) {
       EntryHeader entry{};
       const std::string_view body = take_record(entries, entry);
-      if (entry.kind == EntryHeader::ptx_kind && entry.compressed_bytes == 0) texts.push_back(body.substr(0, body.find('\0')));
+      if (entry.kind == EntryHeader::ptx_kind && entry.compressed_bytes == 0)
+        texts.push_back(body.substr(0, body.find('\0')));
     }
   }
   return texts;

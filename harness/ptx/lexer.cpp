@@ -14,18 +14,21 @@ bool is_digit(char letter) {
 }
 
 bool is_word_letter(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || is_digit(letter) || letter == '_' ||
-         letter == '$' || letter == '%' || letter == '.';
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || is_digit(letter) ||
+         letter == '_' || letter == '$' || letter == '%' || letter == '.';
 }
 
 std::size_t word_length(std::string_view text) {
-  const bool decimal = is_digit(text[0]) && (text.size() < 2 || is_digit(text[1]) || text[1] == '.' || text[1] == 'e');
+  const bool decimal =
+      is_digit(text[0]) && (text.size() < 2 || is_digit(text[1]) || text[1] == '.' || text[1] == 'e');
   std::size_t end = 1;
   while (end < text.size()) {
-    const bool exponent_sign = decimal && (text[end] == '-' || text[end] == '+') && (text[end - 1] | 0x20) == 'e';
+    const bool exponent_sign =
+        decimal && (text[end] == '-' || text[end] == '+') && (text[end - 1] | 0x20) == 'e';
     if (text.substr(end).starts_with("::")) {
       end += 2;
-    } else if ((is_word_letter(text[end]) && text[end] != '%' && !(text[0] == '.' && text[end] == '.')) || exponent_sign) {
+    } else if ((is_word_letter(text[end]) && text[end] != '%' && !(text[0] == '.' && text[end] == '.')) ||
+               exponent_sign) {
       ++end;
     } else {
       break;
@@ -54,7 +57,8 @@ bool read_number(std::string_view text, Operand& number) {
   }
   if (text.ends_with('U')) text.remove_suffix(1);
   if (prefix == 'x' || prefix == 'b') return read_whole(text.substr(2), number.value, prefix == 'x' ? 16 : 2);
-  if (text.find_first_of(".eE") == std::string_view::npos) return read_whole(text, number.value, text[0] == '0' ? 8 : 10);
+  if (text.find_first_of(".eE") == std::string_view::npos)
+    return read_whole(text, number.value, text[0] == '0' ? 8 : 10);
   double real = 0;
   if (!read_whole(text, real)) return false;
   number = {.form = Operand::Form::f64, .value = std::bit_cast<std::uint64_t>(real)};
@@ -114,7 +118,8 @@ Operand Lexer::take_number() {
   if (token_.empty() || !is_digit(token_[0]) || !read_number(token_, number)) fail("a number");
   advance();
   if (negative && number.form == Operand::Form::integer) number.value = 0 - number.value;
-  if (negative && number.form != Operand::Form::integer) number.value ^= 1ULL << (number.form == Operand::Form::f32 ? 31 : 63);
+  if (negative && number.form != Operand::Form::integer)
+    number.value ^= 1ULL << (number.form == Operand::Form::f32 ? 31 : 63);
   return number;
 }
 
@@ -162,7 +167,8 @@ void Lexer::skip_braces() {
 }
 
 void Lexer::fail(std::string_view expected) const {
-  throw Unsupported(fmt::format("PTX with '{}' on its line {}, where {} was expected", token_.substr(0, 40), line_, expected));
+  throw Unsupported(fmt::format("PTX with '{}' on its line {}, where {} was expected", token_.substr(0, 40),
+                                line_, expected));
 }
 
 }  // namespace warpgrade::ptx

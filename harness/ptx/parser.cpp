@@ -56,7 +56,9 @@ class Parser {
       const std::string_view word = lexer_.peek().substr(1);
       const auto space = space_named(word);
       const auto type = type_named(word);
-      if (first ? !space : !(space || type || word == "align" || word == "attribute" || word == "ptr" || word == "v2" || word == "v4")) {
+      if (first ? !space
+                : !(space || type || word == "align" || word == "attribute" || word == "ptr" ||
+                    word == "v2" || word == "v4")) {
         lexer_.fail("a state space or a type");
       }
       lexer_.take();
@@ -113,7 +115,8 @@ class Parser {
     return variable;
   }
 
-  // An address inside an array of bytes is written mask(address), once for each of its bytes. The mask becomes a part.
+  // An address inside an array of bytes is written mask(address), once for each of its bytes. The mask
+  // becomes a part.
   void read_initial(std::vector<Operand>& values, unsigned depth) {
     if (depth > deepest_nesting) lexer_.fail("less nesting");
     if (lexer_.accept("{")) {
@@ -258,7 +261,8 @@ class Parser {
     if (lexer_.accept(closer)) return operands;
     do {
       operands.push_back(read_operand(depth));
-      if (lexer_.accept("|")) operands.back() = {.form = Operand::Form::pair, .parts = {operands.back(), read_operand(depth)}};
+      if (lexer_.accept("|"))
+        operands.back() = {.form = Operand::Form::pair, .parts = {operands.back(), read_operand(depth)}};
     } while (lexer_.accept(","));
     lexer_.expect(closer);
     return operands;

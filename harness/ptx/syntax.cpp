@@ -14,8 +14,9 @@ struct TypeInfo {
 
 // In the order of the enumeration.
 constexpr auto types = std::to_array<TypeInfo>({
-    {"pred", 1}, {"b8", 1}, {"b16", 2}, {"b32", 4}, {"b64", 8}, {"b128", 16}, {"u8", 1}, {"u16", 2}, {"u32", 4}, {"u64", 8},
-    {"s8", 1}, {"s16", 2}, {"s32", 4}, {"s64", 8}, {"f16", 2}, {"f16x2", 4}, {"bf16", 2}, {"bf16x2", 4}, {"f32", 4}, {"f64", 8},
+    {"pred", 1}, {"b8", 1},    {"b16", 2},  {"b32", 4},    {"b64", 8}, {"b128", 16}, {"u8", 1},
+    {"u16", 2},  {"u32", 4},   {"u64", 8},  {"s8", 1},     {"s16", 2}, {"s32", 4},   {"s64", 8},
+    {"f16", 2},  {"f16x2", 4}, {"bf16", 2}, {"bf16x2", 4}, {"f32", 4}, {"f64", 8},
 });
 
 }  // namespace
@@ -46,7 +47,8 @@ std::uint64_t literal_bits(const Operand& literal, Type type) {
     return std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(literal.value)));
   }
   if (type == Type::f64 && literal.form == Operand::Form::f32) {
-    return std::bit_cast<std::uint64_t>(static_cast<double>(std::bit_cast<float>(static_cast<std::uint32_t>(literal.value))));
+    return std::bit_cast<std::uint64_t>(
+        static_cast<double>(std::bit_cast<float>(static_cast<std::uint32_t>(literal.value))));
   }
   return literal.value;
 }

@@ -15,7 +15,28 @@ struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-enum class Type : std::uint8_t { pred, b8, b16, b32, b64, b128, u8, u16, u32, u64, s8, s16, s32, s64, f16, f16x2, bf16, bf16x2, f32, f64 };
+enum class Type : std::uint8_t {
+  pred,
+  b8,
+  b16,
+  b32,
+  b64,
+  b128,
+  u8,
+  u16,
+  u32,
+  u64,
+  s8,
+  s16,
+  s32,
+  s64,
+  f16,
+  f16x2,
+  bf16,
+  bf16x2,
+  f32,
+  f64
+};
 
 std::optional<Type> type_named(std::string_view name);
 unsigned bytes_of(Type type);
@@ -34,9 +55,9 @@ std::optional<Space> space_named(std::string_view name);
 
 struct Operand {
   enum class Form : std::uint8_t {
-    name,     // a register, variable, function or label, plus `value` as an offset
+    name,  // a register, variable, function or label, plus `value` as an offset
     integer,
-    f32,      // `value` holds the bits
+    f32,  // `value` holds the bits
     f64,
     address,  // [parts]
     vector,   // {parts}

@@ -51,18 +51,28 @@ Json grading_json(const Grading& grading) {
 
 std::string export_csv(const std::vector<Grading>& gradings) {
   const std::vector<std::string> ids = criterion_columns(gradings);
-  std::vector<std::string> heading = {"student", "task", "status", "score", "max", "pending", "bonus", "attempt", "graded_at", "gpu"};
+  std::vector<std::string> heading = {"student", "task",  "status",  "score",     "max",
+                                      "pending", "bonus", "attempt", "graded_at", "gpu"};
   for (const std::string& id : ids) heading.push_back("points:" + id);
   std::string text = csv_row(heading);
   for (const Grading& grading : gradings) {
     const Result& result = grading.result;
-    std::vector<std::string> row = {grading.student, result.task, std::string(name_of(result.status)), short_number(result.score), short_number(result.max),
-                                    short_number(result.pending), short_number(result.bonus), std::to_string(grading.attempt), grading.graded_at,
+    std::vector<std::string> row = {grading.student,
+                                    result.task,
+                                    std::string(name_of(result.status)),
+                                    short_number(result.score),
+                                    short_number(result.max),
+                                    short_number(result.pending),
+                                    short_number(result.bonus),
+                                    std::to_string(grading.attempt),
+                                    grading.graded_at,
                                     result.provenance.gpu};
     for (const std::string& id : ids) {
       // Points that nobody has assessed are blank, not zero.
       const auto criterion = std::ranges::find(result.criteria, id, &CriterionResult::id);
-      row.push_back(criterion == result.criteria.end() || (criterion->pending > 0 && criterion->points == 0) ? "" : short_number(criterion->points));
+      row.push_back(criterion == result.criteria.end() || (criterion->pending > 0 && criterion->points == 0)
+                        ? ""
+                        : short_number(criterion->points));
     }
     text += csv_row(row);
   }

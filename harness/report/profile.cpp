@@ -60,8 +60,12 @@ std::string render_timeline(const Profile& profile, const Palette& palette) {
   for (const TimelineEntry& entry : profile.timeline) {
     const auto first = static_cast<std::size_t>(std::min(entry.start / span * columns, columns - 1));
     const auto last = std::max(static_cast<std::size_t>(entry.end / span * columns), first + 1);
-    table.add({{entry.stream == 0 ? "default" : std::to_string(entry.stream)}, {engines.at(static_cast<std::size_t>(entry.engine))}, {entry.name},
-               {entry.line > 0 ? fmt::format("{}:{}", entry.file, entry.line) : ""}, {fmt::format("{:.3f}", entry.start)}, {fmt::format("{:.3f}", entry.end)},
+    table.add({{entry.stream == 0 ? "default" : std::to_string(entry.stream)},
+               {engines.at(static_cast<std::size_t>(entry.engine))},
+               {entry.name},
+               {entry.line > 0 ? fmt::format("{}:{}", entry.file, entry.line) : ""},
+               {fmt::format("{:.3f}", entry.start)},
+               {fmt::format("{:.3f}", entry.end)},
                {std::string(first, '.') + std::string(last - first, '#'), Tone::remark}});
   }
   return table.render(palette, "  ");
@@ -73,11 +77,16 @@ std::string render_profile(const Profile& profile, const Sources& sources, const
   if (profile.timeline.empty()) return "The program ran no kernel and no copy.\n";
   std::string text;
   for (const KernelProfile& kernel : profile.kernels) {
-    text += palette.paint(Tone::strong, fmt::format("kernel {}<<<({}), ({})>>>", kernel.name, fmt::join(kernel.grid, ","), fmt::join(kernel.block, ","))) + "\n";
-    text += render_counters(kernel.counters, Counter::instructions, Counter::occupancy, palette) + "\n" + render_lines(kernel, sources, palette) + "\n";
+    text +=
+        palette.paint(Tone::strong, fmt::format("kernel {}<<<({}), ({})>>>", kernel.name,
+                                                fmt::join(kernel.grid, ","), fmt::join(kernel.block, ","))) +
+        "\n";
+    text += render_counters(kernel.counters, Counter::instructions, Counter::occupancy, palette) + "\n" +
+            render_lines(kernel, sources, palette) + "\n";
   }
   text += palette.paint(Tone::strong, "timeline (modelled, in microseconds)") + "\n";
-  return text + render_timeline(profile, palette) + "\n" + render_counters(profile.totals, Counter::bytes_to_device, Counter::serial_time, palette);
+  return text + render_timeline(profile, palette) + "\n" +
+         render_counters(profile.totals, Counter::bytes_to_device, Counter::serial_time, palette);
 }
 
 }  // namespace warpgrade

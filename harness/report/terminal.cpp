@@ -13,7 +13,8 @@ namespace warpgrade {
 
 Palette Palette::for_descriptor(int descriptor) {
   Palette palette;
-  palette.colours_ = isatty(descriptor) != 0 && environment_value("NO_COLOR").empty() && environment_value("TERM") != "dumb";
+  palette.colours_ =
+      isatty(descriptor) != 0 && environment_value("NO_COLOR").empty() && environment_value("TERM") != "dumb";
   return palette;
 }
 
@@ -33,7 +34,8 @@ Table::Table(const std::vector<std::string>& headings) : rows_(1) {
 std::string Table::render(const Palette& palette, std::string_view indent) const {
   std::vector<std::size_t> widths(right_aligned_.size());
   for (const auto& row : rows_) {
-    for (std::size_t column = 0; column < row.size(); ++column) widths[column] = std::max(widths[column], display_width(row[column].text));
+    for (std::size_t column = 0; column < row.size(); ++column)
+      widths[column] = std::max(widths[column], display_width(row[column].text));
   }
   std::string text;
   for (const auto& row : rows_) {

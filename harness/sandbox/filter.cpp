@@ -31,7 +31,8 @@ class FilterBuilder {
   }
 
   void deny(int number, std::initializer_list<scmp_arg_cmp> conditions, int error) {
-    if (seccomp_rule_add_array(context_.get(), SCMP_ACT_ERRNO(error), number, conditions.size(), conditions.begin()) != 0) {
+    if (seccomp_rule_add_array(context_.get(), SCMP_ACT_ERRNO(error), number, conditions.size(),
+                               conditions.begin()) != 0) {
       throw GraderFault("cannot add a seccomp rule for system call " + std::to_string(number));
     }
   }
@@ -56,14 +57,67 @@ class FilterBuilder {
 };
 
 void deny_system_access(FilterBuilder& filter) {
-  filter.deny_all({"ptrace", "process_vm_readv", "process_vm_writev", "pidfd_getfd", "pidfd_send_signal", "process_madvise",
-                   "mount", "umount2", "pivot_root", "chroot", "fsopen", "fsmount", "fspick", "move_mount", "open_tree",
-                   "mount_setattr", "open_by_handle_at", "unshare", "setns", "setsid", "setpgid",
-                   "bpf", "perf_event_open", "userfaultfd", "io_uring_setup", "keyctl", "add_key", "request_key",
-                   "init_module", "finit_module", "delete_module", "kexec_load", "kexec_file_load", "reboot", "swapon",
-                   "swapoff", "acct", "syslog", "settimeofday", "clock_settime", "clock_adjtime", "adjtimex", "sethostname",
-                   "setdomainname", "iopl", "ioperm", "quotactl", "fanotify_init", "fallocate",
-                   "shmget", "shmat", "shmctl", "msgget", "msgsnd", "msgrcv", "msgctl", "semget", "semop", "semctl", "mq_open", "mq_unlink"});
+  filter.deny_all({"ptrace",
+                   "process_vm_readv",
+                   "process_vm_writev",
+                   "pidfd_getfd",
+                   "pidfd_send_signal",
+                   "process_madvise",
+                   "mount",
+                   "umount2",
+                   "pivot_root",
+                   "chroot",
+                   "fsopen",
+                   "fsmount",
+                   "fspick",
+                   "move_mount",
+                   "open_tree",
+                   "mount_setattr",
+                   "open_by_handle_at",
+                   "unshare",
+                   "setns",
+                   "setsid",
+                   "setpgid",
+                   "bpf",
+                   "perf_event_open",
+                   "userfaultfd",
+                   "io_uring_setup",
+                   "keyctl",
+                   "add_key",
+                   "request_key",
+                   "init_module",
+                   "finit_module",
+                   "delete_module",
+                   "kexec_load",
+                   "kexec_file_load",
+                   "reboot",
+                   "swapon",
+                   "swapoff",
+                   "acct",
+                   "syslog",
+                   "settimeofday",
+                   "clock_settime",
+                   "clock_adjtime",
+                   "adjtimex",
+                   "sethostname",
+                   "setdomainname",
+                   "iopl",
+                   "ioperm",
+                   "quotactl",
+                   "fanotify_init",
+                   "fallocate",
+                   "shmget",
+                   "shmat",
+                   "shmctl",
+                   "msgget",
+                   "msgsnd",
+                   "msgrcv",
+                   "msgctl",
+                   "semget",
+                   "semop",
+                   "semctl",
+                   "mq_open",
+                   "mq_unlink"});
   filter.deny("ioctl", {{1, SCMP_CMP_MASKED_EQ, low_half, TIOCSTI}});
   filter.deny("ioctl", {{1, SCMP_CMP_MASKED_EQ, low_half, TIOCLINUX}});
 }
@@ -84,16 +138,18 @@ void deny_reach_outside(FilterBuilder& filter) {
   for (const char* call : {"kill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo"}) {
     filter.deny(call, {{0, SCMP_CMP_NE, own_process_placeholder, 0}});
   }
-  for (const char* call : {"prlimit64", "sched_setaffinity", "sched_setscheduler", "sched_setparam", "sched_setattr"}) {
+  for (const char* call :
+       {"prlimit64", "sched_setaffinity", "sched_setscheduler", "sched_setparam", "sched_setattr"}) {
     filter.deny(call, {{0, SCMP_CMP_NE, 0, 0}});
   }
   constexpr int set_owner_extended = 15;
   for (const int request : {F_SETOWN, set_owner_extended}) {
     filter.deny("fcntl", {{1, SCMP_CMP_MASKED_EQ, low_half, static_cast<scmp_datum_t>(request)}});
   }
-  filter.deny_all({"tkill", "setpriority", "ioprio_set", "truncate", "chown", "fchown", "lchown", "fchownat", "utime",
-                   "utimes", "futimesat", "utimensat", "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr",
-                   "fremovexattr", "chmod", "fchmod", "fchmodat"});
+  filter.deny_all({"tkill",    "setpriority", "ioprio_set", "truncate",    "chown",        "fchown",
+                   "lchown",   "fchownat",    "utime",      "utimes",      "futimesat",    "utimensat",
+                   "setxattr", "lsetxattr",   "fsetxattr",  "removexattr", "lremovexattr", "fremovexattr",
+                   "chmod",    "fchmod",      "fchmodat"});
   // Calls newer than the oldest supported libseccomp have one number on all architectures.
   constexpr int first_newer_call = 452;  // fchmodat2
   constexpr int end_of_newer_calls = 480;

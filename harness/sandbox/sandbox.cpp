@@ -37,16 +37,19 @@ Isolation detect_isolation() {
   for (const Isolation isolation : {Isolation::bubblewrap, Isolation::landlock}) {
     if (!wanted.empty() && wanted != name_of(isolation)) continue;
     if (works(isolation)) return isolation;
-    if (!wanted.empty()) throw GraderFault(fmt::format("WARPGRADE_SANDBOX asks for {}, which does not work here", wanted));
+    if (!wanted.empty())
+      throw GraderFault(fmt::format("WARPGRADE_SANDBOX asks for {}, which does not work here", wanted));
   }
   if (wanted.empty()) return Isolation::none;
-  throw InputError(fmt::format("WARPGRADE_SANDBOX is '{}'{}", wanted, suggest(wanted, {"bubblewrap", "landlock", "none"})));
+  throw InputError(fmt::format("WARPGRADE_SANDBOX is '{}'{}", wanted,
+                               suggest(wanted, {"bubblewrap", "landlock", "none"})));
 }
 
 std::string describe_ending(const ProcessResult& result) {
   switch (result.ending) {
     case Ending::exited: return fmt::format("exited with status {}", result.code);
-    case Ending::signalled: return fmt::format("was killed by signal {} ({})", result.code, strsignal(result.code));
+    case Ending::signalled:
+      return fmt::format("was killed by signal {} ({})", result.code, strsignal(result.code));
     case Ending::cpu_limit: return "used up its processor time";
     case Ending::wall_limit: return "did not end in time";
     case Ending::memory_limit: return "used more memory than allowed";
@@ -60,7 +63,8 @@ std::string describe_ending(const ProcessResult& result) {
 
 Sandbox::Sandbox(const Confinement& confinement, Command command) : stop_signal_(make_pipe()) {
   // The kernel kills the child when the thread that started it ends, so the supervising thread starts it.
-  result_ = std::async(std::launch::async, [confinement, stop = stop_signal_.read_end.get(), given = std::move(command)]() mutable {
+  result_ = std::async(std::launch::async, [confinement, stop = stop_signal_.read_end.get(),
+                                            given = std::move(command)]() mutable {
     Command own = std::move(given);
     Spawned child = spawn(confinement, own);
     own.handed_over.clear();

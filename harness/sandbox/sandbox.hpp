@@ -53,7 +53,17 @@ struct Command {
   SandboxLimits limits;
 };
 
-enum class Ending : std::uint8_t { exited, signalled, cpu_limit, wall_limit, memory_limit, task_limit, output_limit, disk_limit, stopped };
+enum class Ending : std::uint8_t {
+  exited,
+  signalled,
+  cpu_limit,
+  wall_limit,
+  memory_limit,
+  task_limit,
+  output_limit,
+  disk_limit,
+  stopped
+};
 
 struct ProcessResult {
   Ending ending = Ending::exited;

@@ -25,7 +25,8 @@
 namespace warpgrade {
 namespace {
 
-// All that the child does between fork and exec. It is prepared beforehand, because the child may not allocate.
+// All that the child does between fork and exec. It is prepared beforehand, because the child may not
+// allocate.
 struct ChildSetup {
   const Command* command = nullptr;
   std::array<int, 3> standard_streams{};
@@ -38,7 +39,8 @@ struct ChildSetup {
   const char* apply() {
     if (setsid() < 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0) return "detach the sandbox";
     if (!arrange_descriptors()) return "pass descriptors to the sandbox";
-    if (chdir(command->scratch.empty() ? "/" : command->scratch.c_str()) != 0) return "enter the scratch folder";
+    if (chdir(command->scratch.empty() ? "/" : command->scratch.c_str()) != 0)
+      return "enter the scratch folder";
     set_limits();
     if (landlock >= 0 && !confine()) return "apply Landlock and seccomp";
     return nullptr;
@@ -51,7 +53,8 @@ struct ChildSetup {
     constexpr unsigned close_on_exec = 1U << 2;
     if (syscall(SYS_close_range, 3U, ~0U, close_on_exec) != 0) {
       constexpr int most_descriptors = 4096;
-      for (int descriptor = 3; descriptor < most_descriptors; ++descriptor) fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+      for (int descriptor = 3; descriptor < most_descriptors; ++descriptor)
+        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
     }
     return std::ranges::all_of(inherited, [](int descriptor) { return fcntl(descriptor, F_SETFD, 0) == 0; });
   }
@@ -79,8 +82,10 @@ struct ChildSetup {
     const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
     __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
     std::array<__user_cap_data_struct, 2> no_capabilities{};
-    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_capset, &header, no_capabilities.data()) == 0 &&
-           syscall(SYS_landlock_restrict_self, landlock, 0) == 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           syscall(SYS_capset, &header, no_capabilities.data()) == 0 &&
+           syscall(SYS_landlock_restrict_self, landlock, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
   }
 };
 
@@ -115,8 +120,8 @@ Spawned spawn(const Confinement& confinement, const Command& command) {
   Pipe errors = make_pipe();
   const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
   ChildSetup setup{.command = &command, .inherited = command.shared};
-  setup.standard_streams = {command.standard_input >= 0 ? command.standard_input : no_input.get(), output.write_end.get(),
-                            errors.write_end.get()};
+  setup.standard_streams = {command.standard_input >= 0 ? command.standard_input : no_input.get(),
+                            output.write_end.get(), errors.write_end.get()};
   for (const Descriptor& descriptor : command.handed_over) setup.inherited.push_back(descriptor.get());
 
   std::vector<std::string> environment = command.environment;
@@ -128,7 +133,8 @@ Spawned spawn(const Confinement& confinement, const Command& command) {
   Descriptor policy;
   if (confinement.isolation == Isolation::bubblewrap) {
     const std::vector<sock_filter> filter = build_filter(confinement.isolation, command);
-    policy = make_memory_file({reinterpret_cast<const char*>(filter.data()), filter.size() * sizeof(sock_filter)});
+    policy =
+        make_memory_file({reinterpret_cast<const char*>(filter.data()), filter.size() * sizeof(sock_filter)});
     setup.inherited.push_back(policy.get());
     arguments = bubblewrap_arguments(view_for(confinement, command), policy.get());
   } else if (confinement.isolation == Isolation::landlock) {
@@ -137,7 +143,8 @@ Spawned spawn(const Confinement& confinement, const Command& command) {
     setup.filter = build_filter(confinement.isolation, command);
   }
   arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
-  return {start_child(arguments, setup), confinement.isolation, std::move(output.read_end), std::move(errors.read_end)};
+  return {start_child(arguments, setup), confinement.isolation, std::move(output.read_end),
+          std::move(errors.read_end)};
 }
 
 }  // namespace warpgrade

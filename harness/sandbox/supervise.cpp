@@ -48,9 +48,11 @@ Usage usage_of_group(pid_t group) {
 bool exceeds_disk(const fs::path& folder, std::uint64_t limit) {
   std::uint64_t used = 0;
   std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
     struct stat status {};
-    if (lstat(entry->path().c_str(), &status) == 0) used += std::max<std::uint64_t>(4096, status.st_blocks * 512);
+    if (lstat(entry->path().c_str(), &status) == 0)
+      used += std::max<std::uint64_t>(4096, status.st_blocks * 512);
     if (used > limit) return true;
   }
   // A folder that cannot be measured could hide any amount.
@@ -70,8 +72,10 @@ class Supervisor {
     // Without pidfds the loop notices the end at its next check instead.
     const Descriptor exit_notice(static_cast<int>(syscall(SYS_pidfd_open, child_.id, 0)));
     while (!cause_ && !has_exited()) {
-      std::array<pollfd, 4> watched = {{{child_.standard_output.get(), POLLIN, 0}, {child_.standard_error.get(), POLLIN, 0},
-                                        {stop, POLLIN, 0}, {exit_notice.get(), POLLIN, 0}}};
+      std::array<pollfd, 4> watched = {{{child_.standard_output.get(), POLLIN, 0},
+                                        {child_.standard_error.get(), POLLIN, 0},
+                                        {stop, POLLIN, 0},
+                                        {exit_notice.get(), POLLIN, 0}}};
       poll(watched.data(), watched.size(), static_cast<int>(seconds_between_checks * 1000));
       if (watched[0].revents != 0) collect(child_.standard_output, result_.standard_output, STDOUT_FILENO);
       if (watched[1].revents != 0) collect(child_.standard_error, result_.standard_error, STDERR_FILENO);
@@ -105,7 +109,8 @@ class Supervisor {
     const ssize_t count = read(stream.get(), block.data(), block.size());
     if (count < 0 && errno == EINTR) return;
     if (count <= 0) return stream.close();
-    const std::size_t room = command_.limits.output_bytes - result_.standard_output.size() - result_.standard_error.size();
+    const std::size_t room =
+        command_.limits.output_bytes - result_.standard_output.size() - result_.standard_error.size();
     const std::size_t kept = std::min<std::size_t>(count, room);
     text.append(block.data(), kept);
     if (command_.echoes_output) write_exactly(echo, block.data(), kept);
@@ -125,7 +130,8 @@ class Supervisor {
     if (clock_.seconds() > limits.wall_seconds) cause_ = Ending::wall_limit;
     if (usage.memory_bytes > limits.memory_bytes) cause_ = Ending::memory_limit;
     if (usage.tasks > limits.tasks) cause_ = Ending::task_limit;
-    if (!command_.scratch.empty() && exceeds_disk(command_.scratch, limits.disk_bytes)) cause_ = Ending::disk_limit;
+    if (!command_.scratch.empty() && exceeds_disk(command_.scratch, limits.disk_bytes))
+      cause_ = Ending::disk_limit;
     next_check_ = clock_.seconds() + seconds_between_checks;
   }
 
@@ -139,7 +145,8 @@ class Supervisor {
       result_.code -= signal_base;
     }
     if (wrapped && result_.code == 1 && result_.standard_error.starts_with("bwrap: ")) {
-      throw GraderFault("the sandbox did not start: " + std::string(trim(result_.standard_error.substr(0, 500))));
+      throw GraderFault("the sandbox did not start: " +
+                        std::string(trim(result_.standard_error.substr(0, 500))));
     }
     if (result_.ending == Ending::signalled && result_.code == SIGXCPU) result_.ending = Ending::cpu_limit;
     if (result_.ending == Ending::signalled && result_.code == SIGXFSZ) result_.ending = Ending::disk_limit;

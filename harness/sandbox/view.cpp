@@ -17,9 +17,10 @@ namespace {
 constexpr std::uint64_t right_to_refer = 1ULL << 13;
 constexpr std::uint64_t right_to_truncate = 1ULL << 14;
 constexpr std::uint64_t first_abi_rights = right_to_refer - 1;
-constexpr std::uint64_t rights_to_read = LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
-constexpr std::uint64_t rights_on_files =
-    LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | right_to_truncate;
+constexpr std::uint64_t rights_to_read =
+    LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR;
+constexpr std::uint64_t rights_on_files = LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE |
+                                          LANDLOCK_ACCESS_FS_WRITE_FILE | right_to_truncate;
 
 void add_existing(std::vector<fs::path>& list, std::initializer_list<fs::path> paths) {
   std::error_code error;
@@ -32,7 +33,8 @@ void add_gpu(View& view) {
   add_existing(view.system, {"/sys"});
   add_existing(view.devices, {"/dev/dxg"});
   for (const auto& entry : fs::directory_iterator("/dev")) {
-    if (entry.path().filename().string().starts_with("nvidia") && !entry.is_directory()) view.devices.push_back(entry.path());
+    if (entry.path().filename().string().starts_with("nvidia") && !entry.is_directory())
+      view.devices.push_back(entry.path());
   }
 }
 
@@ -68,7 +70,9 @@ class Ruleset {
   void allow_around(const fs::path& path, const std::vector<fs::path>& secrets) {
     std::error_code error;
     const fs::path real = fs::canonical(path, error);
-    if (error || std::ranges::any_of(secrets, [&](const fs::path& secret) { return is_within(real, secret); })) return;
+    if (error ||
+        std::ranges::any_of(secrets, [&](const fs::path& secret) { return is_within(real, secret); }))
+      return;
     if (std::ranges::none_of(secrets, [&](const fs::path& secret) { return is_within(secret, real); })) {
       allow(real, rights_to_read);
       return;
@@ -115,8 +119,17 @@ View view_for(const Confinement& confinement, const Command& command) {
 
 std::vector<std::string> bubblewrap_arguments(const View& view, int filter) {
   static const fs::path program = find_bubblewrap();
-  std::vector<std::string> arguments = {program, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--seccomp",
-                                        std::to_string(filter), "--proc", "/proc", "--dev", "/dev"};
+  std::vector<std::string> arguments = {program,
+                                        "--unshare-all",
+                                        "--die-with-parent",
+                                        "--cap-drop",
+                                        "ALL",
+                                        "--seccomp",
+                                        std::to_string(filter),
+                                        "--proc",
+                                        "/proc",
+                                        "--dev",
+                                        "/dev"};
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
   for (const fs::path& path : view.system) {
     if (fs::is_symlink(path) && path.parent_path() == "/") {
@@ -127,7 +140,8 @@ std::vector<std::string> bubblewrap_arguments(const View& view, int filter) {
   }
   std::vector<fs::path> covers;
   for (const fs::path& secret : view.secrets) {
-    if (std::ranges::any_of(covers, [&](const fs::path& cover) { return is_within(secret, cover); })) continue;
+    if (std::ranges::any_of(covers, [&](const fs::path& cover) { return is_within(secret, cover); }))
+      continue;
     if (fs::is_directory(secret)) {
       std::erase_if(covers, [&](const fs::path& cover) { return is_within(cover, secret); });
       covers.push_back(secret);
@@ -147,8 +161,9 @@ std::vector<std::string> bubblewrap_arguments(const View& view, int filter) {
 
 void allow_own_threads(int ruleset) {
   // It stays open until exec, and the rule then keeps the folder's inode alive.
-  const landlock_path_beneath_attr rule{LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | (handled_rights() & right_to_truncate),
-                                        open("/proc/self/task", O_PATH | O_CLOEXEC)};
+  const landlock_path_beneath_attr rule{
+      LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | (handled_rights() & right_to_truncate),
+      open("/proc/self/task", O_PATH | O_CLOEXEC)};
   syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
 }
 
@@ -156,7 +171,8 @@ Descriptor landlock_ruleset(const View& view, bool uses_gpu) {
   Ruleset rules;
   for (const fs::path& path : view.system) rules.allow_around(path, view.secrets);
   for (const fs::path& path : view.readable) rules.allow(path, rights_to_read);
-  for (const char* device : {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}) rules.allow(device, rights_on_files);
+  for (const char* device : {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"})
+    rules.allow(device, rights_on_files);
   for (const fs::path& device : view.devices) rules.allow(device, rights_on_files);
   // Landlock itself keeps other processes' memory, descriptors and environment out of reach there.
   if (uses_gpu) rules.allow("/proc", rights_to_read);

@@ -21,7 +21,8 @@ std::vector<std::string> bubblewrap_arguments(const View& view, int filter);
 // A Landlock ruleset that needs no more than the first ABI. Throws GraderFault if the kernel has none.
 Descriptor landlock_ruleset(const View& view, bool uses_gpu);
 
-// NVIDIA's driver names its threads by writing under /proc/self. Call this in the new process; it does not allocate.
+// NVIDIA's driver names its threads by writing under /proc/self. Call this in the new process; it does not
+// allocate.
 void allow_own_threads(int ruleset);
 
 }  // namespace warpgrade

@@ -17,13 +17,15 @@
 namespace warpgrade::sim {
 namespace {
 
-// A call counts against the instruction budget, so that an endless loop of calls ends the same way on every machine.
+// A call counts against the instruction budget, so that an endless loop of calls ends the same way on every
+// machine.
 constexpr std::uint64_t instructions_per_call = 100;
 
 const RuntimeCall* find_call(std::string_view name) {
   static const auto table = [] {
     std::unordered_map<std::string_view, const RuntimeCall*> calls;
-    for (const auto family : {device_calls(), property_calls(), allocation_calls(), copy_calls(), stream_calls(), module_calls(), launch_calls(), texture_calls()}) {
+    for (const auto family : {device_calls(), property_calls(), allocation_calls(), copy_calls(),
+                              stream_calls(), module_calls(), launch_calls(), texture_calls()}) {
       for (const RuntimeCall& call : family) calls[call.name] = &call;
     }
     return calls;
@@ -43,7 +45,10 @@ std::string feature_of(std::string_view call) {
 class Session {
  public:
   Session(const SimulatorJob& job, const SessionFiles& files)
-      : job_(job), files_(files), runtime_(job, files.socket, files.mapped), lines_(job.module_path, runtime_.device.locations) {
+      : job_(job),
+        files_(files),
+        runtime_(job, files.socket, files.mapped),
+        lines_(job.module_path, runtime_.device.locations) {
     runtime_.answer_watch.records_uploads = job.experiment == Experiment::scramble_host_view;
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
     runtime_.device.fetch_registered = [this](Region& region) {
@@ -90,11 +95,13 @@ class Session {
   void await_request() {
     // A kernel may be waiting for a flag that the host sets without making any call.
     constexpr double poll_seconds = 0.002;
-    while (!runtime_.queue.is_idle() && !wait_readable(files_.socket, poll_seconds)) runtime_.queue.advance(false);
+    while (!runtime_.queue.is_idle() && !wait_readable(files_.socket, poll_seconds))
+      runtime_.queue.advance(false);
     const double patience = 20.0 + 5.0 * job_.limits.host_seconds;
     if (job_.waits_for_user || wait_readable(files_.socket, patience)) return;
-    runtime_.device.log.stop(runtime_.finding(Kind::timeout, fmt::format("the host code did nothing for {} seconds after this call", patience),
-                                              "Look for a sleep, a deadlock, or a wait for input."));
+    runtime_.device.log.stop(runtime_.finding(
+        Kind::timeout, fmt::format("the host code did nothing for {} seconds after this call", patience),
+        "Look for a sleep, a deadlock, or a wait for input."));
   }
 
   Word dispatch(const Request& request) {
@@ -107,7 +114,8 @@ class Session {
     if (call == nullptr) runtime_.stop_unsupported(feature_of(name));
     charge_call();
     try {
-      if (runtime_.sticky_error != cudaSuccess && !call->works_after_fault) throw ApiError{runtime_.sticky_error};
+      if (runtime_.sticky_error != cudaSuccess && !call->works_after_fault)
+        throw ApiError{runtime_.sticky_error};
       return call->serve(runtime_, request);
     } catch (const ApiError& error) {
       runtime_.last_errors[request.thread] = error.code;
@@ -120,33 +128,41 @@ class Session {
   void charge_call() {
     std::uint64_t& left = runtime_.device.instructions_left;
     if (left <= instructions_per_call) {
-      runtime_.device.log.stop(runtime_.finding(Kind::timeout, "the program makes more CUDA calls than the instruction budget allows",
-                                                "Look for a loop that never ends, or a call for every single element."));
+      runtime_.device.log.stop(runtime_.finding(
+          Kind::timeout, "the program makes more CUDA calls than the instruction budget allows",
+          "Look for a loop that never ends, or a call for every single element."));
     }
     left -= instructions_per_call;
   }
 
   void report_failure(const ApiError& error) {
     FindingLog& log = runtime_.device.log;
-    log.report({error.kind, runtime_.call.location, unknown_location, static_cast<std::uint16_t>(error.code + 16)}, [&] {
-      if (error.kind != Kind::api_error) return runtime_.finding(error.kind, error.why, error.hint);
-      failures_.emplace_back(log.findings().size(), error.code);
-      return runtime_.finding(error.kind, fmt::format("{} fails with {}: {}", runtime_.call.name, cudaGetErrorName(error.code), error.why),
-                              error.hint.empty() ? "Check what every CUDA call returns." : error.hint);
-    });
+    log.report(
+        {error.kind, runtime_.call.location, unknown_location, static_cast<std::uint16_t>(error.code + 16)},
+        [&] {
+          if (error.kind != Kind::api_error) return runtime_.finding(error.kind, error.why, error.hint);
+          failures_.emplace_back(log.findings().size(), error.code);
+          return runtime_.finding(error.kind,
+                                  fmt::format("{} fails with {}: {}", runtime_.call.name,
+                                              cudaGetErrorName(error.code), error.why),
+                                  error.hint.empty() ? "Check what every CUDA call returns." : error.hint);
+        });
   }
 
   // A program that looked at an error and still came to its end has dealt with it.
   void forgive_handled_errors() {
     for (const auto& [position, code] : failures_) {
-      if (runtime_.errors_looked_at.contains(code)) runtime_.device.log.findings()[position].severity = Severity::warning;
+      if (runtime_.errors_looked_at.contains(code))
+        runtime_.device.log.findings()[position].severity = Severity::warning;
     }
   }
 
   void serve_interruption(const Request& request) {
     if (std::string_view(request.name.data()) != fault_request) {
       runtime_.call.location = lines_.locate(request);
-      runtime_.report(Kind::api_error, "a host function in a stream makes a CUDA call, which is not permitted", "Make the call outside it.", Severity::error);
+      runtime_.report(Kind::api_error,
+                      "a host function in a stream makes a CUDA call, which is not permitted",
+                      "Make the call outside it.", Severity::error);
       return runtime_.host.finish(cudaErrorNotPermitted);
     }
     const FaultVerdict verdict = judge_fault(request);
@@ -158,18 +174,27 @@ class Session {
     const auto signal = static_cast<int>(request.words[0]);
     const HostAccess access{request.words[1], request.words[2] != 0, lines_.locate(request)};
     Region* region = signal == SIGSEGV ? runtime_.device.memory.nearest(access.address) : nullptr;
-    if (region != nullptr && region->kind != RegionKind::registered) return runtime_.guards.judge(*region, access);
+    if (region != nullptr && region->kind != RegionKind::registered)
+      return runtime_.guards.judge(*region, access);
     runtime_.call.location = access.location;
     if (signal == SIGXCPU) {
-      runtime_.device.log.stop(runtime_.finding(Kind::timeout, fmt::format("the host code used up its {} of processor time", count_of(job_.limits.host_seconds, "second")),
+      runtime_.device.log.stop(runtime_.finding(Kind::timeout,
+                                                fmt::format("the host code used up its {} of processor time",
+                                                            count_of(job_.limits.host_seconds, "second")),
                                                 "Look for a loop that never ends."));
     }
     const std::map<int, const char*> hints = {
-        {SIGSEGV, "Look for a null or stale pointer, an index past the end of a host array, or a very large array on the stack."},
+        {SIGSEGV,
+         "Look for a null or stale pointer, an index past the end of a host array, or a very large array on "
+         "the stack."},
         {SIGFPE, "Look for an integer division by zero."},
-        {SIGABRT, "Look for a failed assertion or an exception that nothing catches; the program's output may say which."},
+        {SIGABRT,
+         "Look for a failed assertion or an exception that nothing catches; the program's output may say "
+         "which."},
     };
-    runtime_.device.log.stop(runtime_.finding(Kind::crash, fmt::format("the host code crashes ({})", strsignal(signal)), hints.contains(signal) ? hints.at(signal) : ""));
+    runtime_.device.log.stop(runtime_.finding(Kind::crash,
+                                              fmt::format("the host code crashes ({})", strsignal(signal)),
+                                              hints.contains(signal) ? hints.at(signal) : ""));
   }
 
   Word begin_call(Word arguments) {
@@ -188,8 +213,10 @@ class Session {
     if (buffers_) buffers_->collect(report_);
     report_.returned = ++calls_made_ >= job_.calls;
     if (!job_.entry && !runtime_.device.printed.empty()) {
-      Finding finding = runtime_.finding(Kind::unsynchronized, "main returns without waiting for a kernel, so what it prints may never appear on a GPU",
-                                         "Call cudaDeviceSynchronize() before the end.");
+      Finding finding = runtime_.finding(
+          Kind::unsynchronized,
+          "main returns without waiting for a kernel, so what it prints may never appear on a GPU",
+          "Call cudaDeviceSynchronize() before the end.");
       finding.severity = Severity::warning;
       runtime_.device.log.findings().push_back(std::move(finding));
       runtime_.deliver_printed();

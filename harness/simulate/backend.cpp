@@ -15,14 +15,20 @@ namespace {
 // Changes whenever the simulator is rebuilt or replaced.
 std::string simulator_identity() {
   const fs::path program = helper_program("simulator");
-  return fmt::format("{} {} {}", WARPGRADE_VERSION, fs::file_size(program), fs::last_write_time(program).time_since_epoch().count());
+  return fmt::format("{} {} {}", WARPGRADE_VERSION, fs::file_size(program),
+                     fs::last_write_time(program).time_since_epoch().count());
 }
 
 }  // namespace
 
-SimulatorBackend::SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit, std::function<const Build&()> reference)
+SimulatorBackend::SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit,
+                                   std::function<const Build&()> reference)
     : task_(task), confinement_(confinement), reference_(std::move(reference)) {
-  cache_key_ = Digest("expected answers 1").add("task", evidence_hash(task)).add("toolkit", toolkit.description()).add("simulator", simulator_identity()).hex();
+  cache_key_ = Digest("expected answers 1")
+                   .add("task", evidence_hash(task))
+                   .add("toolkit", toolkit.description())
+                   .add("simulator", simulator_identity())
+                   .hex();
   for (const Case& test_case : task.cases) expected_[test_case.name];
 }
 
@@ -38,13 +44,15 @@ void SimulatorBackend::run_reference(const Case& test_case, Expected& expected) 
   }
   const Simulation simulation = simulate_case(confinement_, task_, test_case, reference_(), task_.reference);
   for (const Finding& finding : simulation.execution.findings) {
-    if (finding.kind == Kind::unsupported) expected.obstacles.push_back({Kind::unsupported, "in the task's reference, " + finding.message});
+    if (finding.kind == Kind::unsupported)
+      expected.obstacles.push_back({Kind::unsupported, "in the task's reference, " + finding.message});
   }
   if (!expected.obstacles.empty()) return;
   require_reference_answer(task_, test_case, simulation.execution);
   expected.answer = *simulation.execution.answer;
   expected.counters = simulation.report.profile.totals;
-  publish_file(path, std::string(reinterpret_cast<const char*>(&expected.counters), sizeof(Counters)) + expected.answer);
+  publish_file(path, std::string(reinterpret_cast<const char*>(&expected.counters), sizeof(Counters)) +
+                         expected.answer);
 }
 
 const SimulatorBackend::Expected& SimulatorBackend::expected_for(const Case& test_case) {
@@ -65,15 +73,20 @@ CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const S
   return run;
 }
 
-AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& build, const Sources& sources, const Counters& counters,
-                                            std::vector<Finding>& findings) {
+AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& build, const Sources& sources,
+                                            const Counters& counters, std::vector<Finding>& findings) {
   const std::string& expected = expected_for(test_case).answer;
-  const auto differing = [&](const std::string& answer) { return static_cast<double>(compare_answers(task_, test_case, expected, answer).differing); };
+  const auto differing = [&](const std::string& answer) {
+    return static_cast<double>(compare_answers(task_, test_case, expected, answer).differing);
+  };
   // Values that are right without any work, such as the empty bins of a histogram, say nothing.
-  const double to_compute = std::min(differing(untouched_answer(task_, test_case)), differing(std::string(expected.size(), '\0')));
+  const double to_compute =
+      std::min(differing(untouched_answer(task_, test_case)), differing(std::string(expected.size(), '\0')));
   if (to_compute == 0) return AnswerSource::unchecked;
   const auto conclude = [&](AnswerSource source, const char* message) {
-    Finding finding{Kind::not_on_device, message, "The task is to compute the result in a kernel. The host may only move data, and add up a few partial results."};
+    Finding finding{Kind::not_on_device, message,
+                    "The task is to compute the result in a kernel. The host may only move data, and add up "
+                    "a few partial results."};
     if (source == AnswerSource::doubtful) finding.severity = Severity::warning;
     finding.case_name = test_case.name;
     findings.push_back(std::move(finding));
@@ -81,27 +94,39 @@ AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& 
   };
 
   constexpr double token_share = 0.05;
-  const Simulation without_kernels = simulate_case(confinement_, task_, test_case, build, sources, Experiment::skip_kernels);
+  const Simulation without_kernels =
+      simulate_case(confinement_, task_, test_case, build, sources, Experiment::skip_kernels);
   const double half_the_input = static_cast<double>(input_bytes(task_, test_case)) / 2;
-  const bool kernels_see_little = counters[Counter::global_load_bytes] < half_the_input && counters[Counter::texture_fetches] == 0;
-  const double left_to_kernels = without_kernels.execution.answer ? differing(*without_kernels.execution.answer) : to_compute;
+  const bool kernels_see_little =
+      counters[Counter::global_load_bytes] < half_the_input && counters[Counter::texture_fetches] == 0;
+  const double left_to_kernels =
+      without_kernels.execution.answer ? differing(*without_kernels.execution.answer) : to_compute;
   if (left_to_kernels == 0 || (left_to_kernels <= token_share * to_compute && kernels_see_little)) {
-    return conclude(AnswerSource::host, "the answer is still right when no kernel runs, so it is not computed on the device");
+    return conclude(AnswerSource::host,
+                    "the answer is still right when no kernel runs, so it is not computed on the device");
   }
-  // A whole program reads its input on the host by design. One that has stopped early may not have read all that it would.
-  if (!task_.entry || (without_kernels.report.returned && static_cast<double>(without_kernels.report.input_bytes_read_by_host) < half_the_input)) {
+  // A whole program reads its input on the host by design. One that has stopped early may not have read all
+  // that it would.
+  if (!task_.entry ||
+      (without_kernels.report.returned &&
+       static_cast<double>(without_kernels.report.input_bytes_read_by_host) < half_the_input)) {
     return AnswerSource::device;
   }
   // A program that only checks itself on the host stays right here, or gives up.
-  const Simulation scrambled = simulate_case(confinement_, task_, test_case, build, sources, Experiment::scramble_host_view);
-  if (!scrambled.execution.answer || static_cast<double>(scrambled.report.input_bytes_read_by_host) < half_the_input ||
+  const Simulation scrambled =
+      simulate_case(confinement_, task_, test_case, build, sources, Experiment::scramble_host_view);
+  if (!scrambled.execution.answer ||
+      static_cast<double>(scrambled.report.input_bytes_read_by_host) < half_the_input ||
       differing(*scrambled.execution.answer) <= to_compute / 2) {
     return AnswerSource::device;
   }
   if (scrambled.report.answer_was_uploaded || kernels_see_little) {
-    return conclude(AnswerSource::host, "the answer follows what the host reads of the inputs, and the kernels only pass it on");
+    return conclude(AnswerSource::host,
+                    "the answer follows what the host reads of the inputs, and the kernels only pass it on");
   }
-  return conclude(AnswerSource::doubtful, "the answer depends on what the host reads of the inputs; a person must judge how much of the work the host does");
+  return conclude(AnswerSource::doubtful,
+                  "the answer depends on what the host reads of the inputs; a person must judge how much of "
+                  "the work the host does");
 }
 
 }  // namespace warpgrade

@@ -7,15 +7,18 @@
 
 namespace warpgrade {
 
-// Safe to use from several threads. `reference` builds the reference, and is called only if an answer is not in the cache.
+// Safe to use from several threads. `reference` builds the reference, and is called only if an answer is not
+// in the cache.
 class SimulatorBackend {
  public:
-  SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit, std::function<const Build&()> reference);
+  SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit,
+                   std::function<const Build&()> reference);
 
   CaseRun run(const Case& test_case, const Build& build, const Sources& sources);
 
   // For a submission that is right on the case. Adds a finding unless the answer comes from the device.
-  AnswerSource trace_answer(const Case& test_case, const Build& build, const Sources& sources, const Counters& counters, std::vector<Finding>& findings);
+  AnswerSource trace_answer(const Case& test_case, const Build& build, const Sources& sources,
+                            const Counters& counters, std::vector<Finding>& findings);
 
  private:
   struct Expected {

@@ -28,7 +28,8 @@ SandboxLimits simulator_limits(const SimulatorJob& job) {
 std::optional<Finding> find_library_call(const Build& build) {
   for (const std::string& symbol : build.imports) {
     if (library_of(symbol).empty()) continue;
-    return Finding{Kind::unsupported, fmt::format("the simulator does not support the library {} ({})", library_of(symbol), printable_line(symbol))};
+    return Finding{Kind::unsupported, fmt::format("the simulator does not support the library {} ({})",
+                                                  library_of(symbol), printable_line(symbol))};
   }
   return std::nullopt;
 }
@@ -36,7 +37,8 @@ std::optional<Finding> find_library_call(const Build& build) {
 // Whatever the program has chosen, such as names, may be in a finding.
 void make_printable(SimulatorReport& report) {
   for (Finding& finding : report.findings) {
-    for (std::string* text : {&finding.message, &finding.kernel, &finding.buffer}) *text = printable_line(text->substr(0, 2000));
+    for (std::string* text : {&finding.message, &finding.kernel, &finding.buffer})
+      *text = printable_line(text->substr(0, 2000));
     for (Place& place : finding.related) place.note = printable_line(place.note.substr(0, 2000));
   }
   for (KernelProfile& kernel : report.profile.kernels) kernel.name = printable_line(kernel.name);
@@ -51,20 +53,28 @@ SimulatorJob job_for(const Build& build, const Sources& sources) {
   return job;
 }
 
-Simulation simulate(const Confinement& confinement, const Build& build, const SimulatorJob& job, Command driver, int data_file) {
-  if (const auto unsupported = find_library_call(build)) return {{.findings = {*unsupported}}, {.stopped = true}};
+Simulation simulate(const Confinement& confinement, const Build& build, const SimulatorJob& job,
+                    Command driver, int data_file) {
+  if (const auto unsupported = find_library_call(build))
+    return {{.findings = {*unsupported}}, {.stopped = true}};
   auto [simulator_end, driver_end] = make_socket_pair();
   const Descriptor mapped = make_memory_file(mapped_window.size);
   const Descriptor job_file = make_memory_file(encode(job));
 
-  Command simulator{.readable = {build.module}, .shared = {mapped.get()}, .standard_input = job_file.get(), .limits = simulator_limits(job)};
-  simulator.arguments = {helper_program("simulator"), std::to_string(simulator_end.get()), std::to_string(mapped.get()), std::to_string(data_file)};
+  Command simulator{.readable = {build.module},
+                    .shared = {mapped.get()},
+                    .standard_input = job_file.get(),
+                    .limits = simulator_limits(job)};
+  simulator.arguments = {helper_program("simulator"), std::to_string(simulator_end.get()),
+                         std::to_string(mapped.get()), std::to_string(data_file)};
   simulator.environment = {"WARPGRADE_SIMD=" + environment_value("WARPGRADE_SIMD")};
   if (data_file >= 0) simulator.shared.push_back(data_file);
   simulator.handed_over.push_back(std::move(simulator_end));
 
-  driver.arguments.insert(driver.arguments.begin(), {helper_program("sim-driver"), std::to_string(driver_end.get()), std::to_string(mapped.get()),
-                                                     build.module, job.entry ? encode(*job.entry) : "main"});
+  driver.arguments.insert(
+      driver.arguments.begin(),
+      {helper_program("sim-driver"), std::to_string(driver_end.get()), std::to_string(mapped.get()),
+       build.module, job.entry ? encode(*job.entry) : "main"});
   driver.readable.push_back(build.module);
   driver.shared = {mapped.get()};
   driver.handed_over.push_back(std::move(driver_end));
@@ -75,12 +85,14 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   Sandbox driver_box(confinement, std::move(driver));
   const ProcessResult simulator_result = simulator_box.wait();
   if (!simulator_result.succeeded()) {
-    throw GraderFault(fmt::format("the simulator {}: {}", describe_ending(simulator_result), printable(trim(simulator_result.standard_error))));
+    throw GraderFault(fmt::format("the simulator {}: {}", describe_ending(simulator_result),
+                                  printable(trim(simulator_result.standard_error))));
   }
   Simulation simulation;
   decode(simulator_result.standard_output, simulation.report);
   make_printable(simulation.report);
-  // The socket closes as the driver exits, a moment before its status is there. One that lingers has closed it itself.
+  // The socket closes as the driver exits, a moment before its status is there. One that lingers has closed
+  // it itself.
   constexpr double seconds_to_exit = 30;
   if (simulation.report.stopped || !driver_box.ends_within(seconds_to_exit)) driver_box.stop();
   simulation.execution.process = driver_box.wait();
@@ -89,8 +101,8 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   return simulation;
 }
 
-Simulation simulate_case(const Confinement& confinement, const Task& task, const Case& test_case, const Build& build, const Sources& sources,
-                         Experiment experiment) {
+Simulation simulate_case(const Confinement& confinement, const Task& task, const Case& test_case,
+                         const Build& build, const Sources& sources, Experiment experiment) {
   SimulatorJob job = job_for(build, sources);
   job.calls = test_case.calls;
   job.architecture = task.architecture;
@@ -112,14 +124,17 @@ Simulation simulate_case(const Confinement& confinement, const Task& task, const
     }
     job.entry = layout.call;
     simulation = simulate(confinement, build, job, std::move(driver), file.get());
-    if (simulation.report.returned) simulation.execution.answer = finish_answer(layout, data.bytes(), simulation.report.return_bits);
+    if (simulation.report.returned)
+      simulation.execution.answer = finish_answer(layout, data.bytes(), simulation.report.return_bits);
   } else {
     const Descriptor input = give_input(expand_input(task, test_case), driver);
     simulation = simulate(confinement, build, job, std::move(driver), -1);
-    if (simulation.execution.process.succeeded() && !simulation.report.stopped) simulation.execution.answer = simulation.execution.process.standard_output;
+    if (simulation.execution.process.succeeded() && !simulation.report.stopped)
+      simulation.execution.answer = simulation.execution.process.standard_output;
   }
   Execution& execution = simulation.execution;
-  if (!execution.answer && !simulation.report.stopped) execution.findings.push_back(explain_ending(execution.process, task.entry.has_value()));
+  if (!execution.answer && !simulation.report.stopped)
+    execution.findings.push_back(explain_ending(execution.process, task.entry.has_value()));
   return simulation;
 }
 

@@ -18,7 +18,8 @@ bool holds_spec(const fs::path& folder) {
 
 std::optional<fs::path> find_course(const fs::path& start) {
   std::error_code error;
-  for (fs::path folder = fs::weakly_canonical(fs::absolute(start), error); !folder.empty(); folder = folder.parent_path()) {
+  for (fs::path folder = fs::weakly_canonical(fs::absolute(start), error); !folder.empty();
+       folder = folder.parent_path()) {
     if (fs::is_directory(folder / "assignments", error)) return folder;
     if (folder == folder.root_path()) break;
   }
@@ -28,21 +29,25 @@ std::optional<fs::path> find_course(const fs::path& start) {
 fs::path find_task_folder(const std::string& name_or_path) {
   const fs::path given = name_or_path;
   const auto course = find_course(".");
-  if (course && holds_spec(*course / "assignments" / given)) return fs::proximate(*course / "assignments" / given);
+  if (course && holds_spec(*course / "assignments" / given))
+    return fs::proximate(*course / "assignments" / given);
   if (holds_spec(given)) return given;
-  if (given.filename() == "task.yaml" && fs::exists(given)) return given.has_parent_path() ? given.parent_path() : ".";
+  if (given.filename() == "task.yaml" && fs::exists(given))
+    return given.has_parent_path() ? given.parent_path() : ".";
   if (contains(name_or_path, "/")) throw InputError(fmt::format("there is no task.yaml in {}", name_or_path));
   if (!course) {
-    throw InputError(fmt::format("cannot find task '{}': no folder at or above this one holds assignments/; "
-                                 "go to the course, or give the path of the task's folder", name_or_path));
+    throw InputError(
+        fmt::format("cannot find task '{}': no folder at or above this one holds assignments/; "
+                    "go to the course, or give the path of the task's folder",
+                    name_or_path));
   }
   std::vector<std::string> names;
   for (const auto& entry : fs::directory_iterator(*course / "assignments")) {
     if (holds_spec(entry.path())) names.push_back(entry.path().filename().string());
   }
   std::ranges::sort(names);
-  throw InputError(fmt::format("there is no task '{}' in {}{}", name_or_path, (*course / "assignments").string(),
-                               suggest(name_or_path, names)));
+  throw InputError(fmt::format("there is no task '{}' in {}{}", name_or_path,
+                               (*course / "assignments").string(), suggest(name_or_path, names)));
 }
 
 std::string task_name_of(const fs::path& folder) {

@@ -45,7 +45,8 @@ void check_range(const Fill& fill, Scalar type) {
   const bool whole = fill.shape == Fill::Shape::integers || fill.shape == Fill::Shape::nonzero;
   for (const double bound : {fill.low, fill.high}) {
     if (!can_hold(type, bound) || (whole && !can_hold(Scalar::i64, bound))) {
-      throw InputError(fmt::format("{} in '{}' does not suit this fill and the buffer's type", bound, fill.text));
+      throw InputError(
+          fmt::format("{} in '{}' does not suit this fill and the buffer's type", bound, fill.text));
     }
   }
   if (fill.low > fill.high || (fill.shape == Fill::Shape::nonzero && fill.low == 0 && fill.high == 0)) {
@@ -65,17 +66,22 @@ void write_each(std::span<std::byte> bytes, Next next) {
 template <typename T>
 void generate_as(const Fill& fill, std::uint64_t seed, std::span<std::byte> bytes) {
   std::mt19937_64 engine(seed);
-  const auto fraction = [&] { return static_cast<double>(static_cast<std::int64_t>(engine() >> 11)) * 0x1p-53; };
+  const auto fraction = [&] {
+    return static_cast<double>(static_cast<std::int64_t>(engine() >> 11)) * 0x1p-53;
+  };
   const bool skips_zero = fill.shape == Fill::Shape::nonzero && fill.low <= 0 && fill.high >= 0;
   const double choices = fill.high - fill.low + (skips_zero ? 0 : 1);
   switch (fill.shape) {
     case Fill::Shape::uniform:
-      return write_each<T>(bytes, [&](std::size_t) { return fill.low + (fill.high - fill.low) * fraction(); });
+      return write_each<T>(bytes,
+                           [&](std::size_t) { return fill.low + (fill.high - fill.low) * fraction(); });
     case Fill::Shape::integers:
     case Fill::Shape::nonzero:
       return write_each<T>(bytes, [&](std::size_t) {
-        const auto value = static_cast<std::int64_t>(fill.low) + static_cast<std::uint64_t>(choices * fraction());
-        return static_cast<std::int64_t>(value) + static_cast<int>(skips_zero && static_cast<std::int64_t>(value) >= 0);
+        const auto value =
+            static_cast<std::int64_t>(fill.low) + static_cast<std::uint64_t>(choices * fraction());
+        return static_cast<std::int64_t>(value) +
+               static_cast<int>(skips_zero && static_cast<std::int64_t>(value) >= 0);
       });
     case Fill::Shape::constant: return write_each<T>(bytes, [&](std::size_t) { return fill.low; });
     case Fill::Shape::index: return write_each<T>(bytes, [](std::size_t index) { return index; });

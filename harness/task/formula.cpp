@@ -79,10 +79,12 @@ Formula::Formula(std::string text, const std::vector<std::string>& known) : text
   }
   std::vector<std::string> unknown;
   for (const std::string& name : names_) {
-    if (std::ranges::count(known, name) == 0) unknown.push_back(fmt::format("'{}'{}", name, suggest(name, known)));
+    if (std::ranges::count(known, name) == 0)
+      unknown.push_back(fmt::format("'{}'{}", name, suggest(name, known)));
   }
   if (!unknown.empty()) {
-    throw InputError(fmt::format("the formula '{}' uses the unknown name {}", text_, fmt::join(unknown, " and ")));
+    throw InputError(
+        fmt::format("the formula '{}' uses the unknown name {}", text_, fmt::join(unknown, " and ")));
   }
 }
 

@@ -28,7 +28,8 @@ SizeTypes read_interface(const SpecValue& spec, Task& task) {
     spec.throw_problems();
   }
   for (const SpecValue& name : program["sizes"].items()) {
-    if (!is_identifier(name.text())) name.complain(fmt::format("'{}' cannot be the name of a size", name.text()));
+    if (!is_identifier(name.text()))
+      name.complain(fmt::format("'{}' cannot be the name of a size", name.text()));
     sizes[name.text()] = Scalar::f64;
   }
   program.expect_keys({"sizes", "arguments", "stdin", "files", "compare", "tolerance", "relative_tolerance"});
@@ -36,7 +37,8 @@ SizeTypes read_interface(const SpecValue& spec, Task& task) {
 
   const SpecValue returns = spec["returns"];
   returns.expect_keys({"tolerance", "relative_tolerance"});
-  if (returns && !(task.entry && task.entry->returns)) returns.complain("'returns' is given, but the entry returns nothing");
+  if (returns && !(task.entry && task.entry->returns))
+    returns.complain("'returns' is given, but the entry returns nothing");
   task.result_tolerance = read_tolerance(program ? program : returns, sizes);
   return sizes;
 }
@@ -65,7 +67,8 @@ void read_severities(const SpecValue& section, Task& task) {
     const auto kind = kind_named(entry.key());
     if (!kind) continue;
     const KindGroup group = group_of(*kind);
-    if (group != KindGroup::memory && group != KindGroup::ordering && group != KindGroup::api && kind != Kind::legacy_api) {
+    if (group != KindGroup::memory && group != KindGroup::ordering && group != KindGroup::api &&
+        kind != Kind::legacy_api) {
       entry.complain(fmt::format("the severity of '{}' cannot be changed", entry.key()));
     }
     task.severities[*kind] = static_cast<Severity>(entry.choice({"error", "warning", "note"}));
@@ -82,11 +85,13 @@ void read_work(const SpecValue& section, const SizeTypes& sizes, Task& task) {
 
 void read_settings(const SpecValue& spec, Task& task) {
   task.device_case = read_case_name(spec["on_device"], task);
-  if (const Case* judged = find_case(task, task.device_case); judged != nullptr && (judged->timed || judged->fallback)) {
+  if (const Case* judged = find_case(task, task.device_case);
+      judged != nullptr && (judged->timed || judged->fallback)) {
     spec["on_device"].complain("on_device: the case must be one that the simulator always runs");
   }
   for (const SpecValue& item : spec["forbid"].items()) {
-    if (!is_identifier(item.text())) item.complain(fmt::format("'{}' is not a library's or a function's name", item.text()));
+    if (!is_identifier(item.text()))
+      item.complain(fmt::format("'{}' is not a library's or a function's name", item.text()));
     task.forbidden.push_back(item.text());
   }
   read_severities(spec["severity"], task);
@@ -107,7 +112,8 @@ Formula read_formula(const SpecValue& value, const std::vector<std::string>& nam
 }
 
 Tolerance read_tolerance(const SpecValue& holder, const SizeTypes& sizes) {
-  return {read_formula(holder["tolerance"], keys_of(sizes)), read_formula(holder["relative_tolerance"], keys_of(sizes))};
+  return {read_formula(holder["tolerance"], keys_of(sizes)),
+          read_formula(holder["relative_tolerance"], keys_of(sizes))};
 }
 
 std::string read_named_file(const SpecValue& value) {
@@ -117,11 +123,13 @@ std::string read_named_file(const SpecValue& value) {
     std::error_code error;
     if (!fs::exists(path, error)) {
       std::vector<std::string> neighbours;
-      for (const auto& entry : fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", error)) {
+      for (const auto& entry :
+           fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", error)) {
         neighbours.push_back(entry.path().filename().string());
       }
       std::ranges::sort(neighbours);
-      throw InputError(fmt::format("the file {} is missing{}", path.string(), suggest(path.filename().string(), neighbours)));
+      throw InputError(fmt::format("the file {} is missing{}", path.string(),
+                                   suggest(path.filename().string(), neighbours)));
     }
     content = read_file(path);
   });
@@ -133,7 +141,8 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
   value.convert([&](const std::string& name) {
     std::vector<std::string> names;
     for (const Case& test_case : task.cases) names.push_back(test_case.name);
-    if (find_case(task, name) == nullptr) throw InputError(fmt::format("unknown case '{}'{}", name, suggest(name, names)));
+    if (find_case(task, name) == nullptr)
+      throw InputError(fmt::format("unknown case '{}'{}", name, suggest(name, names)));
     found = name;
   });
   return found;
@@ -141,14 +150,16 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
 
 Task load_task(const fs::path& folder) {
   const SpecValue spec = SpecValue::load(folder / "task.yaml");
-  spec.expect_keys({"title", "reference", "headers", "entry", "program", "buffers", "returns", "cases", "rubric",
-                    "on_device", "forbid", "severity", "legacy", "architecture", "gpu", "work", "seed", "limits"});
+  spec.expect_keys({"title", "reference", "headers", "entry", "program", "buffers", "returns", "cases",
+                    "rubric", "on_device", "forbid", "severity", "legacy", "architecture", "gpu", "work",
+                    "seed", "limits"});
   Task task;
   task.folder = fs::canonical(folder);
   task.name = task_name_of(folder);
   task.title = spec.required("title").text();
   task.reference = read_sources(spec.required("reference"));
-  for (const SpecValue& file : spec["reference"].items()) task.reference_paths.push_back(fs::absolute(file.path()));
+  for (const SpecValue& file : spec["reference"].items())
+    task.reference_paths.push_back(fs::absolute(file.path()));
   task.headers = read_sources(spec["headers"]);
   const SizeTypes sizes = read_interface(spec, task);
   read_buffers(spec, sizes, task);

@@ -14,7 +14,8 @@ namespace {
 Buffer read_buffer(const SpecValue& entry, Scalar type, const SizeTypes& sizes) {
   Buffer buffer{.name = entry.key(), .type = type};
   buffer.size = read_formula(entry.required("size"), keys_of(sizes));
-  buffer.memory = static_cast<MemoryKind>(entry["memory"].choice({"device", "pinned", "pageable", "managed"}));
+  buffer.memory =
+      static_cast<MemoryKind>(entry["memory"].choice({"device", "pinned", "pageable", "managed"}));
   entry["fill"].convert([&](const std::string& text) { buffer.fill = parse_fill(text, type); });
   buffer.output = entry["output"].flag();
   buffer.tolerance = read_tolerance(entry, sizes);
@@ -27,7 +28,8 @@ void read_entry_buffers(const SpecValue& section, const SizeTypes& sizes, Task& 
     if (!parameter.pointer) continue;
     pointers.push_back(parameter.name);
     const SpecValue entry = section[parameter.name];
-    if (!entry) section.complain(fmt::format("buffers lacks '{}', a pointer parameter of the entry", parameter.name));
+    if (!entry)
+      section.complain(fmt::format("buffers lacks '{}', a pointer parameter of the entry", parameter.name));
     entry.expect_keys({"size", "memory", "fill", "output", "tolerance", "relative_tolerance"});
     task.buffers.push_back(read_buffer(entry, parameter.type, sizes));
   }
@@ -53,7 +55,8 @@ void read_program_input(const SpecValue& holder, const std::vector<std::string>&
     return value.text();
   };
   if (holder["arguments"]) input.arguments.clear();
-  for (const SpecValue& argument : holder["arguments"].items()) input.arguments.push_back(read_template(argument));
+  for (const SpecValue& argument : holder["arguments"].items())
+    input.arguments.push_back(read_template(argument));
   if (holder["stdin"]) input.standard_input = read_template(holder["stdin"]);
   for (const SpecValue& file : holder["files"].entries()) {
     if (file.key().empty() || file.key().starts_with('.') || contains(file.key(), "/")) {
@@ -67,7 +70,8 @@ void read_case_fills(const SpecValue& section, const Task& task, Case& test_case
   std::vector<std::string> names;
   for (const Buffer& buffer : task.buffers) {
     names.push_back(buffer.name);
-    section[buffer.name].convert([&](const std::string& text) { test_case.fills[buffer.name] = parse_fill(text, buffer.type); });
+    section[buffer.name].convert(
+        [&](const std::string& text) { test_case.fills[buffer.name] = parse_fill(text, buffer.type); });
   }
   section.expect_keys(names);
 }
@@ -85,7 +89,8 @@ void check_case_formulas(const SpecValue& entry, const Task& task, const Case& t
     for (const Formula& tolerance : tolerances) {
       const double value = tolerance.evaluate(test_case.sizes);
       if (value < 0 || !can_hold(Scalar::f64, value)) {
-        throw InputError(fmt::format("in case '{}', the tolerance '{}' is {}", test_case.name, tolerance.text(), value));
+        throw InputError(
+            fmt::format("in case '{}', the tolerance '{}' is {}", test_case.name, tolerance.text(), value));
       }
     }
   } catch (const InputError& error) {
@@ -107,7 +112,8 @@ Case read_case(const SpecValue& entry, const SizeTypes& sizes, const Task& task)
   for (const auto& [name, type] : sizes) {
     const SpecValue given = entry.required(name);
     const double value = given.number(1, -0x1p63, 0x1p63);
-    if (!can_hold(type, value)) given.complain(fmt::format("{}: the parameter's type cannot hold {}", name, value));
+    if (!can_hold(type, value))
+      given.complain(fmt::format("{}: the parameter's type cannot hold {}", name, value));
     test_case.sizes[name] = value;
   }
   test_case.hidden = entry["hidden"].flag();

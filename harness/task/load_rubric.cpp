@@ -64,7 +64,8 @@ SpeedTest read_speed(const SpecValue& entry, const Task& task) {
   if (speed.zero <= speed.full) ratios.complain("'zero' must be greater than 'full'");
   if (entry["case"]) {
     const Case* named = find_case(task, speed.case_name);
-    if (named != nullptr && !named->timed) entry["case"].complain(fmt::format("case '{}' is not timed", named->name));
+    if (named != nullptr && !named->timed)
+      entry["case"].complain(fmt::format("case '{}' is not timed", named->name));
   } else if (std::ranges::count_if(task.cases, &Case::timed) == 1) {
     speed.case_name = std::ranges::find_if(task.cases, &Case::timed)->name;
   } else {
@@ -75,11 +76,13 @@ SpeedTest read_speed(const SpecValue& entry, const Task& task) {
 
 void read_test(const SpecValue& entry, const SizeTypes& sizes, const Task& task, Criterion& criterion) {
   const std::vector<std::string> tests = {"correct", "clean", "require", "time_vs_reference"};
-  if (std::ranges::count_if(tests, [&](const std::string& key) { return static_cast<bool>(entry[key]); }) != 1) {
+  if (std::ranges::count_if(tests, [&](const std::string& key) { return static_cast<bool>(entry[key]); }) !=
+      1) {
     entry.complain(fmt::format("{} needs exactly one of: {}", entry.key(), fmt::join(tests, ", ")));
     return;
   }
-  if (entry["correct"]) criterion.test = CorrectTest{read_case_list(entry["correct"], task, Accepts::simulated_or_timed)};
+  if (entry["correct"])
+    criterion.test = CorrectTest{read_case_list(entry["correct"], task, Accepts::simulated_or_timed)};
   if (entry["clean"]) criterion.test = CleanTest{read_case_list(entry["clean"], task, Accepts::simulated)};
   if (entry["require"]) criterion.test = read_rule(entry, sizes, task);
   if (entry["time_vs_reference"]) criterion.test = read_speed(entry, task);
@@ -99,7 +102,8 @@ std::vector<std::string> read_needs(const SpecValue& list, const Task& task) {
   for (const SpecValue& item : list.items()) {
     needs.push_back(item.text());
     if (std::ranges::count(valid, needs.back()) == 0) {
-      item.complain(fmt::format("needs: '{}' is no case and no earlier criterion{}", needs.back(), suggest(needs.back(), valid)));
+      item.complain(fmt::format("needs: '{}' is no case and no earlier criterion{}", needs.back(),
+                                suggest(needs.back(), valid)));
     }
   }
   return needs;
@@ -109,12 +113,13 @@ std::vector<std::string> read_needs(const SpecValue& list, const Task& task) {
 
 void read_rubric(const SpecValue& spec, const SizeTypes& sizes, Task& task) {
   for (const std::string& name : keys_of(sizes)) {
-    if (counter_named(name)) spec["entry"].complain(fmt::format("the size '{}' has the name of a counter; rename it", name));
+    if (counter_named(name))
+      spec["entry"].complain(fmt::format("the size '{}' has the name of a counter; rename it", name));
   }
   const SpecValue section = spec.required("rubric");
   for (const SpecValue& entry : section.entries()) {
-    entry.expect_keys({"points", "title", "needs", "bonus", "hint", "correct", "clean", "case", "require", "kind",
-                       "time_vs_reference"});
+    entry.expect_keys({"points", "title", "needs", "bonus", "hint", "correct", "clean", "case", "require",
+                       "kind", "time_vs_reference"});
     Criterion criterion{.id = entry.key(), .title = entry["title"].text()};
     criterion.points = entry.required("points").number(0, 0, 1e6);
     criterion.bonus = entry["bonus"].flag();

@@ -5,7 +5,8 @@
 
 namespace warpgrade {
 
-// Throws InputError for a placeholder that is not among `names`. Braces around anything but a name are plain text.
+// Throws InputError for a placeholder that is not among `names`. Braces around anything but a name are plain
+// text.
 void check_placeholders(const std::string& text, const std::vector<std::string>& names);
 
 // A size becomes its number, and a buffer its values with spaces between them.

@@ -20,7 +20,8 @@ struct Declarator {
 
 Declarator read_declarator(std::string_view text) {
   Declarator declarator;
-  for (const std::string& part : split(replace_all(replace_all(std::string(text), "*", " * "), "\n", " "), ' ')) {
+  for (const std::string& part :
+       split(replace_all(replace_all(std::string(text), "*", " * "), "\n", " "), ' ')) {
     const std::string_view word = trim(part);
     if (word == "*") {
       ++declarator.stars;
@@ -43,9 +44,10 @@ std::string take_name(Declarator& declarator, std::string_view text) {
 Scalar type_of(const Declarator& declarator) {
   const auto type = scalar_named(declarator.spelling());
   if (!type) {
-    throw InputError(fmt::format("unknown type '{}'{}", declarator.spelling(),
-                                 suggest(declarator.spelling(), {"char", "unsigned char", "short", "int", "unsigned",
-                                                                 "long long", "size_t", "float", "double"})));
+    throw InputError(
+        fmt::format("unknown type '{}'{}", declarator.spelling(),
+                    suggest(declarator.spelling(), {"char", "unsigned char", "short", "int", "unsigned",
+                                                    "long long", "size_t", "float", "double"})));
   }
   return *type;
 }
@@ -86,12 +88,11 @@ Signature parse_signature(std::string_view text) {
 bool is_callable_as(const Signature& entry, std::string_view demangled) {
   if (demangled == entry.name) return true;  // extern "C" leaves no types to compare
   if (!demangled.starts_with(entry.name + "(") || !demangled.ends_with(')')) return false;
-  return std::ranges::equal(entry.parameters, parameter_texts(demangled),
-                            [](const Parameter& wanted, const std::string& text) {
-                              const Declarator found = read_declarator(text);
-                              return found.stars == (wanted.pointer ? 1 : 0) &&
-                                     scalar_named(found.spelling()) == wanted.type;
-                            });
+  return std::ranges::equal(
+      entry.parameters, parameter_texts(demangled), [](const Parameter& wanted, const std::string& text) {
+        const Declarator found = read_declarator(text);
+        return found.stars == (wanted.pointer ? 1 : 0) && scalar_named(found.spelling()) == wanted.type;
+      });
 }
 
 }  // namespace warpgrade

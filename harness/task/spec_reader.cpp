@@ -35,7 +35,8 @@ int line_indented_by_tab(const std::string& text) {
 }  // namespace
 
 SpecValue SpecValue::load(const fs::path& file) {
-  const std::string text = replace_all(replace_all(decode_text_file(read_file(file)), "\r\n", "\n"), "\r", "\n");
+  const std::string text =
+      replace_all(replace_all(decode_text_file(read_file(file)), "\r\n", "\n"), "\r", "\n");
   SpecValue root;
   root.document_ = std::make_shared<Document>(Document{file, {}});
   root.key_ = "the spec";
@@ -46,8 +47,9 @@ SpecValue SpecValue::load(const fs::path& file) {
     std::vector<YAML::Node> documents = YAML::LoadAll(text);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() != 1) {
-      throw InputError(fmt::format("{}:1: {}", file.string(),
-                                   documents.empty() ? "the file is empty" : "the file holds more than one document"));
+      throw InputError(
+          fmt::format("{}:1: {}", file.string(),
+                      documents.empty() ? "the file is empty" : "the file holds more than one document"));
     }
     root.node_ = std::make_shared<YAML::Node>(documents.front());
   } catch (const YAML::Exception& error) {
@@ -142,7 +144,8 @@ std::string SpecValue::text(const std::string& if_absent) const {
 bool SpecValue::flag(bool if_absent) const {
   bool result = if_absent;
   convert([&](const std::string& text) {
-    if (!YAML::convert<bool>::decode(*node_, result)) throw InputError(fmt::format("'{}' is not true or false", text));
+    if (!YAML::convert<bool>::decode(*node_, result))
+      throw InputError(fmt::format("'{}' is not true or false", text));
   });
   return result;
 }
@@ -169,7 +172,8 @@ std::size_t SpecValue::choice(const std::vector<std::string>& choices) const {
   std::size_t position = 0;
   convert([&](const std::string& text) {
     const auto found = std::ranges::find(choices, text);
-    if (found == choices.end()) throw InputError(fmt::format("unknown value '{}'{}", text, suggest(text, choices)));
+    if (found == choices.end())
+      throw InputError(fmt::format("unknown value '{}'{}", text, suggest(text, choices)));
     position = found - choices.begin();
   });
   return position;

@@ -1,4 +1,5 @@
-// Strict reading of YAML. A mistake is noted with its line and reading goes on, so that one run reports them all.
+// Strict reading of YAML. A mistake is noted with its line and reading goes on, so that one run reports them
+// all.
 #pragma once
 
 #include <functional>

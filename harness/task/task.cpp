@@ -19,7 +19,8 @@ std::string tolerance_text(const Tolerance& tolerance) {
 }
 
 void add_case(Digest& digest, const Case& test_case) {
-  digest.add("case", fmt::format("{} {} {} {}", test_case.name, test_case.timed, test_case.fallback, test_case.calls));
+  digest.add("case", fmt::format("{} {} {} {}", test_case.name, test_case.timed, test_case.fallback,
+                                 test_case.calls));
   for (const auto& [name, value] : test_case.sizes) digest.add(name, fmt::to_string(value));
   for (const auto& [name, fill] : test_case.fills) digest.add(name, fill.text);
   if (test_case.tolerance) digest.add("tolerance", test_case.tolerance->text());
@@ -39,8 +40,9 @@ std::size_t element_count(const Buffer& buffer, const Case& test_case) {
   constexpr double most_bytes = 0x1p35;
   const double count = buffer.size.evaluate(test_case.sizes);
   if (!can_hold(Scalar::u64, count) || count * static_cast<double>(size_of(buffer.type)) > most_bytes) {
-    throw InputError(fmt::format("in case '{}', buffer '{}' would have {} elements; it needs a whole number, up to 32 GiB",
-                                 test_case.name, buffer.name, count));
+    throw InputError(
+        fmt::format("in case '{}', buffer '{}' would have {} elements; it needs a whole number, up to 32 GiB",
+                    test_case.name, buffer.name, count));
   }
   return static_cast<std::size_t>(count);
 }
@@ -68,8 +70,8 @@ std::string evidence_hash(const Task& task) {
   digest.add("device case", task.device_case).add("gpu", task.gpu).add("seed", task.seed);
   digest.add("build", fmt::format("{} {}", task.architecture, task.accepts_legacy));
   const RunLimits& limits = task.limits;
-  digest.add("limits", fmt::format("{} {} {} {} {}", limits.instructions, limits.host_seconds, limits.gpu_seconds,
-                                   limits.memory_mb, limits.device_memory_mb));
+  digest.add("limits", fmt::format("{} {} {} {} {}", limits.instructions, limits.host_seconds,
+                                   limits.gpu_seconds, limits.memory_mb, limits.device_memory_mb));
   return digest.hex();
 }
 

@@ -103,8 +103,8 @@ struct Task {
   Sources headers;                 // that every submission may include
   std::optional<Signature> entry;  // without one, the student writes a whole program
   std::vector<Buffer> buffers;
-  Tolerance result_tolerance;   // of the return value, or of the numbers that a program prints
-  bool compares_text = false;   // a program's output is compared word by word, not as numbers
+  Tolerance result_tolerance;  // of the return value, or of the numbers that a program prints
+  bool compares_text = false;  // a program's output is compared word by word, not as numbers
   std::vector<Case> cases;
   std::vector<Criterion> rubric;
   std::string device_case;  // where `not-on-device` is judged; empty if nowhere

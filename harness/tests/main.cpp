@@ -8,6 +8,7 @@
 
 int main(int count, char** arguments) {
   std::setlocale(LC_CTYPE, "C.UTF-8");
-  setenv("XDG_CACHE_HOME", (warpgrade::helper_folder().parent_path().parent_path() / "test-cache").c_str(), 1);
+  setenv("XDG_CACHE_HOME", (warpgrade::helper_folder().parent_path().parent_path() / "test-cache").c_str(),
+         1);
   return doctest::Context(count, arguments).run();
 }

@@ -92,8 +92,8 @@ std::string suggest(std::string_view wrong, const std::vector<std::string>& vali
 
 std::string demangle(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                    std::free);
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
   return name ? name.get() : symbol;
 }
 

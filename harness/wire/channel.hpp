@@ -1,6 +1,6 @@
 // The conversation between a program's stand-in runtime and the simulator.
-// The program sends a Request with a call's raw arguments. The simulator then gives Orders, to read or write what
-// those point to, until the order that finishes the call. It believes nothing that the program says.
+// The program sends a Request with a call's raw arguments. The simulator then gives Orders, to read or write
+// what those point to, until the order that finishes the call. It believes nothing that the program says.
 #pragma once
 
 #include <array>

@@ -15,8 +15,8 @@ namespace warpgrade {
 
 // The oldest that CUDA 13 compiles for, so that the code runs on any card that students meet.
 inline constexpr unsigned default_architecture = 75;
-// The race checker's clock has 32 bits and ticks at most about once an instruction.
-inline constexpr double most_instructions = 2e9;
+// The race checker's clock has 32 bits and ticks at most three times an instruction.
+inline constexpr double most_instructions = 1e9;
 
 struct RunLimits {
   std::uint64_t instructions = 20'000'000;  // warp instructions in one simulated run
@@ -61,7 +61,8 @@ struct KernelResources {
 enum class Experiment : std::uint8_t {
   none,
   skip_kernels,
-  scramble_host_view,  // the host reads other inputs than the kernels do; these follow the data in the data file
+  scramble_host_view,  // the host reads other inputs than the kernels do; these follow the data in the data
+                       // file
 };
 
 struct SimulatorJob {
@@ -80,8 +81,8 @@ struct SimulatorJob {
 };
 
 struct SimulatorReport {
-  bool returned = false;  // from the last call of the entry
-  bool stopped = false;   // by the simulator, for a cause that is among the findings
+  bool returned = false;       // from the last call of the entry
+  bool stopped = false;        // by the simulator, for a cause that is among the findings
   bool device_failed = false;  // a GPU would have ended a kernel with an error
   std::uint64_t return_bits = 0;
   std::vector<Finding> findings;

@@ -10,12 +10,29 @@ namespace warpgrade {
 std::optional<Scalar> scalar_named(std::string_view spelling) {
   using enum Scalar;
   static const std::map<std::string_view, Scalar> spellings = {
-      {"char", i8}, {"signed char", i8}, {"int8_t", i8}, {"unsigned char", u8}, {"uint8_t", u8},
-      {"short", i16}, {"int16_t", i16}, {"unsigned short", u16}, {"uint16_t", u16},
-      {"int", i32}, {"int32_t", i32}, {"unsigned", u32}, {"unsigned int", u32}, {"uint32_t", u32},
-      {"long", i64}, {"long long", i64}, {"int64_t", i64},
-      {"unsigned long", u64}, {"unsigned long long", u64}, {"uint64_t", u64}, {"size_t", u64},
-      {"float", f32}, {"double", f64},
+      {"char", i8},
+      {"signed char", i8},
+      {"int8_t", i8},
+      {"unsigned char", u8},
+      {"uint8_t", u8},
+      {"short", i16},
+      {"int16_t", i16},
+      {"unsigned short", u16},
+      {"uint16_t", u16},
+      {"int", i32},
+      {"int32_t", i32},
+      {"unsigned", u32},
+      {"unsigned int", u32},
+      {"uint32_t", u32},
+      {"long", i64},
+      {"long long", i64},
+      {"int64_t", i64},
+      {"unsigned long", u64},
+      {"unsigned long long", u64},
+      {"uint64_t", u64},
+      {"size_t", u64},
+      {"float", f32},
+      {"double", f64},
   };
   if (spelling.starts_with("std::")) spelling.remove_prefix(5);
   const auto found = spellings.find(spelling);

@@ -21,7 +21,8 @@ inline cudaError_t cudaGetDeviceProperties(LegacyCudaDeviceProp* properties, int
   cudaDeviceGetAttribute(&properties->computeMode, cudaDevAttrComputeMode, device);
   cudaDeviceGetAttribute(&properties->kernelExecTimeoutEnabled, cudaDevAttrKernelExecTimeout, device);
   cudaDeviceGetAttribute(&properties->maxTexture1DLinear, cudaDevAttrMaxTexture1DLinearWidth, device);
-  cudaDeviceGetAttribute(&properties->singleToDoublePrecisionPerfRatio, cudaDevAttrSingleToDoublePrecisionPerfRatio, device);
+  cudaDeviceGetAttribute(&properties->singleToDoublePrecisionPerfRatio,
+                         cudaDevAttrSingleToDoublePrecisionPerfRatio, device);
   properties->cooperativeMultiDeviceLaunch = 0;
   return cudaSuccess;
 }

@@ -8,7 +8,8 @@ inline cudaMemLocation legacyCudaLocation(int device) {
   return location;
 }
 
-inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t stream = 0) {
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device,
+                                        cudaStream_t stream = 0) {
   return cudaMemPrefetchAsync(pointer, bytes, legacyCudaLocation(device), 0, stream);
 }
 

@@ -1,5 +1,6 @@
-// The runtime's functions. A call is a C++ function of the Runtime and its own arguments, plus a line in its file's table.
-// It fails by throwing ApiError. Any function of the toolkit that is in no table is `unsupported`.
+// The runtime's functions. A call is a C++ function of the Runtime and its own arguments, plus a line in its
+// file's table. It fails by throwing ApiError. Any function of the toolkit that is in no table is
+// `unsupported`.
 #pragma once
 
 #include <tuple>
@@ -32,7 +33,8 @@ class ArgumentReader {
   T take() {
     const Word word = *next_++;
     if constexpr (std::is_same_v<T, Dim3>) {
-      return {static_cast<unsigned>(word), static_cast<unsigned>(word >> 32), static_cast<unsigned>(*next_++)};
+      return {static_cast<unsigned>(word), static_cast<unsigned>(word >> 32),
+              static_cast<unsigned>(*next_++)};
     } else if constexpr (std::is_class_v<T>) {
       return {word};
     } else {
@@ -72,7 +74,8 @@ Kernel& kernel_at(Runtime& runtime, Word stub);
 Region& variable_at(Runtime& runtime, Word symbol);
 ArrayRecord& array_at(Runtime& runtime, Word handle);
 // How many blocks of a kernel fit on one multiprocessor.
-unsigned resident_blocks(const Runtime& runtime, const Kernel& kernel, unsigned threads, std::size_t dynamic_shared_bytes);
+unsigned resident_blocks(const Runtime& runtime, const Kernel& kernel, unsigned threads,
+                         std::size_t dynamic_shared_bytes);
 unsigned most_threads(const Kernel& kernel);
 std::size_t most_shared_bytes(const Runtime& runtime);
 

@@ -17,8 +17,10 @@ void copy(Runtime& runtime, Word to, Word from, Size size, int direction, Stream
   issue_copy(runtime, {to, size}, {from, size}, {size}, direction, stream_of(runtime, stream));
 }
 
-void copy_2d(Runtime& runtime, Word to, Size to_pitch, Word from, Size from_pitch, Size width, Size height, int direction, StreamHandle stream) {
-  issue_copy(runtime, {to, to_pitch}, {from, from_pitch}, {width, height}, direction, stream_of(runtime, stream));
+void copy_2d(Runtime& runtime, Word to, Size to_pitch, Word from, Size from_pitch, Size width, Size height,
+             int direction, StreamHandle stream) {
+  issue_copy(runtime, {to, to_pitch}, {from, from_pitch}, {width, height}, direction,
+             stream_of(runtime, stream));
 }
 
 void require_direction(int direction, cudaMemcpyKind across) {
@@ -26,14 +28,16 @@ void require_direction(int direction, cudaMemcpyKind across) {
   throw ApiError{cudaErrorInvalidMemcpyDirection, "the direction does not suit this call"};
 }
 
-void copy_to_symbol(Runtime& runtime, Word symbol, Word from, Size size, Size offset, int direction, StreamHandle stream) {
+void copy_to_symbol(Runtime& runtime, Word symbol, Word from, Size size, Size offset, int direction,
+                    StreamHandle stream) {
   if (size == 0) return;
   const Word to = variable_at(runtime, symbol).base + offset;
   require_direction(direction, cudaMemcpyHostToDevice);
   copy(runtime, to, from, size, direction, stream);
 }
 
-void copy_from_symbol(Runtime& runtime, Word to, Word symbol, Size size, Size offset, int direction, StreamHandle stream) {
+void copy_from_symbol(Runtime& runtime, Word to, Word symbol, Size size, Size offset, int direction,
+                      StreamHandle stream) {
   if (size == 0) return;
   const Word from = variable_at(runtime, symbol).base + offset;
   require_direction(direction, cudaMemcpyDeviceToHost);
@@ -43,26 +47,33 @@ void copy_from_symbol(Runtime& runtime, Word to, Word symbol, Size size, Size of
 // `x` is in bytes.
 Rows rows_of(Runtime& runtime, Word handle, Size x, Size y, Size width) {
   const ArrayRecord& array = array_at(runtime, handle);
-  require(x <= array.row_bytes() && width <= array.row_bytes() - x && y < array.height, "the rectangle does not fit in the array");
+  require(x <= array.row_bytes() && width <= array.row_bytes() - x && y < array.height,
+          "the rectangle does not fit in the array");
   return {array.region->base + y * array.row_bytes() + x, array.row_bytes()};
 }
 
-void copy_2d_to_array(Runtime& runtime, Word array, Size x, Size y, Word from, Size pitch, Size width, Size height, int direction, StreamHandle stream) {
+void copy_2d_to_array(Runtime& runtime, Word array, Size x, Size y, Word from, Size pitch, Size width,
+                      Size height, int direction, StreamHandle stream) {
   require_direction(direction, cudaMemcpyHostToDevice);
-  issue_copy(runtime, rows_of(runtime, array, x, y, width), {from, pitch}, {width, height}, direction, stream_of(runtime, stream));
+  issue_copy(runtime, rows_of(runtime, array, x, y, width), {from, pitch}, {width, height}, direction,
+             stream_of(runtime, stream));
 }
 
-void copy_2d_from_array(Runtime& runtime, Word to, Size pitch, Word array, Size x, Size y, Size width, Size height, int direction, StreamHandle stream) {
+void copy_2d_from_array(Runtime& runtime, Word to, Size pitch, Word array, Size x, Size y, Size width,
+                        Size height, int direction, StreamHandle stream) {
   require_direction(direction, cudaMemcpyDeviceToHost);
-  issue_copy(runtime, {to, pitch}, rows_of(runtime, array, x, y, width), {width, height}, direction, stream_of(runtime, stream));
+  issue_copy(runtime, {to, pitch}, rows_of(runtime, array, x, y, width), {width, height}, direction,
+             stream_of(runtime, stream));
 }
 
-void copy_to_array(Runtime& runtime, Word array, Size x, Size y, Word from, Size size, int direction, StreamHandle stream) {
+void copy_to_array(Runtime& runtime, Word array, Size x, Size y, Word from, Size size, int direction,
+                   StreamHandle stream) {
   require_direction(direction, cudaMemcpyHostToDevice);
   copy(runtime, rows_of(runtime, array, x, y, 0).address, from, size, direction, stream);
 }
 
-void copy_from_array(Runtime& runtime, Word to, Word array, Size x, Size y, Size size, int direction, StreamHandle stream) {
+void copy_from_array(Runtime& runtime, Word to, Word array, Size x, Size y, Size size, int direction,
+                     StreamHandle stream) {
   require_direction(direction, cudaMemcpyDeviceToHost);
   copy(runtime, to, rows_of(runtime, array, x, y, 0).address, size, direction, stream);
 }

@@ -8,11 +8,21 @@
 namespace warpgrade::sim {
 namespace {
 
-void get_device_count(Runtime& runtime, HostPointer<int> count) { runtime.host.put(count, 1); }
-void get_device(Runtime& runtime, HostPointer<int> device) { runtime.host.put(device, 0); }
-void set_device(Runtime& /*runtime*/, int device) { require_device(device); }
-void get_version(Runtime& runtime, HostPointer<int> version) { runtime.host.put(version, CUDART_VERSION); }
-void synchronise_device(Runtime& runtime) { runtime.wait_for_all(); }
+void get_device_count(Runtime& runtime, HostPointer<int> count) {
+  runtime.host.put(count, 1);
+}
+void get_device(Runtime& runtime, HostPointer<int> device) {
+  runtime.host.put(device, 0);
+}
+void set_device(Runtime& /*runtime*/, int device) {
+  require_device(device);
+}
+void get_version(Runtime& runtime, HostPointer<int> version) {
+  runtime.host.put(version, CUDART_VERSION);
+}
+void synchronise_device(Runtime& runtime) {
+  runtime.wait_for_all();
+}
 
 void choose_device(Runtime& runtime, HostPointer<int> device, Word wanted) {
   Host::not_null(wanted);
@@ -35,7 +45,9 @@ void can_access_peer(Runtime& runtime, HostPointer<int> answer, int device, int 
   runtime.host.put(answer, 0);
 }
 
-void get_cache_config(Runtime& runtime, HostPointer<cudaFuncCache> config) { runtime.host.put(config, runtime.cache_preference); }
+void get_cache_config(Runtime& runtime, HostPointer<cudaFuncCache> config) {
+  runtime.host.put(config, runtime.cache_preference);
+}
 
 void set_cache_config(Runtime& runtime, unsigned config) {
   require(config <= cudaFuncCachePreferEqual, "there is no such preference");
@@ -49,8 +61,10 @@ void reset_device(Runtime& runtime) {
   for (Region* region : runtime.device.memory.live_regions()) {
     if (region->owned_by_program || region->kind == RegionKind::device) runtime.release(*region);
   }
-  for (auto& [handle, stream] : runtime.streams) stream = {stream.number, 0, 0, runtime.call.location, handle != 0};
-  for (auto& event : runtime.events) event.second = {.destroyed_at = runtime.call.location, .destroyed = true};
+  for (auto& [handle, stream] : runtime.streams)
+    stream = {stream.number, 0, 0, runtime.call.location, handle != 0};
+  for (auto& event : runtime.events)
+    event.second = {.destroyed_at = runtime.call.location, .destroyed = true};
   runtime.device.program.reset_variables();
   runtime.device.heap_used = 0;
 }
@@ -96,7 +110,9 @@ void describe_error(Runtime& runtime, int code, Word buffer, std::size_t size) {
 }  // namespace
 
 void require_device(int device) {
-  if (device != 0) throw ApiError{cudaErrorInvalidDevice, fmt::format("there is no device {}", device), "The only device is number 0."};
+  if (device != 0)
+    throw ApiError{cudaErrorInvalidDevice, fmt::format("there is no device {}", device),
+                   "The only device is number 0."};
 }
 
 std::span<const RuntimeCall> device_calls() {

@@ -14,7 +14,8 @@ struct FatBinaryWrapper {
   std::uint32_t magic;
   std::uint32_t version;
   Word fat_binary;
-  // After a device link only these, the files that went into it, still hold PTX. A null pointer ends the list.
+  // After a device link only these, the files that went into it, still hold PTX. A null pointer ends the
+  // list.
   Word linked_files;
 };
 
@@ -52,20 +53,24 @@ void register_function(Runtime& runtime, Word image, Word stub, Word /*device_st
   kernel.function = function;
   const auto& known = runtime.device.job.kernels;
   if (const auto resources = known.find(name); resources != known.end()) kernel.resources = resources->second;
-  kernel.most_dynamic_shared_bytes = model::shared_bytes_per_block - std::min<std::size_t>(kernel.resources.shared_bytes, model::shared_bytes_per_block);
+  kernel.most_dynamic_shared_bytes =
+      model::shared_bytes_per_block -
+      std::min<std::size_t>(kernel.resources.shared_bytes, model::shared_bytes_per_block);
   kernel.tally.name = short_name(name);
 }
 
 Region* named_variable(Runtime& runtime, Word image, Word name_address) {
   const Symbol* symbol = runtime.device.program.find(image - 1, runtime.host.read_string(name_address));
-  return symbol != nullptr && symbol->is == Symbol::Is::variable ? runtime.device.memory.find(symbol->address) : nullptr;
+  return symbol != nullptr && symbol->is == Symbol::Is::variable ? runtime.device.memory.find(symbol->address)
+                                                                 : nullptr;
 }
 
 void register_variable(Runtime& runtime, Word image, Word shadow, Word /*device_address*/, Word name) {
   if (const Region* region = named_variable(runtime, image, name)) runtime.variables[shadow] = region->base;
 }
 
-void register_managed_variable(Runtime& runtime, Word image, HostPointer<Word> pointer, Word /*device_address*/, Word name) {
+void register_managed_variable(Runtime& runtime, Word image, HostPointer<Word> pointer,
+                               Word /*device_address*/, Word name) {
   const Region* region = named_variable(runtime, image, name);
   if (region == nullptr || !region->is_mapped()) return;
   runtime.variables[region->base] = region->base;
@@ -73,10 +78,14 @@ void register_managed_variable(Runtime& runtime, Word image, HostPointer<Word> p
   runtime.host.put(pointer, region->base);
 }
 
-Word initialise_module(Runtime& /*runtime*/) { return 1; }
+Word initialise_module(Runtime& /*runtime*/) {
+  return 1;
+}
 
 // A kernel's handle is the address of its stub.
-void get_kernel(Runtime& runtime, HostPointer<Word> handle, Word stub) { runtime.host.put(handle, stub); }
+void get_kernel(Runtime& runtime, HostPointer<Word> handle, Word stub) {
+  runtime.host.put(handle, stub);
+}
 
 void get_function_attributes(Runtime& runtime, HostPointer<cudaFuncAttributes> result, Word stub) {
   const Kernel& kernel = kernel_at(runtime, stub);
@@ -93,19 +102,24 @@ void get_function_attributes(Runtime& runtime, HostPointer<cudaFuncAttributes> r
 
 void set_function_attribute(Runtime& runtime, Word stub, int attribute, int value) {
   Kernel& kernel = kernel_at(runtime, stub);
-  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return require(value >= -1 && value <= 100, "the carveout is a percentage");
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
+    return require(value >= -1 && value <= 100, "the carveout is a percentage");
   require(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize, "the attribute cannot be set");
-  require(value >= 0 && value + kernel.resources.shared_bytes <= most_shared_bytes(runtime), "the device has not that much shared memory");
+  require(value >= 0 && value + kernel.resources.shared_bytes <= most_shared_bytes(runtime),
+          "the device has not that much shared memory");
   kernel.most_dynamic_shared_bytes = value;
 }
 
-void configure_function(Runtime& runtime, Word stub) { kernel_at(runtime, stub); }
+void configure_function(Runtime& runtime, Word stub) {
+  kernel_at(runtime, stub);
+}
 
 }  // namespace
 
 Kernel& kernel_at(Runtime& runtime, Word stub) {
   const auto found = runtime.kernels.find(stub);
-  if (found == runtime.kernels.end()) throw ApiError{cudaErrorInvalidResourceHandle, "the function is not a kernel"};
+  if (found == runtime.kernels.end())
+    throw ApiError{cudaErrorInvalidResourceHandle, "the function is not a kernel"};
   return found->second;
 }
 
@@ -121,9 +135,11 @@ Region& variable_at(Runtime& runtime, Word symbol) {
 
 unsigned most_threads(const Kernel& kernel) {
   // Registers are handed out eight at a time, and warps four at a time.
-  const std::size_t warps = model::registers_per_multiprocessor / warp_size / round_up(std::max(kernel.resources.registers, 1U), 8) / 4 * 4;
+  const std::size_t warps = model::registers_per_multiprocessor / warp_size /
+                            round_up(std::max(kernel.resources.registers, 1U), 8) / 4 * 4;
   const std::uint64_t bound = kernel.function->syntax->max_threads;
-  return static_cast<unsigned>(std::min<std::uint64_t>({warps * warp_size, model::threads_per_block, bound != 0 ? bound : model::threads_per_block}));
+  return static_cast<unsigned>(std::min<std::uint64_t>(
+      {warps * warp_size, model::threads_per_block, bound != 0 ? bound : model::threads_per_block}));
 }
 
 std::span<const RuntimeCall> module_calls() {

@@ -47,10 +47,12 @@ cudaDeviceProp properties_of(const Runtime& runtime) {
   device.minor = static_cast<int>(runtime.device.job.architecture % 10);
   set_limits(device, runtime);
   device.asyncEngineCount = 2;
-  for (int* feature : {&device.canMapHostMemory, &device.concurrentKernels, &device.unifiedAddressing, &device.streamPrioritiesSupported,
-                       &device.globalL1CacheSupported, &device.localL1CacheSupported, &device.managedMemory, &device.concurrentManagedAccess,
-                       &device.computePreemptionSupported, &device.canUseHostPointerForRegisteredMem, &device.cooperativeLaunch,
-                       &device.hostRegisterSupported, &device.memoryPoolsSupported}) {
+  for (int* feature :
+       {&device.canMapHostMemory, &device.concurrentKernels, &device.unifiedAddressing,
+        &device.streamPrioritiesSupported, &device.globalL1CacheSupported, &device.localL1CacheSupported,
+        &device.managedMemory, &device.concurrentManagedAccess, &device.computePreemptionSupported,
+        &device.canUseHostPointerForRegisteredMem, &device.cooperativeLaunch, &device.hostRegisterSupported,
+        &device.memoryPoolsSupported}) {
     *feature = 1;
   }
 #if CUDART_VERSION < 13000
@@ -132,7 +134,8 @@ void get_attribute(Runtime& runtime, HostPointer<int> value, int attribute, int 
   runtime.host.put(value, static_cast<int>(attributes_of(properties_of(runtime))[attribute]));
 }
 
-void get_occupancy(Runtime& runtime, HostPointer<int> blocks, Word stub, int threads, std::size_t dynamic_shared_bytes) {
+void get_occupancy(Runtime& runtime, HostPointer<int> blocks, Word stub, int threads,
+                   std::size_t dynamic_shared_bytes) {
   const Kernel& kernel = kernel_at(runtime, stub);
   require(threads > 0, "the block size is not positive");
   runtime.host.put(blocks, static_cast<int>(resident_blocks(runtime, kernel, threads, dynamic_shared_bytes)));
@@ -145,7 +148,8 @@ std::size_t most_shared_bytes(const Runtime& runtime) {
   return multiprocessor.shared_bytes - multiprocessor.reserved_shared_bytes;
 }
 
-unsigned resident_blocks(const Runtime& runtime, const Kernel& kernel, unsigned threads, std::size_t dynamic_shared_bytes) {
+unsigned resident_blocks(const Runtime& runtime, const Kernel& kernel, unsigned threads,
+                         std::size_t dynamic_shared_bytes) {
   const cudaOccDeviceProp device(properties_of(runtime));
   cudaOccFuncAttributes function;
   function.maxThreadsPerBlock = static_cast<int>(most_threads(kernel));
@@ -156,7 +160,8 @@ unsigned resident_blocks(const Runtime& runtime, const Kernel& kernel, unsigned 
   function.numBlockBarriers = 1;
   const cudaOccDeviceState state;
   cudaOccResult result{};
-  const auto status = cudaOccMaxActiveBlocksPerMultiprocessor(&result, &device, &function, &state, static_cast<int>(threads), dynamic_shared_bytes);
+  const auto status = cudaOccMaxActiveBlocksPerMultiprocessor(
+      &result, &device, &function, &state, static_cast<int>(threads), dynamic_shared_bytes);
   return status == CUDA_OCC_SUCCESS ? result.activeBlocksPerMultiprocessor : 0;
 }
 

@@ -12,11 +12,16 @@ void create_stream_with_priority(Runtime& runtime, HostPointer<Word> result, uns
   if (runtime.streams.size() > most_streams) runtime.stop_unsupported("more than 4096 streams in one run");
   const Word handle = runtime.new_handle();
   runtime.host.put(result, handle);
-  runtime.streams[handle] = {runtime.queue.add_stream(flags == cudaStreamDefault), flags, std::clamp(priority, highest_priority, 0)};
+  runtime.streams[handle] = {runtime.queue.add_stream(flags == cudaStreamDefault), flags,
+                             std::clamp(priority, highest_priority, 0)};
 }
 
-void create_stream_with_flags(Runtime& runtime, HostPointer<Word> result, unsigned flags) { create_stream_with_priority(runtime, result, flags, 0); }
-void create_stream(Runtime& runtime, HostPointer<Word> result) { create_stream_with_flags(runtime, result, cudaStreamDefault); }
+void create_stream_with_flags(Runtime& runtime, HostPointer<Word> result, unsigned flags) {
+  create_stream_with_priority(runtime, result, flags, 0);
+}
+void create_stream(Runtime& runtime, HostPointer<Word> result) {
+  create_stream_with_flags(runtime, result, cudaStreamDefault);
+}
 
 // Work that is pending goes on.
 void destroy_stream(Runtime& runtime, StreamHandle handle) {
@@ -28,8 +33,12 @@ void destroy_stream(Runtime& runtime, StreamHandle handle) {
   stream.destroyed_at = runtime.call.location;
 }
 
-void get_stream_flags(Runtime& runtime, StreamHandle stream, HostPointer<unsigned> flags) { runtime.host.put(flags, runtime.stream(stream).flags); }
-void get_priority(Runtime& runtime, StreamHandle stream, HostPointer<int> priority) { runtime.host.put(priority, runtime.stream(stream).priority); }
+void get_stream_flags(Runtime& runtime, StreamHandle stream, HostPointer<unsigned> flags) {
+  runtime.host.put(flags, runtime.stream(stream).flags);
+}
+void get_priority(Runtime& runtime, StreamHandle stream, HostPointer<int> priority) {
+  runtime.host.put(priority, runtime.stream(stream).priority);
+}
 
 void get_priority_range(Runtime& runtime, HostPointer<int> least, HostPointer<int> greatest) {
   if (least.address != 0) runtime.host.put(least, 0);
@@ -41,7 +50,9 @@ void get_capture_status(Runtime& runtime, StreamHandle stream, HostPointer<cudaS
   runtime.host.put(status, cudaStreamCaptureStatusNone);
 }
 
-Mark mark_of(Runtime& runtime, StreamHandle stream) { return runtime.queue.mark(runtime.stream(stream).number); }
+Mark mark_of(Runtime& runtime, StreamHandle stream) {
+  return runtime.queue.mark(runtime.stream(stream).number);
+}
 
 // A query that succeeds is a wait. "Not ready" is an answer and no error.
 Word query(Runtime& runtime, const Mark& mark) {
@@ -51,35 +62,56 @@ Word query(Runtime& runtime, const Mark& mark) {
   return cudaSuccess;
 }
 
-void synchronise_stream(Runtime& runtime, StreamHandle stream) { runtime.wait_for(mark_of(runtime, stream).clock); }
-Word query_stream(Runtime& runtime, StreamHandle stream) { return query(runtime, mark_of(runtime, stream)); }
+void synchronise_stream(Runtime& runtime, StreamHandle stream) {
+  runtime.wait_for(mark_of(runtime, stream).clock);
+}
+Word query_stream(Runtime& runtime, StreamHandle stream) {
+  return query(runtime, mark_of(runtime, stream));
+}
 
 EventRecord& event_at(Runtime& runtime, Word handle) {
   const auto found = runtime.events.find(handle);
-  if (found == runtime.events.end()) throw ApiError{cudaErrorInvalidResourceHandle, "the event was never created", "Call cudaEventCreate first."};
+  if (found == runtime.events.end())
+    throw ApiError{cudaErrorInvalidResourceHandle, "the event was never created",
+                   "Call cudaEventCreate first."};
   if (found->second.destroyed) {
-    throw ApiError{cudaErrorInvalidResourceHandle, "the event was destroyed at " + runtime.device.locations.text(found->second.destroyed_at),
+    throw ApiError{cudaErrorInvalidResourceHandle,
+                   "the event was destroyed at " + runtime.device.locations.text(found->second.destroyed_at),
                    "Destroy each event once, after its last use."};
   }
   return found->second;
 }
 
 void create_event_with_flags(Runtime& runtime, HostPointer<Word> result, unsigned flags) {
-  require(flags < 2 * cudaEventInterprocess && ((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0), "the flags are not valid");
+  require(flags < 2 * cudaEventInterprocess &&
+              ((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0),
+          "the flags are not valid");
   const Word handle = runtime.new_handle();
   runtime.host.put(result, handle);
   runtime.events[handle].flags = flags;
 }
 
-void create_event(Runtime& runtime, HostPointer<Word> result) { create_event_with_flags(runtime, result, cudaEventDefault); }
-void destroy_event(Runtime& runtime, Word event) { event_at(runtime, event) = {.destroyed_at = runtime.call.location, .destroyed = true}; }
-void record_event(Runtime& runtime, Word event, StreamHandle stream) { event_at(runtime, event).mark = mark_of(runtime, stream); }
+void create_event(Runtime& runtime, HostPointer<Word> result) {
+  create_event_with_flags(runtime, result, cudaEventDefault);
+}
+void destroy_event(Runtime& runtime, Word event) {
+  event_at(runtime, event) = {.destroyed_at = runtime.call.location, .destroyed = true};
+}
+void record_event(Runtime& runtime, Word event, StreamHandle stream) {
+  event_at(runtime, event).mark = mark_of(runtime, stream);
+}
 
 // An event that was never recorded stands for no work.
-Mark recorded_mark(Runtime& runtime, Word event) { return event_at(runtime, event).mark.value_or(Mark{}); }
+Mark recorded_mark(Runtime& runtime, Word event) {
+  return event_at(runtime, event).mark.value_or(Mark{});
+}
 
-void synchronise_event(Runtime& runtime, Word event) { runtime.wait_for(recorded_mark(runtime, event).clock); }
-Word query_event(Runtime& runtime, Word event) { return query(runtime, recorded_mark(runtime, event)); }
+void synchronise_event(Runtime& runtime, Word event) {
+  runtime.wait_for(recorded_mark(runtime, event).clock);
+}
+Word query_event(Runtime& runtime, Word event) {
+  return query(runtime, recorded_mark(runtime, event));
+}
 
 void wait_for_event(Runtime& runtime, StreamHandle stream, Word event, unsigned flags) {
   require(flags <= cudaEventWaitExternal, "the flags are not valid");
@@ -91,12 +123,17 @@ Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word st
   std::vector<double> times;
   for (const Word handle : {start, stop}) {
     const EventRecord& event = event_at(runtime, handle);
-    if (!event.mark) throw ApiError{cudaErrorInvalidResourceHandle, "one of the events was never recorded", "Call cudaEventRecord on both first."};
-    if ((event.flags & cudaEventDisableTiming) != 0) throw ApiError{cudaErrorInvalidResourceHandle, "one of the events has timing disabled"};
+    if (!event.mark)
+      throw ApiError{cudaErrorInvalidResourceHandle, "one of the events was never recorded",
+                     "Call cudaEventRecord on both first."};
+    if ((event.flags & cudaEventDisableTiming) != 0)
+      throw ApiError{cudaErrorInvalidResourceHandle, "one of the events has timing disabled"};
     if (!runtime.queue.is_done(event.mark->clock)) return cudaErrorNotReady;
     times.push_back(runtime.queue.time_of(*event.mark));
     if (times.back() > runtime.queue.time_of(Mark{runtime.queue.host_clock(), event.mark->host_time})) {
-      runtime.report(Kind::unsynchronized, "the time is asked of an event that the host has not waited for; on a GPU this can fail as 'not ready'",
+      runtime.report(Kind::unsynchronized,
+                     "the time is asked of an event that the host has not waited for; on a GPU this can fail "
+                     "as 'not ready'",
                      "Call cudaEventSynchronize on the later event first.", Severity::warning);
     }
   }
@@ -104,17 +141,20 @@ Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word st
   return cudaSuccess;
 }
 
-void issue_host_function(Runtime& runtime, StreamHandle stream, Word function, std::array<Word, 3> arguments) {
+void issue_host_function(Runtime& runtime, StreamHandle stream, Word function,
+                         std::array<Word, 3> arguments) {
   Host::not_null(function);
-  runtime.queue.issue(runtime.operation_in(stream), {.needs_host = true, .run = [&runtime, function, arguments](Work& work) {
-    runtime.device.history.begin_slice(*work.operation, 0);
-    // The function may tell the rest of the host that the work before it is done, by means that are not seen here.
-    runtime.queue.inform_host(work.after.clock);
-    runtime.guards.update();
-    runtime.deliver_printed();
-    runtime.host.call(function, arguments);
-    return 0.0;
-  }});
+  runtime.queue.issue(runtime.operation_in(stream),
+                      {.needs_host = true, .run = [&runtime, function, arguments](Work& work) {
+                         runtime.device.history.begin_slice(*work.operation, 0);
+                         // The function may tell the rest of the host that the work before it is done, by
+                         // means that are not seen here.
+                         runtime.queue.inform_host(work.after.clock);
+                         runtime.guards.update();
+                         runtime.deliver_printed();
+                         runtime.host.call(function, arguments);
+                         return 0.0;
+                       }});
 }
 
 void add_callback(Runtime& runtime, StreamHandle stream, Word function, Word data, unsigned flags) {
@@ -122,7 +162,9 @@ void add_callback(Runtime& runtime, StreamHandle stream, Word function, Word dat
   issue_host_function(runtime, stream, function, {stream.value, cudaSuccess, data});
 }
 
-void launch_host_function(Runtime& runtime, StreamHandle stream, Word function, Word data) { issue_host_function(runtime, stream, function, {data}); }
+void launch_host_function(Runtime& runtime, StreamHandle stream, Word function, Word data) {
+  issue_host_function(runtime, stream, function, {data});
+}
 
 }  // namespace
 

@@ -4,7 +4,8 @@
 
 namespace warpgrade::sim {
 
-void AnswerWatch::add_input(Word address, std::span<const std::byte> original, std::span<const std::byte> decoy) {
+void AnswerWatch::add_input(Word address, std::span<const std::byte> original,
+                            std::span<const std::byte> decoy) {
   constexpr std::size_t most_inputs = 1000;
   if (inputs_.size() < most_inputs) inputs_.push_back({address, original, decoy});
 }
@@ -15,14 +16,17 @@ std::vector<AnswerWatch::Input> AnswerWatch::inputs_in(Word address, std::size_t
     const Word begin = std::max(address, input.address);
     const Word end = std::min(address + size, input.address + input.original.size());
     if (begin >= end) continue;
-    const auto part = [&](std::span<const std::byte> whole) { return whole.empty() ? whole : whole.subspan(begin - input.address, end - begin); };
+    const auto part = [&](std::span<const std::byte> whole) {
+      return whole.empty() ? whole : whole.subspan(begin - input.address, end - begin);
+    };
     parts.push_back({begin, part(input.original), part(input.decoy)});
   }
   return parts;
 }
 
 void AnswerWatch::note_device_copy(Word from, Word to, std::size_t size) {
-  for (const Input& part : inputs_in(from, size)) add_input(to + (part.address - from), part.original, part.decoy);
+  for (const Input& part : inputs_in(from, size))
+    add_input(to + (part.address - from), part.original, part.decoy);
 }
 
 void AnswerWatch::note_download(Word from, std::span<std::byte> bytes) {
@@ -45,12 +49,14 @@ void AnswerWatch::note_upload(Word from, std::span<std::byte> bytes) {
     std::ranges::copy(part.original, held);
   }
   constexpr std::size_t most_recorded = 256 << 20;
-  if (records_uploads && uploads_.size() < most_recorded) uploads_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  if (records_uploads && uploads_.size() < most_recorded)
+    uploads_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
 }
 
 bool AnswerWatch::was_uploaded(std::span<const std::byte> answer) const {
   constexpr std::size_t sample_bytes = 64;
-  if (answer.size() > sample_bytes) answer = answer.subspan((answer.size() - sample_bytes) / 16 * 8, sample_bytes);
+  if (answer.size() > sample_bytes)
+    answer = answer.subspan((answer.size() - sample_bytes) / 16 * 8, sample_bytes);
   return !answer.empty() && memmem(uploads_.data(), uploads_.size(), answer.data(), answer.size()) != nullptr;
 }
 

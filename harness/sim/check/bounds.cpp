@@ -22,7 +22,9 @@ void describe_wild(Finding& finding, const Access& access, Word address) {
   } else {
     // The address itself differs from run to run.
     finding.message = fmt::format("{} through a pointer that is not to device memory", access.noun());
-    finding.hint = "A kernel cannot use memory from malloc, new or the host's stack. Allocate with cudaMalloc and copy the data there.";
+    finding.hint =
+        "A kernel cannot use memory from malloc, new or the host's stack. Allocate with cudaMalloc and copy "
+        "the data there.";
   }
 }
 
@@ -33,17 +35,22 @@ void describe_overrun(Finding& finding, const Access& access, Word address) {
     finding.hint = "Check the index into the array declared inside the kernel.";
     return;
   }
-  const unsigned element_bytes = region.element_bytes != 0 ? region.element_bytes : ptx::bytes_of(access.instruction.type);
+  const unsigned element_bytes =
+      region.element_bytes != 0 ? region.element_bytes : ptx::bytes_of(access.instruction.type);
   auto offset = static_cast<std::int64_t>(address - region.base);
   // Of a vector that begins inside, the first element outside is at fault.
-  if (region.holds(address, element_bytes)) offset = static_cast<std::int64_t>(region.size / element_bytes * element_bytes);
+  if (region.holds(address, element_bytes))
+    offset = static_cast<std::int64_t>(region.size / element_bytes * element_bytes);
   const std::string element = name_element(finding, region, offset, element_bytes);
-  finding.message = fmt::format("{} of {}, but it has {} ({})", access.noun(), element,
-                                count_of(region.size / element_bytes, "element"), count_of(region.size, "byte"));
+  finding.message =
+      fmt::format("{} of {}, but it has {} ({})", access.noun(), element,
+                  count_of(region.size / element_bytes, "element"), count_of(region.size, "byte"));
   finding.hint = offset < 0 ? "The index is negative. Guard the access at the lower edge too."
-                            : "Guard the access so that threads past the end of the data do nothing, or check the allocation's size.";
+                            : "Guard the access so that threads past the end of the data do nothing, or "
+                              "check the allocation's size.";
   if (region.kind == RegionKind::dynamic_shared) {
-    finding.hint = "The third launch parameter is the size of dynamic shared memory in bytes: count * sizeof(element).";
+    finding.hint =
+        "The third launch parameter is the size of dynamic shared memory in bytes: count * sizeof(element).";
     access.warp.device.locations.relate(finding, access.warp.launch.operation.issued_at, "launched here");
   } else if (region.kind == RegionKind::static_shared) {
     finding.hint = "Check the index against the array's declared size, and the block's size against both.";
@@ -63,7 +70,8 @@ DeviceFault fault_on_hardware(Kind kind, const Region* region, Word address) {
   if (kind == Kind::misaligned) return DeviceFault::misaligned_address;
   if (region == nullptr) return DeviceFault::illegal_address;
   const auto offset = static_cast<std::int64_t>(address - region->base);
-  const bool far = offset < -hardware_page || offset > static_cast<std::int64_t>(region->size) + hardware_page;
+  const bool far =
+      offset < -hardware_page || offset > static_cast<std::int64_t>(region->size) + hardware_page;
   return region->is_global() && far ? DeviceFault::illegal_address : DeviceFault::none;
 }
 
@@ -82,17 +90,22 @@ void report_bad_access(const Access& access, unsigned lane, Word address) {
     }
     const auto offset = static_cast<std::int64_t>(address - region->base);
     if (kind == Kind::use_after_free) {
-      const std::string element = name_element(finding, *region, offset, ptx::bytes_of(access.instruction.type));
+      const std::string element =
+          name_element(finding, *region, offset, ptx::bytes_of(access.instruction.type));
       finding.message = fmt::format("{} of {} after it was freed", access.noun(), element);
       finding.hint = "Free memory only after the last kernel or copy that uses it has been issued.";
       device.locations.relate(finding, region->freed_at, "freed here");
     } else if (kind == Kind::misaligned) {
       finding.buffer = region->name;
-      finding.message = fmt::format("{}-byte {} in {} at an address that is {} past a multiple of {}", access.width, access.noun(),
-                                    region->name, count_of(address % access.width, "byte"), access.width);
-      finding.hint = "A value must lie at a multiple of its size. Cast to a wider type such as float4 only at such offsets.";
+      finding.message =
+          fmt::format("{}-byte {} in {} at an address that is {} past a multiple of {}", access.width,
+                      access.noun(), region->name, count_of(address % access.width, "byte"), access.width);
+      finding.hint =
+          "A value must lie at a multiple of its size. Cast to a wider type such as float4 only at such "
+          "offsets.";
     } else if (region->kind == RegionKind::constant && region->holds(address, access.width)) {
-      finding.message = fmt::format("{} of {}, which is __constant__", access.noun(), name_element(finding, *region, offset, access.width));
+      finding.message = fmt::format("{} of {}, which is __constant__", access.noun(),
+                                    name_element(finding, *region, offset, access.width));
       finding.hint = "Only the host can write constant memory, with cudaMemcpyToSymbol.";
     } else {
       describe_overrun(finding, access, address);

@@ -29,9 +29,11 @@ unsigned passes_needed(const Lanes& offsets, Mask lanes, unsigned unit_bytes) {
   const unsigned shift = std::countr_zero(unit_bytes);
   const unsigned group_mask = bank_count * bank_bytes / unit_bytes - 1;
   Lanes units;
-  for (const unsigned lane : EachLane(lanes)) units[(offsets[lane] >> shift) & group_mask] = offsets[lane] >> shift;
+  for (const unsigned lane : EachLane(lanes))
+    units[(offsets[lane] >> shift) & group_mask] = offsets[lane] >> shift;
   Word differences = 0;
-  for (const unsigned lane : EachLane(lanes)) differences |= units[(offsets[lane] >> shift) & group_mask] ^ (offsets[lane] >> shift);
+  for (const unsigned lane : EachLane(lanes))
+    differences |= units[(offsets[lane] >> shift) & group_mask] ^ (offsets[lane] >> shift);
   if (differences == 0) return 1;
   std::array<unsigned, bank_count> queued{};
   for (const Word unit : distinct_units(offsets, lanes, shift, units)) ++queued[unit & group_mask];
@@ -42,23 +44,28 @@ void count_global(const Access& access, unsigned bytes) {
   Warp& warp = access.warp;
   const unsigned sectors = count_sectors(access.offsets, access.lanes);
   warp.launch.global_sectors += sectors;
-  if (access.instruction.role == Role::atomic) return warp.count(access.instruction, Counter::global_atomics, lane_count(access.lanes));
+  if (access.instruction.role == Role::atomic)
+    return warp.count(access.instruction, Counter::global_atomics, lane_count(access.lanes));
   const bool loads = !access.writes();
   if (loads) warp.block.global_load_bytes += bytes;
   warp.count(access.instruction, loads ? Counter::global_load_requests : Counter::global_store_requests, 1);
   warp.count(access.instruction, loads ? Counter::global_load_bytes : Counter::global_store_bytes, bytes);
-  warp.count(access.instruction, loads ? Counter::global_load_sectors : Counter::global_store_sectors, sectors);
+  warp.count(access.instruction, loads ? Counter::global_load_sectors : Counter::global_store_sectors,
+             sectors);
 }
 
 void count_shared(const Access& access, unsigned bytes) {
   Warp& warp = access.warp;
-  if (access.instruction.role == Role::atomic) return warp.count(access.instruction, Counter::shared_atomics, lane_count(access.lanes));
+  if (access.instruction.role == Role::atomic)
+    return warp.count(access.instruction, Counter::shared_atomics, lane_count(access.lanes));
   const bool loads = !access.writes();
   warp.count(access.instruction, loads ? Counter::shared_load_requests : Counter::shared_store_requests, 1);
   warp.count(access.instruction, loads ? Counter::shared_load_bytes : Counter::shared_store_bytes, bytes);
-  warp.count(access.instruction, Counter::shared_bank_conflicts, count_bank_conflicts(access.offsets, access.lanes, access.width));
+  warp.count(access.instruction, Counter::shared_bank_conflicts,
+             count_bank_conflicts(access.offsets, access.lanes, access.width));
   if (!loads) return;
-  if (access.region->kind == RegionKind::dynamic_shared) warp.count(access.instruction, Counter::dynamic_shared_load_bytes, bytes);
+  if (access.region->kind == RegionKind::dynamic_shared)
+    warp.count(access.instruction, Counter::dynamic_shared_load_bytes, bytes);
   const unsigned words = (access.width + bank_bytes - 1) / bank_bytes;
   for (const unsigned lane : EachLane(access.lanes)) warp.shared_words_loaded[lane] += words;
 }
@@ -92,7 +99,8 @@ void count_costs(const Access& access) {
   } else if (region.kind == RegionKind::constant) {
     access.warp.count(access.instruction, Counter::constant_load_bytes, bytes);
   } else if (region.kind == RegionKind::local && !access.instruction.flag) {
-    access.warp.count(access.instruction, access.writes() ? Counter::local_store_bytes : Counter::local_load_bytes, bytes);
+    access.warp.count(access.instruction,
+                      access.writes() ? Counter::local_store_bytes : Counter::local_load_bytes, bytes);
   }
 }
 

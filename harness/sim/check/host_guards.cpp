@@ -14,9 +14,11 @@ constexpr std::uint8_t open_page = PROT_READ | PROT_WRITE;
 // Stepping is slow, so a page on which the host keeps to its own bytes this often is left open.
 constexpr unsigned most_harmless_faults = 200;
 
-void restrict_pages(std::vector<std::uint8_t>& pages, const Footprint::Range& range, std::uint8_t protection) {
+void restrict_pages(std::vector<std::uint8_t>& pages, const Footprint::Range& range,
+                    std::uint8_t protection) {
   if (range.empty()) return;
-  for (std::size_t page = range.begin / page_size(); page * page_size() < range.end; ++page) pages[page] &= protection;
+  for (std::size_t page = range.begin / page_size(); page * page_size() < range.end; ++page)
+    pages[page] &= protection;
 }
 
 }  // namespace
@@ -47,7 +49,8 @@ void HostGuards::protect(const Region& region, Guarded& guarded) {
   for (std::size_t first = 0, end = 0; first < wanted.size(); first = end) {
     end = first + 1;
     if (wanted[first] == guarded.protection[first]) continue;
-    while (end < wanted.size() && wanted[end] == wanted[first] && wanted[end] != guarded.protection[end]) ++end;
+    while (end < wanted.size() && wanted[end] == wanted[first] && wanted[end] != guarded.protection[end])
+      ++end;
     host_.protect(region.base + first * page_size(), (end - first) * page_size(), wanted[first]);
   }
   guarded.protection = std::move(wanted);
@@ -67,30 +70,40 @@ void HostGuards::update() {
 void HostGuards::stop_at_bad_address(const Region& region, const HostAccess& access) {
   Finding finding{Kind::host_access};
   device_.locations.place(finding, access.location);
-  const std::string element = name_element(finding, region, static_cast<std::int64_t>(access.address - region.base), 0);
+  const std::string element =
+      name_element(finding, region, static_cast<std::int64_t>(access.address - region.base), 0);
   const char* verb = access.writes ? "writes" : "reads";
   if (!region.is_mapped()) {
     finding.message = fmt::format("host code {} {}, which is in device memory", verb, element);
-    finding.hint = "The host cannot use a device pointer itself. Copy the data with cudaMemcpy, or work on it in a kernel.";
+    finding.hint =
+        "The host cannot use a device pointer itself. Copy the data with cudaMemcpy, or work on it in a "
+        "kernel.";
   } else {
     finding.kind = region.freed ? Kind::use_after_free : Kind::out_of_bounds;
-    finding.message = fmt::format("host code {} {}, {}", verb, element, region.freed ? "after it was freed" : "but it has " + count_of(region.size, "byte"));
-    finding.hint = region.freed ? "Free it after its last use." : "Check the index and the allocation's size.";
+    finding.message =
+        fmt::format("host code {} {}, {}", verb, element,
+                    region.freed ? "after it was freed" : "but it has " + count_of(region.size, "byte"));
+    finding.hint =
+        region.freed ? "Free it after its last use." : "Check the index and the allocation's size.";
   }
-  device_.locations.relate(finding, region.freed ? region.freed_at : region.allocated_at, region.freed ? "freed here" : "allocated here");
+  device_.locations.relate(finding, region.freed ? region.freed_at : region.allocated_at,
+                           region.freed ? "freed here" : "allocated here");
   device_.log.stop(std::move(finding));
 }
 
-void HostGuards::report_conflict(const Region& region, const HostAccess& access, Stamp earlier, bool earlier_wrote) {
+void HostGuards::report_conflict(const Region& region, const HostAccess& access, Stamp earlier) {
   const Operation& operation = *device_.history.slice_at(earlier.time()).operation;
   device_.log.report({Kind::unsynchronized, operation.issued_at, access.location}, [&] {
     Finding finding{Kind::unsynchronized, "",
-                    "The call returns before the work is done. Wait for it first, with cudaStreamSynchronize, cudaEventSynchronize or cudaDeviceSynchronize."};
+                    "The call returns before the work is done. Wait for it first, with "
+                    "cudaStreamSynchronize, cudaEventSynchronize or cudaDeviceSynchronize."};
     device_.locations.place(finding, operation.issued_at);
-    const std::string element = name_element(finding, region, static_cast<std::int64_t>(access.address - region.base), 0);
+    const std::string element =
+        name_element(finding, region, static_cast<std::int64_t>(access.address - region.base), 0);
     const char* verb = access.writes ? "writes" : "reads";
-    finding.message = fmt::format("the host {} {} without waiting for {} in {}, which {} it", verb, element, operation_text(operation),
-                                  stream_text(operation.stream), earlier_wrote ? "writes" : "reads");
+    finding.message = fmt::format("the host {} {} without waiting for {} in {}, which {} it", verb, element,
+                                  operation_text(operation), stream_text(operation.stream),
+                                  earlier.wrote() ? "writes" : "reads");
     device_.locations.relate(finding, access.location, fmt::format("the host {} it here", verb));
     if (operation.is_kernel) device_.locations.relate(finding, earlier.location(), "the kernel uses it here");
     return finding;
@@ -99,7 +112,8 @@ void HostGuards::report_conflict(const Region& region, const HostAccess& access,
 
 FaultVerdict HostGuards::judge(Region& region, const HostAccess& access) {
   const std::size_t offset = access.address - region.base;
-  if (!region.is_mapped() || region.freed || offset >= round_up(region.size, page_size())) stop_at_bad_address(region, access);
+  if (!region.is_mapped() || region.freed || offset >= round_up(region.size, page_size()))
+    stop_at_bad_address(region, access);
   const auto entry = guarded_.find(&region);
   if (entry == guarded_.end()) return FaultVerdict::retry;  // another thread's wait has opened it meanwhile
   Guarded& guarded = entry->second;
@@ -108,7 +122,9 @@ FaultVerdict HostGuards::judge(Region& region, const HostAccess& access) {
   const std::array stamps = {cell.write, cell.last_read, cell.distant_read};
   for (std::size_t index = 0; index < (access.writes ? stamps.size() : 1); ++index) {
     const Stamp stamp = stamps[index];
-    if (stamp.time() == 0 || !has_lane(stamp.bytes(), offset % 4) || (index > 0 && stamp.strength() != Strength::plain)) continue;
+    if (stamp.time() == 0 || !has_lane(stamp.bytes(), offset % 4) ||
+        (index > 0 && stamp.strength() != Strength::plain))
+      continue;
     const Operation* operation = device_.history.slice_at(stamp.time()).operation;
     const auto work = std::ranges::find(guarded.work, operation, &InFlight::operation);
     if (is_awaited(*operation) || work == guarded.work.end()) continue;
@@ -116,7 +132,7 @@ FaultVerdict HostGuards::judge(Region& region, const HostAccess& access) {
       // The host polls for the kernel's signal, which is a way of waiting.
       queue_.join_host(VectorClock(work->clock));
     } else {
-      report_conflict(region, access, stamp, index == 0);
+      report_conflict(region, access, stamp);
       guarded.work.erase(work);
     }
     guarded.changed = true;
@@ -124,7 +140,8 @@ FaultVerdict HostGuards::judge(Region& region, const HostAccess& access) {
   }
   const std::size_t page = offset / page_size();
   if (++guarded.harmless_faults[page] <= most_harmless_faults && guarded.protection[page] != open_page) {
-    return guarded.protection[page] == PROT_READ ? FaultVerdict::step_then_read_only : FaultVerdict::step_then_close;
+    return guarded.protection[page] == PROT_READ ? FaultVerdict::step_then_read_only
+                                                 : FaultVerdict::step_then_close;
   }
   guarded.changed = true;
   return FaultVerdict::retry;
@@ -137,11 +154,14 @@ void HostGuards::require_arrived(const Region& region) {
       const Operation& operation = *work.operation;
       if (work.footprint.written.empty() || is_awaited(operation)) continue;
       device_.log.report({Kind::unsynchronized, operation.issued_at}, [&] {
-        Finding finding{Kind::unsynchronized, "", "Wait for every stream before returning. Destroying a stream does not wait for it."};
+        Finding finding{Kind::unsynchronized, "",
+                        "Wait for every stream before returning. Destroying a stream does not wait for it."};
         device_.locations.place(finding, operation.issued_at);
-        const std::string element = name_element(finding, region, static_cast<std::int64_t>(work.footprint.written.begin), 0);
-        finding.message = fmt::format("the function returns without waiting for {} in {}, which writes {} onwards", operation_text(operation),
-                                      stream_text(operation.stream), element);
+        const std::string element =
+            name_element(finding, region, static_cast<std::int64_t>(work.footprint.written.begin), 0);
+        finding.message =
+            fmt::format("the function returns without waiting for {} in {}, which writes {} onwards",
+                        operation_text(operation), stream_text(operation.stream), element);
         return finding;
       });
     }

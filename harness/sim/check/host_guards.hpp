@@ -1,6 +1,6 @@
 // unsynchronized and host-access: what the host's own code does to memory.
-// Its accesses are invisible, so the pages that work in flight uses are closed to it. A fault is judged by its
-// byte, since correct programs share pages between chunks.
+// Its accesses are invisible, so the pages that work in flight uses are closed to it. A fault is judged by
+// its byte, since correct programs share pages between chunks.
 #pragma once
 
 #include "sim/machine/device.hpp"
@@ -45,7 +45,7 @@ class HostGuards {
   bool is_awaited(const Operation& operation) const;
   void protect(const Region& region, Guarded& guarded);
   [[noreturn]] void stop_at_bad_address(const Region& region, const HostAccess& access);
-  void report_conflict(const Region& region, const HostAccess& access, Stamp earlier, bool earlier_wrote);
+  void report_conflict(const Region& region, const HostAccess& access, Stamp earlier);
 
   Device& device_;
   Host& host_;

@@ -9,7 +9,6 @@ enum class Relation : std::uint8_t { same_warp, same_block, other_block, other_s
 
 struct Conflict {
   Stamp earlier;
-  bool earlier_wrote = false;
   Relation relation = Relation::same_block;
   bool same_value = false;  // both store it
 };
@@ -23,7 +22,7 @@ constexpr bool may_meet(Strength first, Strength second) {
 void report_race(const Access& access, unsigned lane, const Conflict& conflict);
 
 // Relates the earlier side of a conflict between operations: its line, and where a kernel was launched.
-void relate_earlier_operation(const Device& device, Finding& finding, Stamp earlier, bool wrote);
+void relate_earlier_operation(const Device& device, Finding& finding, Stamp earlier);
 // "stream 2", or "the default stream".
 std::string stream_text(unsigned stream);
 inline constexpr std::string_view stream_race_hint =

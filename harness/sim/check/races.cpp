@@ -20,8 +20,10 @@ void release(Warp& warp) {
   const Time now = warp.device.history.tick();
   for (const FenceScope scope : {FenceScope::block, FenceScope::device}) {
     const WarpOrder::Fenced& fenced = warp.order.fenced[static_cast<std::size_t>(scope)];
-    if (fenced.own != 0) releases[actor(warp.block.number(), warp.first_thread / warp_size)].push_back({fenced.own, now, scope});
-    if (fenced.block != 0) releases[actor(warp.block.number(), whole_block)].push_back({fenced.block, now, scope});
+    if (fenced.own != 0)
+      releases[actor(warp.block.number(), warp.first_thread / warp_size)].push_back({fenced.own, now, scope});
+    if (fenced.block != 0)
+      releases[actor(warp.block.number(), whole_block)].push_back({fenced.block, now, scope});
   }
 }
 
@@ -35,7 +37,9 @@ bool was_acquired(const Warp& warp, Stamp earlier, std::uint64_t block) {
     const auto& releases = found->second;
     auto next = std::ranges::upper_bound(releases, earlier.time(), {}, &LaunchOrder::Release::at);
     for (; next != releases.end() && next->at < warp.order.acquired; ++next) {
-      if (next->covers > earlier.time() && (next->scope == FenceScope::device || block == warp.block.number())) return true;
+      if (next->covers > earlier.time() &&
+          (next->scope == FenceScope::device || block == warp.block.number()))
+        return true;
     }
   }
   return false;
@@ -43,7 +47,8 @@ bool was_acquired(const Warp& warp, Stamp earlier, std::uint64_t block) {
 
 bool lanes_synchronised(const WarpOrder& order, unsigned lane, Stamp earlier) {
   if (earlier.time() < order.whole_sync) return true;
-  return !order.partial_sync.empty() && earlier.time() < order.partial_sync[lane][earlier.thread() % warp_size];
+  return !order.partial_sync.empty() &&
+         earlier.time() < order.partial_sync[lane][earlier.thread() % warp_size];
 }
 
 // How the thread of an earlier access stands to a lane, if nothing orders the two.
@@ -52,14 +57,17 @@ std::optional<Relation> unordered_relation(const Warp& warp, unsigned lane, Stam
   if (earlier.time() < warp.block.order.slice_start) {
     const History::Slice& slice = warp.device.history.slice_at(earlier.time());
     if (slice.operation != &warp.launch.operation) {
-      return slice.operation->precedes(warp.launch.clock) ? std::nullopt : std::optional(Relation::other_stream);
+      return slice.operation->precedes(warp.launch.clock) ? std::nullopt
+                                                          : std::optional(Relation::other_stream);
     }
     block = slice.block;
   }
   Relation relation = Relation::other_block;
   if (block == warp.block.number()) {
-    if (earlier.thread() == warp.first_thread + lane || earlier.time() < warp.block.order.last_barrier) return std::nullopt;
-    relation = earlier.thread() / warp_size == warp.first_thread / warp_size ? Relation::same_warp : Relation::same_block;
+    if (earlier.thread() == warp.first_thread + lane || earlier.time() < warp.block.order.last_barrier)
+      return std::nullopt;
+    relation = earlier.thread() / warp_size == warp.first_thread / warp_size ? Relation::same_warp
+                                                                             : Relation::same_block;
     if (relation == Relation::same_warp && lanes_synchronised(warp.order, lane, earlier)) return std::nullopt;
   }
   return was_acquired(warp, earlier, block) ? std::nullopt : std::optional(relation);
@@ -72,7 +80,8 @@ bool stores_same_value(const Access& access, unsigned lane, std::size_t word, St
   const auto value_of = [&](unsigned of) {
     std::array<std::byte, 4 * sizeof(Word)> bytes{};
     const std::size_t element = ptx::bytes_of(store.type);
-    for (unsigned index = 0; index < store.count; ++index) std::memcpy(&bytes[index * element], &access.warp[store.in[1 + index]][of], element);
+    for (unsigned index = 0; index < store.count; ++index)
+      std::memcpy(&bytes[index * element], &access.warp[store.in[1 + index]][of], element);
     return bytes;
   };
   // The lanes before it in this very instruction have not stored yet.
@@ -80,14 +89,17 @@ bool stores_same_value(const Access& access, unsigned lane, std::size_t word, St
     if (access.offsets[other] == access.offsets[lane]) return value_of(other) == value_of(lane);
   }
   const std::size_t start = std::max<std::size_t>(word * 4, access.offsets[lane]);
-  return std::memcmp(access.region->data + start, &value_of(lane)[start - access.offsets[lane]], std::min(access.width, 4U)) == 0;
+  return std::memcmp(access.region->data + start, &value_of(lane)[start - access.offsets[lane]],
+                     std::min(access.width, 4U)) == 0;
 }
 
-[[gnu::noinline]] void judge(const Access& access, unsigned lane, std::size_t word, Stamp current, Stamp earlier, bool earlier_wrote) {
+[[gnu::noinline]] void judge(const Access& access, unsigned lane, std::size_t word, Stamp current,
+                             Stamp earlier) {
   if ((current.bytes() & earlier.bytes()) == 0 || may_meet(current.strength(), earlier.strength())) return;
   const std::optional<Relation> relation = unordered_relation(access.warp, lane, earlier);
   if (!relation) return;
-  report_race(access, lane, {earlier, earlier_wrote, *relation, earlier_wrote && stores_same_value(access, lane, word, earlier)});
+  report_race(access, lane,
+              {earlier, *relation, earlier.wrote() && stores_same_value(access, lane, word, earlier)});
 }
 
 // The times that sort earlier stamps without looking anything up.
@@ -115,8 +127,10 @@ void check_lanes(const Access& access) {
   const Warp& warp = access.warp;
   const BlockOrder& block = warp.block.order;
   const bool shared = access.region->is_shared();
-  const Epochs epochs{shared ? block.last_barrier : warp.launch.order.horizon, warp.launch.operation.started, block.slice_start, block.last_barrier};
-  const Stamp common = Stamp::of(warp.device.history.now(), access.instruction.location, access.instruction.strength);
+  const Epochs epochs{shared ? block.last_barrier : warp.launch.order.horizon, warp.launch.operation.started,
+                      block.slice_start, block.last_barrier};
+  const Stamp common =
+      Stamp::of(warp.device.history.now(), access.instruction.location, access.instruction.strength, writes);
   const unsigned words = (access.width + 3) / 4;
   const auto byte_mask = static_cast<unsigned>(low_bits(std::min(access.width, 4U)));
   const unsigned first_thread = warp.first_thread;
@@ -129,18 +143,27 @@ void check_lanes(const Access& access) {
     exchanged += static_cast<unsigned>(cells[offset / 4].write.thread() != thread);
     for (std::size_t word = offset / 4; word < offset / 4 + words; ++word) {
       Cell& cell = cells[word];
-      if (!epochs.is_ordered(cell.write, thread)) judge(access, lane, word, current, cell.write, true);
+      if (!epochs.is_ordered(cell.write, thread)) judge(access, lane, word, current, cell.write);
       if constexpr (writes) {
-        if (!epochs.is_ordered(cell.last_read, thread)) judge(access, lane, word, current, cell.last_read, false);
-        if (!epochs.is_ordered(cell.distant_read, thread)) judge(access, lane, word, current, cell.distant_read, false);
+        if (!epochs.is_ordered(cell.last_read, thread)) judge(access, lane, word, current, cell.last_read);
+        if (!epochs.is_ordered(cell.distant_read, thread))
+          judge(access, lane, word, current, cell.distant_read);
+        // Later atomics will not conflict with this one, but may with the plain write that it replaces.
+        if (current.strength() == Strength::atomic && cell.write.strength() == Strength::plain &&
+            cell.write.time() >= epochs.settled) {
+          cell.distant_read = cell.write;
+        }
         cell.write = current;
       } else {
-        if (epochs.distance(cell.last_read, thread) > epochs.distance(cell.distant_read, thread)) cell.distant_read = cell.last_read;
+        if (epochs.distance(cell.last_read, thread) > epochs.distance(cell.distant_read, thread))
+          cell.distant_read = cell.last_read;
         cell.last_read = current;
       }
     }
   }
-  if (!writes && shared) access.warp.count(access.instruction, Counter::shared_exchanged_bytes, std::uint64_t{exchanged} * access.width);
+  if (!writes && shared)
+    access.warp.count(access.instruction, Counter::shared_exchanged_bytes,
+                      std::uint64_t{exchanged} * access.width);
 }
 
 }  // namespace
@@ -172,7 +195,8 @@ void synchronise_block(Block& block) {
   for (Warp& warp : block.warps()) {
     warp.order.acquired = joined.acquired;
     warp.order.has_unreleased_fence = joined.has_unreleased_fence;
-    for (std::size_t scope = 0; scope < joined.fenced.size(); ++scope) warp.order.fenced[scope].block = joined.fenced[scope].block;
+    for (std::size_t scope = 0; scope < joined.fenced.size(); ++scope)
+      warp.order.fenced[scope].block = joined.fenced[scope].block;
   }
 }
 
@@ -186,7 +210,8 @@ void synchronise_lanes(Warp& warp, Mask lanes) {
   known.resize(warp_size);
   std::array<Time, warp_size> joined{};
   for (const unsigned lane : EachLane(lanes)) {
-    for (unsigned other = 0; other < warp_size; ++other) joined[other] = has_lane(lanes, other) ? now : std::max(joined[other], known[lane][other]);
+    for (unsigned other = 0; other < warp_size; ++other)
+      joined[other] = has_lane(lanes, other) ? now : std::max(joined[other], known[lane][other]);
   }
   for (const unsigned lane : EachLane(lanes)) known[lane] = joined;
 }

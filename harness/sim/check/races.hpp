@@ -41,8 +41,9 @@ struct BlockOrder {
   Time last_barrier = 0;
 };
 
-// A fence followed by an atomic or volatile store releases what came before the fence. Any later atomic or polling
-// load acquires it, whatever its address: that can miss a race under two different locks, but accuses no correct code.
+// A fence followed by an atomic or volatile store releases what came before the fence. Any later atomic or
+// polling load acquires it, whatever its address: that can miss a race under two different locks, but accuses
+// no correct code.
 struct LaunchOrder {
   struct Release {
     Time covers = 0;

@@ -12,7 +12,7 @@ struct Touch {
   const Region& region;
   bool writes;
 
-  void judge(std::size_t word, Stamp current, Stamp earlier, bool earlier_wrote) const {
+  void judge(std::size_t word, Stamp current, Stamp earlier) const {
     if (earlier.time() < transfer.horizon || (earlier.bytes() & current.bytes()) == 0) return;
     Device& device = transfer.device;
     const Operation& other = *device.history.slice_at(earlier.time()).operation;
@@ -22,10 +22,11 @@ struct Touch {
       Finding finding{Kind::stream_race, "", std::string(stream_race_hint)};
       device.locations.place(finding, own.issued_at);
       const std::string element = name_element(finding, region, static_cast<std::int64_t>(4 * word), 0);
-      finding.message = fmt::format("{} in {} {} {} and {} in {} {} it, with nothing to order the two", own.name, stream_text(own.stream),
-                                    writes ? "writes" : "reads", element, operation_text(other), stream_text(other.stream),
-                                    earlier_wrote ? "writes" : "reads");
-      relate_earlier_operation(device, finding, earlier, earlier_wrote);
+      finding.message =
+          fmt::format("{} in {} {} {} and {} in {} {} it, with nothing to order the two", own.name,
+                      stream_text(own.stream), writes ? "writes" : "reads", element, operation_text(other),
+                      stream_text(other.stream), earlier.wrote() ? "writes" : "reads");
+      relate_earlier_operation(device, finding, earlier);
       return finding;
     });
   }
@@ -36,19 +37,21 @@ struct Touch {
 void Transfer::touch(Region& region, std::size_t offset, std::size_t size, bool writes) {
   if (size == 0 || !device.job.checks_races) return;
   if (awaited && (horizon > device.history.now() || !region.has_cells())) return;
-  if (!awaited && region.is_mapped()) (writes ? footprints[&region].written : footprints[&region].read).add(offset, size);
+  if (!awaited && region.is_mapped())
+    (writes ? footprints[&region].written : footprints[&region].read).add(offset, size);
   const Touch access{*this, region, writes};
-  const Stamp common = Stamp::of(device.history.now(), operation.issued_at, Strength::plain);
+  const Stamp common = Stamp::of(device.history.now(), operation.issued_at, Strength::plain, writes);
   Cell* cells = region.cells();
   const std::size_t end = offset + size;
   for (std::size_t word = offset / 4; word * 4 < end; ++word) {
-    const Word bytes = low_bits(std::min<std::size_t>(end - word * 4, 4)) & ~low_bits(word * 4 < offset ? offset % 4 : 0);
+    const Word bytes =
+        low_bits(std::min<std::size_t>(end - word * 4, 4)) & ~low_bits(word * 4 < offset ? offset % 4 : 0);
     const Stamp current = common.with(0, bytes);
     Cell& cell = cells[word];
-    access.judge(word, current, cell.write, true);
+    access.judge(word, current, cell.write);
     if (writes) {
-      access.judge(word, current, cell.last_read, false);
-      access.judge(word, current, cell.distant_read, false);
+      access.judge(word, current, cell.last_read);
+      access.judge(word, current, cell.distant_read);
       cell.write = current;
     } else {
       if (cell.distant_read.time() < horizon) cell.distant_read = cell.last_read;

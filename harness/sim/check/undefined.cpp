@@ -24,11 +24,13 @@ const char* consequence(Use use) {
 
 const char* hint_for(RegionKind kind) {
   if (kind == RegionKind::static_shared || kind == RegionKind::dynamic_shared) {
-    return "Shared memory starts with garbage. Write every slot that is read, a neutral value such as 0 where there is no data; "
+    return "Shared memory starts with garbage. Write every slot that is read, a neutral value such as 0 "
+           "where there is no data; "
            "multiplying garbage by zero is not safe, as it may be NaN.";
   }
   if (kind == RegionKind::local) return "Give the array's elements a value before reading them.";
-  return "Fresh memory is not zero. Fill it first with cudaMemset, a copy or a kernel, or store into it instead of adding to it.";
+  return "Fresh memory is not zero. Fill it first with cudaMemset, a copy or a kernel, or store into it "
+         "instead of adding to it.";
 }
 
 Finding describe(const Device& device, const Origin& origin, Use use, LocationId used_at) {
@@ -38,14 +40,19 @@ Finding describe(const Device& device, const Origin& origin, Use use, LocationId
     finding.message = fmt::format("a variable is used before it has a value, and that {}", consequence(use));
     finding.hint = "Give the variable a value on every path, for example where it is declared.";
   } else if (origin.buffer.empty()) {
-    finding.message = fmt::format("the shuffle reads lane {}, which takes no part in it, and that value {}", origin.offset, consequence(use));
-    finding.hint = "Keep all lanes in the shuffle, giving those without data a neutral value, or ignore what comes from the others.";
+    finding.message = fmt::format("the shuffle reads lane {}, which takes no part in it, and that value {}",
+                                  origin.offset, consequence(use));
+    finding.hint =
+        "Keep all lanes in the shuffle, giving those without data a neutral value, or ignore what comes from "
+        "the others.";
   } else {
     finding.buffer = origin.buffer;
     if (origin.element_bytes != 0) finding.index = origin.offset / origin.element_bytes;
-    const std::string element = origin.kind == RegionKind::local ? "an element of a local array"
-                                                                  : element_text(origin.buffer, origin.offset, origin.element_bytes);
-    finding.message = fmt::format("{} is read before anything has written it, and that value {}", element, consequence(use));
+    const std::string element = origin.kind == RegionKind::local
+                                    ? "an element of a local array"
+                                    : element_text(origin.buffer, origin.offset, origin.element_bytes);
+    finding.message = fmt::format("{} is read before anything has written it, and that value {}", element,
+                                  consequence(use));
     finding.hint = hint_for(origin.kind);
     device.locations.relate(finding, origin.allocated_at, "allocated here");
   }
@@ -53,7 +60,8 @@ Finding describe(const Device& device, const Origin& origin, Use use, LocationId
     if (finding.line == 0) device.locations.place(finding, origin.operation->issued_at);
     set_thread(finding, *origin.operation, origin.block, origin.thread);
   }
-  if (used_at != origin.location) device.locations.relate(finding, used_at, fmt::format("the value {} here", consequence(use)));
+  if (used_at != origin.location)
+    device.locations.relate(finding, used_at, fmt::format("the value {} here", consequence(use)));
   return finding;
 }
 
@@ -63,7 +71,8 @@ Origin origin_in(Warp& warp, const Instruction& instruction, unsigned lane) {
 
 // The host's writes to mapped memory are not seen, but the garbage that they replace is.
 bool still_garbage(const Region& region, std::size_t offset, unsigned bytes) {
-  return bytes >= sizeof garbage_word && std::memcmp(region.data + offset, &garbage_word, sizeof garbage_word) == 0;
+  return bytes >= sizeof garbage_word &&
+         std::memcmp(region.data + offset, &garbage_word, sizeof garbage_word) == 0;
 }
 
 }  // namespace
@@ -82,18 +91,22 @@ Origin Origins::operator[](OriginId id) const {
 void report_undefined(Device& device, OriginId origin_id, Use use, LocationId used_at) {
   const Origin origin = device.origins[origin_id];
   // Libraries compute with the unfilled slots of a last tile, and then drop them.
-  const bool own_memory = origin.operation != nullptr && !origin.buffer.empty() && origin.kind < RegionKind::static_shared;
+  const bool own_memory =
+      origin.operation != nullptr && !origin.buffer.empty() && origin.kind < RegionKind::static_shared;
   if (device.locations.in_library(origin.location) && !(own_memory && use == Use::result)) return;
-  device.log.report({Kind::uninitialized_read, origin.location}, [&] { return describe(device, origin, use, used_at); });
+  device.log.report({Kind::uninitialized_read, origin.location},
+                    [&] { return describe(device, origin, use, used_at); });
 }
 
 void require_defined(Warp& warp, const Instruction& instruction, Register value, Mask lanes, Use use) {
   const Mask undefined = warp.undefined(value) & lanes;
   if (undefined == 0 || warp.device.locations.in_library(instruction.location)) return;
-  for (const unsigned lane : EachLane(undefined)) report_undefined(warp.device, warp.origin_of(value, lane, instruction), use, instruction.location);
+  for (const unsigned lane : EachLane(undefined))
+    report_undefined(warp.device, warp.origin_of(value, lane, instruction), use, instruction.location);
 }
 
-void require_defined_result(Device& device, Region& region, std::size_t offset, std::size_t size, LocationId used_at) {
+void require_defined_result(Device& device, Region& region, std::size_t offset, std::size_t size,
+                            LocationId used_at) {
   if (!region.holds_undefined) return;
   for (std::size_t at = offset; at < offset + size; ++at) {
     if (region.states.get()[at] != ByteState::undefined) continue;

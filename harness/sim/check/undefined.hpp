@@ -1,5 +1,6 @@
-// uninitialized-read. Loading unwritten memory is no fault: the value is undefined, and so is all that is computed
-// from it. It is reported, at the load, once it decides a branch, forms an address or becomes a result.
+// uninitialized-read. Loading unwritten memory is no fault: the value is undefined, and so is all that is
+// computed from it. It is reported, at the load, once it decides a branch, forms an address or becomes a
+// result.
 #pragma once
 
 #include "sim/code/instruction.hpp"
@@ -45,9 +46,11 @@ void report_undefined(Device& device, OriginId origin, Use use, LocationId used_
 // Reports the lanes in which the register is undefined.
 void require_defined(Warp& warp, const Instruction& instruction, Register value, Mask lanes, Use use);
 // Reports undefined values that kernels have left in bytes that the host is about to see.
-void require_defined_result(Device& device, Region& region, std::size_t offset, std::size_t size, LocationId used_at);
+void require_defined_result(Device& device, Region& region, std::size_t offset, std::size_t size,
+                            LocationId used_at);
 
-// Whether the bytes that a lane loads, of which not all are known to be defined, are undefined; if so, from where.
+// Whether the bytes that a lane loads, of which not all are known to be defined, are undefined; if so, from
+// where.
 std::optional<OriginId> trace_load(const Access& access, unsigned lane, std::size_t offset, unsigned bytes);
 // Marks bytes that a lane has just written with an undefined value.
 void mark_undefined(const Access& access, std::size_t offset, unsigned bytes, OriginId origin);

@@ -12,7 +12,8 @@ namespace {
 constexpr std::uint64_t largest_frame = 1 << 20;
 
 bool is_numbered_register(const ptx::Variable& family, const std::string& name) {
-  if (family.register_count == 0 || name.size() <= family.name.size() || !name.starts_with(family.name)) return false;
+  if (family.register_count == 0 || name.size() <= family.name.size() || !name.starts_with(family.name))
+    return false;
   const std::string digits = name.substr(family.name.size());
   return digits.size() < 10 && digits.find_first_not_of("0123456789") == std::string::npos &&
          std::stoul(digits) < family.register_count;
@@ -21,26 +22,34 @@ bool is_numbered_register(const ptx::Variable& family, const std::string& name) 
 }  // namespace
 
 Decoder::Decoder(Program& program, Locations& locations, const Function& function)
-    : program_(program), locations_(locations), module_(*function.module), syntax_(*function.syntax), names_(syntax_.scopes.size()) {}
+    : program_(program),
+      locations_(locations),
+      module_(*function.module),
+      syntax_(*function.syntax),
+      names_(syntax_.scopes.size()) {}
 
 Slot Decoder::add_to_frame(const ptx::Variable& variable) {
   const std::uint64_t offset = round_up(routine_.frame_bytes, variable.alignment);
-  if (offset + variable.bytes > largest_frame) throw ptx::Unsupported("more than 1 MB of local memory in one function");
+  if (offset + variable.bytes > largest_frame)
+    throw ptx::Unsupported("more than 1 MB of local memory in one function");
   routine_.frame_bytes = static_cast<std::uint32_t>(offset + variable.bytes);
   return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(variable.bytes)};
 }
 
 Decoder::Name Decoder::declare(const ptx::Variable& variable) {
   if (variable.space == Space::reg) return {.number = temporary()};
-  if (variable.space == Space::shared) return {.space = Space::shared, .address = program_.place_shared(variable)};
-  if (variable.space != Space::local && variable.space != Space::param) throw ptx::Unsupported("a global variable inside a function");
+  if (variable.space == Space::shared)
+    return {.space = Space::shared, .address = program_.place_shared(variable)};
+  if (variable.space != Space::local && variable.space != Space::param)
+    throw ptx::Unsupported("a global variable inside a function");
   const Slot slot = add_to_frame(variable);
   return {.space = Space::local, .address = slot.offset, .bytes = slot.bytes};
 }
 
 void Decoder::declare_names() {
   const auto declare_parameter = [&](const ptx::Variable& variable) {
-    if (variable.space != Space::param || variable.bytes > largest_frame) throw ptx::Unsupported("such a parameter");
+    if (variable.space != Space::param || variable.bytes > largest_frame)
+      throw ptx::Unsupported("such a parameter");
     Name name{.space = Space::param, .bytes = static_cast<std::uint32_t>(variable.bytes)};
     Slot slot{static_cast<std::uint32_t>(round_up(routine_.parameter_bytes, variable.alignment)), name.bytes};
     if (syntax_.kernel) {
@@ -54,8 +63,10 @@ void Decoder::declare_names() {
     names_[0][variable.name] = name;
     return slot;
   };
-  for (const ptx::Variable& result : syntax_.results) routine_.signature.results.push_back(declare_parameter(result));
-  for (const ptx::Variable& parameter : syntax_.parameters) routine_.signature.arguments.push_back(declare_parameter(parameter));
+  for (const ptx::Variable& result : syntax_.results)
+    routine_.signature.results.push_back(declare_parameter(result));
+  for (const ptx::Variable& parameter : syntax_.parameters)
+    routine_.signature.arguments.push_back(declare_parameter(parameter));
   // The outermost scope comes last, so that running off the end of its arrays also leaves the frame.
   for (std::size_t scope = syntax_.scopes.size(); scope-- > 0;) {
     for (const ptx::Variable& variable : syntax_.scopes[scope].variables) {
@@ -73,13 +84,15 @@ std::optional<Decoder::Name> Decoder::look_up(const std::string& name) {
   }
   const Symbol* symbol = module_.find(name);
   if (symbol == nullptr) return std::nullopt;
-  return Name{.space = symbol->is == Symbol::Is::shared_variable ? Space::shared : Space::global, .address = symbol->address};
+  return Name{.space = symbol->is == Symbol::Is::shared_variable ? Space::shared : Space::global,
+              .address = symbol->address};
 }
 
 std::uint32_t Decoder::find_label(const std::string& name) const {
   for (int scope = static_cast<int>(statement_->scope); scope >= 0; scope = syntax_.scopes[scope].parent) {
     const auto& labels = syntax_.scopes[scope].labels;
-    if (const auto found = labels.find(name); found != labels.end()) return static_cast<std::uint32_t>(found->second);
+    if (const auto found = labels.find(name); found != labels.end())
+      return static_cast<std::uint32_t>(found->second);
   }
   reject();
 }
@@ -146,7 +159,8 @@ Routine Decoder::run() {
   routine_.carry = temporary();
   declare_names();
   std::vector<std::uint32_t> starts;  // of each statement's instructions
-  const ptx::Statement final_return{.opcode = "ret", .position = syntax_.body.empty() ? -1 : syntax_.body.back().position};
+  const ptx::Statement final_return{.opcode = "ret",
+                                    .position = syntax_.body.empty() ? -1 : syntax_.body.back().position};
   for (std::size_t index = 0; index <= syntax_.body.size(); ++index) {
     starts.push_back(static_cast<std::uint32_t>(routine_.code.size()));
     decode(index < syntax_.body.size() ? syntax_.body[index] : final_return);

@@ -1,6 +1,6 @@
 // Turns a function's statements into instructions. Each opcode has one decode function in isa/, which takes
-// the modifiers and operands that it knows from a Decoder. A statement with anything left over is unsupported,
-// and says so when, and only when, it is reached.
+// the modifiers and operands that it knows from a Decoder. A statement with anything left over is
+// unsupported, and says so when, and only when, it is reached.
 #pragma once
 
 #include <initializer_list>

@@ -25,7 +25,19 @@ inline constexpr Register no_register = ~Register{0};
 enum class Rounding : std::uint8_t { nearest, zero, down, up };
 
 // What the analyses of a function need to know about an instruction.
-enum class Role : std::uint8_t { compute, copy, load, store, atomic, fence, barrier, branch, branch_table, call, leave };
+enum class Role : std::uint8_t {
+  compute,
+  copy,
+  load,
+  store,
+  atomic,
+  fence,
+  barrier,
+  branch,
+  branch_table,
+  call,
+  leave
+};
 
 struct Instruction {
   Handler run = nullptr;
@@ -54,9 +66,11 @@ struct Instruction {
   bool flag = false;  // the opcode's own switch
   bool releases = false;
   bool acquires = false;
+  bool reaches_host = false;  // its scope is the whole system
 
   std::uint32_t target = 0;  // an instruction, or an entry in one of the routine's tables
-  // Of two divergent paths, the one with the lower rank runs first. That lets them meet again as early as they can.
+  // Of two divergent paths, the one with the lower rank runs first. That lets them meet again as early as
+  // they can.
   std::uint32_t rank = 0;
 
   void set_type(Type operand_type) {

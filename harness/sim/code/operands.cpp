@@ -94,9 +94,11 @@ Register Decoder::source(const Operand& operand, Type type) {
     if (!special) throw ptx::Unsupported("the device function or variable " + operand.name);
     return compute_before(*special);
   }
-  if (name->space == Space::local) return compute_before(add_words(routine_.frame_pointer, literal(name->address + operand.value)));
+  if (name->space == Space::local)
+    return compute_before(add_words(routine_.frame_pointer, literal(name->address + operand.value)));
   if (name->space != Space::reg) return literal(name->address + operand.value);
-  if (operand.negated) return compute_before(add_words(name->number, literal(1)));  // flips the one bit that counts
+  if (operand.negated)
+    return compute_before(add_words(name->number, literal(1)));  // flips the one bit that counts
   return operand.value == 0 ? name->number : compute_before(add_words(name->number, literal(operand.value)));
 }
 
@@ -120,7 +122,8 @@ void Decoder::set_operands(std::size_t sources) {
   const Operand& result = operand(0);
   if (result.form == Form::pair) instruction_.out[1] = target(result.parts[1]);
   instruction_.out[0] = target(result.form == Form::pair ? result.parts[0] : result);
-  for (std::size_t index = 0; index < sources; ++index) instruction_.in[index] = source(operand(index + 1), instruction_.type);
+  for (std::size_t index = 0; index < sources; ++index)
+    instruction_.in[index] = source(operand(index + 1), instruction_.type);
 }
 
 void Decoder::set_address(const Operand& operand) {
@@ -138,7 +141,8 @@ void Decoder::set_address(const Operand& operand) {
     if (instruction_.space == Space::param && !syntax_.kernel) instruction_.space = Space::local;
     return;
   }
-  instruction_.flag = instruction_.space == Space::param;  // passing arguments is not the program's use of memory
+  instruction_.flag =
+      instruction_.space == Space::param;  // passing arguments is not the program's use of memory
   instruction_.space = name.space;
   instruction_.in[0] = name.space == Space::local ? routine_.frame_pointer : literal(0);
   instruction_.offset += name.address;

@@ -46,7 +46,8 @@ void Program::declare(Image& image, LoadedModule& module) {
   for (const ptx::Function& function : module.syntax.functions) {
     const Word address = function_window.base + functions_.size() * function_spacing;
     functions_.push_back({&module, &function, nullptr});
-    (function.visible ? image.visible : module.own).emplace(function.name, Symbol{Symbol::Is::function, address});
+    (function.visible ? image.visible : module.own)
+        .emplace(function.name, Symbol{Symbol::Is::function, address});
   }
 }
 
@@ -109,7 +110,8 @@ Function* Program::function_at(Word address) {
 }
 
 const Routine& Program::routine_of(Function& function) {
-  if (!function.routine) function.routine = std::make_unique<Routine>(Decoder(*this, locations_, function).run());
+  if (!function.routine)
+    function.routine = std::make_unique<Routine>(Decoder(*this, locations_, function).run());
   return *function.routine;
 }
 

@@ -1,4 +1,5 @@
-// A weak topological order of the flow graph: strongly connected components in order, each ordered in turn without its header.
+// A weak topological order of the flow graph: strongly connected components in order, each ordered in turn
+// without its header.
 #include <algorithm>
 
 #include "sim/code/analysis.hpp"
@@ -38,7 +39,8 @@ Graph build_graph(Routine& routine) {
   for (Node block = 0; block < graph.successors.size(); ++block) {
     const Instruction& last = code[graph.first_instruction[block + 1] - 1];
     for (const Node target : jump_targets(routine, last)) graph.successors[block].push_back(block_of[target]);
-    const bool always_leaves = last.guard == no_register && last.role > Role::barrier && last.role != Role::call;
+    const bool always_leaves =
+        last.guard == no_register && last.role > Role::barrier && last.role != Role::call;
     if (!always_leaves && block + 1 < graph.successors.size()) graph.successors[block].push_back(block + 1);
   }
   return graph;
@@ -60,7 +62,8 @@ class Ordering {
       const Node header = component.front();
       order.push_back(header);
       component.erase(component.begin());
-      for (Nodes& inner : components(component, graph_.successors[header])) pending.push_back(std::move(inner));
+      for (Nodes& inner : components(component, graph_.successors[header]))
+        pending.push_back(std::move(inner));
     }
     return order;
   }
@@ -122,7 +125,8 @@ void rank_instructions(Routine& routine) {
   const Graph graph = build_graph(routine);
   std::uint32_t rank = 0;
   for (const Node block : Ordering(graph).run()) {
-    for (Node at = graph.first_instruction[block]; at < graph.first_instruction[block + 1]; ++at) routine.code[at].rank = rank++;
+    for (Node at = graph.first_instruction[block]; at < graph.first_instruction[block + 1]; ++at)
+      routine.code[at].rank = rank++;
   }
 }
 

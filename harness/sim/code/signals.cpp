@@ -11,7 +11,8 @@ constexpr std::size_t reach = 48;
 
 class Signals {
  public:
-  explicit Signals(Routine& routine) : code_(routine.code), is_read_(routine.register_count), writers_(routine.register_count) {
+  explicit Signals(Routine& routine)
+      : code_(routine.code), is_read_(routine.register_count), writers_(routine.register_count) {
     for (const Instruction& instruction : code_) {
       for (const Register source : instruction.in) {
         if (source != no_register) is_read_[source] = true;
@@ -36,7 +37,8 @@ class Signals {
  private:
   bool is_constant(Register value) const {
     const auto& writers = writers_[value];
-    return writers.empty() || (writers.size() == 1 && writers[0]->role == Role::copy && writers_[writers[0]->in[0]].empty());
+    return writers.empty() ||
+           (writers.size() == 1 && writers[0]->role == Role::copy && writers_[writers[0]->in[0]].empty());
   }
 
   void mark_flag_store(std::size_t fence) {
@@ -55,7 +57,8 @@ class Signals {
     bool decides = false;
     for (std::size_t at = load + 1; at < std::min(code_.size(), load + reach); ++at) {
       const Instruction& next = code_[at];
-      if (std::ranges::any_of(next.in, [&](Register source) { return derived.contains(source); })) derived.insert(next.out[0]);
+      if (std::ranges::any_of(next.in, [&](Register source) { return derived.contains(source); }))
+        derived.insert(next.out[0]);
       derived.erase(no_register);
       if (next.role != Role::branch) continue;
       decides |= derived.contains(next.guard);
@@ -68,7 +71,9 @@ class Signals {
   void mark_first_poll(std::size_t poll) {
     for (std::size_t at = poll - std::min(poll, reach); at < poll; ++at) {
       Instruction& earlier = code_[at];
-      if (earlier.role != Role::load || earlier.strength != Strength::marked_volatile || !same_address(earlier, code_[poll])) continue;
+      if (earlier.role != Role::load || earlier.strength != Strength::marked_volatile ||
+          !same_address(earlier, code_[poll]))
+        continue;
       earlier.strength = Strength::watching;
       earlier.acquires = true;
     }
@@ -76,12 +81,15 @@ class Signals {
 
   bool keeps_address(std::size_t first, std::size_t last, const Instruction& load) const {
     const auto& writers = writers_[root_of(load.in[0])];
-    return std::ranges::none_of(writers, [&](const Instruction* writer) { return writer >= &code_[first] && writer <= &code_[last]; });
+    return std::ranges::none_of(writers, [&](const Instruction* writer) {
+      return writer >= &code_[first] && writer <= &code_[last];
+    });
   }
 
   // Looks through copies, such as the conversion of a pointer to the global space.
   Register root_of(Register value) const {
-    for (std::size_t step = 0; step < reach && writers_[value].size() == 1 && writers_[value][0]->role == Role::copy; ++step) {
+    for (std::size_t step = 0;
+         step < reach && writers_[value].size() == 1 && writers_[value][0]->role == Role::copy; ++step) {
       value = writers_[value][0]->in[0];
     }
     return value;
@@ -94,7 +102,8 @@ class Signals {
   bool guesses_for_atomic(std::size_t load) const {
     for (std::size_t at = load + 1; at < std::min(code_.size(), load + reach); ++at) {
       const Instruction& next = code_[at];
-      if ((next.role == Role::atomic || next.role == Role::store) && same_address(code_[load], next)) return next.role == Role::atomic;
+      if ((next.role == Role::atomic || next.role == Role::store) && same_address(code_[load], next))
+        return next.role == Role::atomic;
       if (next.role == Role::barrier) return false;
     }
     return false;

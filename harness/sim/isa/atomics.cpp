@@ -5,14 +5,26 @@
 namespace warpgrade::sim {
 namespace {
 
-enum class Atomic : std::uint8_t { add, min, max, increment, decrement, both, either, differing, exchange, compare_and_swap };
+enum class Atomic : std::uint8_t {
+  add,
+  min,
+  max,
+  increment,
+  decrement,
+  both,
+  either,
+  differing,
+  exchange,
+  compare_and_swap
+};
 
 // In global memory, single-precision sums flush subnormal numbers.
 Word atomic_float_sum(In in, bool in_shared_memory, Word old, Word operand) {
   const Instruction modifiers{.flushes = in.type == Type::f32 && !in_shared_memory};
   Word result = 0;
   for (unsigned part = 0; part < parts_of(in.type); ++part) {
-    const double total = read_float(old, in.type, modifiers.flushes, part) + read_float(operand, in.type, modifiers.flushes, part);
+    const double total = read_float(old, in.type, modifiers.flushes, part) +
+                         read_float(operand, in.type, modifiers.flushes, part);
     result |= write_float(total, in.type, modifiers) << (16 * part);
   }
   return result;
@@ -36,7 +48,8 @@ Word atomic_result(In in, bool in_shared_memory, Word old, Word operand, Word re
   const Word old_key = in.order_key(old);
   const Word operand_key = in.order_key(operand);
   switch (static_cast<Atomic>(in.variant)) {
-    case Atomic::add: return ptx::is_float(in.type) ? atomic_float_sum(in, in_shared_memory, old, operand) : old + operand;
+    case Atomic::add:
+      return ptx::is_float(in.type) ? atomic_float_sum(in, in_shared_memory, old, operand) : old + operand;
     case Atomic::min: return old_key < operand_key ? old : operand;
     case Atomic::max: return old_key > operand_key ? old : operand;
     case Atomic::increment: return old_key >= operand_key ? 0 : old + 1;

@@ -8,14 +8,30 @@ using Count = std::uint32_t;
 
 constexpr Word not_found = 0xFFFFFFFF;
 
-Word both(In /*in*/, Word a, Word b) { return a & b; }
-Word either(In /*in*/, Word a, Word b) { return a | b; }
-Word differing(In /*in*/, Word a, Word b) { return a ^ b; }
-Word inverted(In /*in*/, Word a) { return ~a; }
-bool is_zero(In in, Word a) { return (a & in.value_mask) == 0; }
-int set_bits(In in, Word a) { return std::popcount(a & in.value_mask); }
-Word leading_zeros(In in, Word a) { return in.bits() - std::bit_width(a & in.value_mask); }
-Word shifted_left(In /*in*/, Word a, Count by) { return by < 64 ? a << by : 0; }
+Word both(In /*in*/, Word a, Word b) {
+  return a & b;
+}
+Word either(In /*in*/, Word a, Word b) {
+  return a | b;
+}
+Word differing(In /*in*/, Word a, Word b) {
+  return a ^ b;
+}
+Word inverted(In /*in*/, Word a) {
+  return ~a;
+}
+bool is_zero(In in, Word a) {
+  return (a & in.value_mask) == 0;
+}
+int set_bits(In in, Word a) {
+  return std::popcount(a & in.value_mask);
+}
+Word leading_zeros(In in, Word a) {
+  return in.bits() - std::bit_width(a & in.value_mask);
+}
+Word shifted_left(In /*in*/, Word a, Count by) {
+  return by < 64 ? a << by : 0;
+}
 
 Word shifted_right(In in, Word a, Count by) {
   const Word fill = (a & in.sign_bit) != 0 ? ~Word{0} : 0;
@@ -23,11 +39,19 @@ Word shifted_right(In in, Word a, Count by) {
 }
 
 // `flag` clamps a count to 32; otherwise it wraps.
-Count limited(In in, Count count) { return in.flag ? std::min(count, 32U) : count % 32; }
+Count limited(In in, Count count) {
+  return in.flag ? std::min(count, 32U) : count % 32;
+}
 
-Word funnel_left(In in, Count low, Count high, Count by) { return (Word{high} << 32 | low) << limited(in, by) >> 32; }
-Word funnel_right(In in, Count low, Count high, Count by) { return (Word{high} << 32 | low) >> limited(in, by); }
-Word bit_mask(In in, Count start, Count length) { return low_bits(limited(in, length)) << limited(in, start); }
+Word funnel_left(In in, Count low, Count high, Count by) {
+  return (Word{high} << 32 | low) << limited(in, by) >> 32;
+}
+Word funnel_right(In in, Count low, Count high, Count by) {
+  return (Word{high} << 32 | low) >> limited(in, by);
+}
+Word bit_mask(In in, Count start, Count length) {
+  return low_bits(limited(in, length)) << limited(in, start);
+}
 
 Word extended_from(In in, Word a, Count bits) {
   const Count kept = limited(in, bits);
@@ -51,7 +75,7 @@ Word highest_bit(In in, Word a) {
 Word nth_set_bit(In /*in*/, Count mask, Count base, std::int32_t offset) {
   if (offset == 0) return base < 32 && has_lane(mask, base) ? base : not_found;
   std::int64_t left = std::abs(std::int64_t{offset});
-  for (Count position = base; position < 32; position += offset > 0 ? 1 : -1) {
+  for (Count position = base; position<32; position += offset> 0 ? 1 : -1) {
     if (has_lane(mask, position) && --left == 0) return position;
   }
   return not_found;
@@ -71,7 +95,8 @@ Word with_field(In in, Word a, Word b, std::uint8_t position, std::uint8_t lengt
 Word looked_up(In /*in*/, Word a, Word b, Word c, Word table) {
   Word result = 0;
   for (unsigned row = 0; row < 8; ++row) {
-    if (((table >> row) & 1) != 0) result |= ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
+    if (((table >> row) & 1) != 0)
+      result |= ((row & 4) != 0 ? a : ~a) & ((row & 2) != 0 ? b : ~b) & ((row & 1) != 0 ? c : ~c);
   }
   return result;
 }
@@ -106,7 +131,8 @@ void run_short_circuit(Warp& warp, In in, Mask lanes) {
   warp.set_defined(in.out[0], decided);
 }
 
-// The compiler builds values piece by piece from registers that it has not set, so one defined piece is enough.
+// The compiler builds values piece by piece from registers that it has not set, so one defined piece is
+// enough.
 template <auto meaning>
 void run_merge(Warp& warp, In in, Mask lanes) {
   const Mask partly_defined = ~(warp.undefined(in.in[0]) & warp.undefined(in.in[1])) & lanes;

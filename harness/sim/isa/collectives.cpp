@@ -42,8 +42,8 @@ std::optional<unsigned> shuffle_source(Shuffle mode, unsigned lane, Word selecto
   const auto segment = static_cast<int>((bounds >> 8) % warp_size);
   const int first = static_cast<int>(lane) & segment;
   const int limit = first | (static_cast<int>(bounds % warp_size) & ~segment);
-  const std::array<int, 4> sources = {static_cast<int>(lane) - amount, static_cast<int>(lane) + amount, static_cast<int>(lane) ^ amount,
-                                      first | (amount & ~segment)};
+  const std::array<int, 4> sources = {static_cast<int>(lane) - amount, static_cast<int>(lane) + amount,
+                                      static_cast<int>(lane) ^ amount, first | (amount & ~segment)};
   const int source = sources[static_cast<std::size_t>(mode)];
   if (mode == Shuffle::up ? source < limit : source > limit) return std::nullopt;
   return source;
@@ -54,7 +54,8 @@ void run_shuffle(Warp& warp, In in, Mask lanes) {
   if (present == 0) return;
   warp.count(in, Counter::shuffles, lane_count(lanes));
   for (const unsigned lane : EachLane(lanes)) {
-    const auto in_range = shuffle_source(static_cast<Shuffle>(in.variant), lane, warp[in.in[1]][lane], warp[in.in[2]][lane]);
+    const auto in_range =
+        shuffle_source(static_cast<Shuffle>(in.variant), lane, warp[in.in[1]][lane], warp[in.in[2]][lane]);
     const unsigned source = in_range.value_or(lane);
     set_result(warp, in.out[1], lane, to_word(in_range.has_value()), 0);
     if (has_lane(present, source)) {
@@ -80,9 +81,12 @@ void run_vote(Warp& warp, In in, Mask lanes) {
   for (const unsigned lane : EachLane(lanes)) {
     const Mask voters = partners_of(warp, in, lane, present);
     const Mask ayes = voters & in_favour;
-    const std::array<Word, 4> results = {to_word(ayes == voters), to_word(ayes != 0), to_word(ayes == 0 || ayes == voters), ayes};
-    // Programs mask out the bits of a ballot that they have no use for, so only a wholly undefined vote counts as such.
-    set_result(warp, in.out[0], lane, results[in.variant], (voters & ~warp.exchange().undefined) == 0 ? voters : 0);
+    const std::array<Word, 4> results = {to_word(ayes == voters), to_word(ayes != 0),
+                                         to_word(ayes == 0 || ayes == voters), ayes};
+    // Programs mask out the bits of a ballot that they have no use for, so only a wholly undefined vote
+    // counts as such.
+    set_result(warp, in.out[0], lane, results[in.variant],
+               (voters & ~warp.exchange().undefined) == 0 ? voters : 0);
   }
 }
 
@@ -100,7 +104,8 @@ void run_match(Warp& warp, In in, Mask lanes) {
   for (const unsigned lane : EachLane(lanes)) {
     const Mask partners = partners_of(warp, in, lane, present);
     Mask alike = 0;
-    for (const unsigned other : EachLane(partners)) alike |= in.extend(values[other]) == in.extend(values[lane]) ? lane_bit(other) : 0;
+    for (const unsigned other : EachLane(partners))
+      alike |= in.extend(values[other]) == in.extend(values[lane]) ? lane_bit(other) : 0;
     set_result(warp, in.out[0], lane, in.flag && alike != partners ? 0 : alike, lane_bit(lane));
     set_result(warp, in.out[1], lane, to_word(alike == partners), lane_bit(lane));
   }
@@ -119,7 +124,8 @@ void run_reduction(Warp& warp, In in, Mask lanes) {
   for (const unsigned lane : EachLane(lanes)) {
     const Mask partners = partners_of(warp, in, lane, present);
     Word total = warp.exchange().values[lane];
-    for (const unsigned other : EachLane(partners & ~lane_bit(lane))) total = atomic_result(in, false, total, warp.exchange().values[other], 0);
+    for (const unsigned other : EachLane(partners & ~lane_bit(lane)))
+      total = atomic_result(in, false, total, warp.exchange().values[other], 0);
     set_result(warp, in.out[0], lane, total, partners);
   }
 }
@@ -155,7 +161,8 @@ void run_barrier(Warp& warp, In in, Mask lanes) {
   const unsigned leader = first_lane(lanes);
   const auto number = static_cast<unsigned>(warp[in.in[0]][leader] % Block::barrier_count);
   const bool reduces = static_cast<BarrierReduction>(in.variant) != BarrierReduction::none;
-  warp.block.arrive(number, from_word<unsigned>(warp[in.in[1]][leader]), lanes, reduces ? true_lanes(warp[in.in[2]]) : 0);
+  warp.block.arrive(number, from_word<unsigned>(warp[in.in[1]][leader]), lanes,
+                    reduces ? true_lanes(warp[in.in[2]]) : 0);
   warp.count(in, Counter::barriers, 1);
   warp.note_barrier();
   if (!in.flag) warp.park({&warp.frame(), &in, lanes, Wait::barrier, number});
@@ -181,7 +188,8 @@ void decode_barrier(Decoder& decoder) {
     decoder->in[2] = decoder.source(decoder.operand(--end), Type::pred);
   }
   decoder->in[0] = decoder.source(decoder.operand(first), Type::u32);
-  decoder->in[1] = first + 1 < end ? decoder.source(decoder.operand(first + 1), Type::u32) : decoder.literal(0);
+  decoder->in[1] =
+      first + 1 < end ? decoder.source(decoder.operand(first + 1), Type::u32) : decoder.literal(0);
   decoder->role = Role::barrier;
   decoder->run = run_barrier;
 }

@@ -9,11 +9,26 @@ enum Ordering : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 }
 enum class Combine : std::uint8_t { conjunction, disjunction, exclusive };
 
 std::uint8_t take_comparison(Decoder& decoder) {
-  constexpr std::array<std::uint8_t, 18> outcomes = {
-      equal, less | greater, less, less | equal, greater, greater | equal, less, less | equal, greater, greater | equal,
-      equal | unordered, less | greater | unordered, less | unordered, less | equal | unordered, greater | unordered,
-      greater | equal | unordered, less | equal | greater, unordered};
-  return outcomes[decoder.require({"eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs", "equ", "neu", "ltu", "leu", "gtu", "geu", "num", "nan"})];
+  constexpr std::array<std::uint8_t, 18> outcomes = {equal,
+                                                     less | greater,
+                                                     less,
+                                                     less | equal,
+                                                     greater,
+                                                     greater | equal,
+                                                     less,
+                                                     less | equal,
+                                                     greater,
+                                                     greater | equal,
+                                                     equal | unordered,
+                                                     less | greater | unordered,
+                                                     less | unordered,
+                                                     less | equal | unordered,
+                                                     greater | unordered,
+                                                     greater | equal | unordered,
+                                                     less | equal | greater,
+                                                     unordered};
+  return outcomes[decoder.require({"eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs", "equ", "neu",
+                                   "ltu", "leu", "gtu", "geu", "num", "nan"})];
 }
 
 // Sums of masks, so that there is no branch to keep the loop from being vectorised.
@@ -23,7 +38,9 @@ Word holds(In in, T a, T b) {
   return Word{((outcome | Word{outcome == 0} * unordered) & in.variant) != 0};
 }
 
-Word integers_hold(In in, Word a, Word b) { return holds(in, in.order_key(a), in.order_key(b)); }
+Word integers_hold(In in, Word a, Word b) {
+  return holds(in, in.order_key(a), in.order_key(b));
+}
 
 Word part_holds(In in, Word a, Word b, unsigned part) {
   if (!ptx::is_float(in.type)) return integers_hold(in, a, b);
@@ -48,7 +65,8 @@ void run_set_predicates(Warp& warp, In in, Mask lanes) {
     const bool c = from_word<bool>(warp[in.in[2]][lane]);
     const Word first = part_holds(in, a, b, 0);
     warp[in.out[0]][lane] = to_word(combined(in, first, c));
-    warp[in.out[1]][lane] = to_word(combined(in, parts_of(in.type) == 2 ? part_holds(in, a, b, 1) : first ^ 1, c));
+    warp[in.out[1]][lane] =
+        to_word(combined(in, parts_of(in.type) == 2 ? part_holds(in, a, b, 1) : first ^ 1, c));
   }
   propagate(warp, in, in.out[1], lanes, 3);
   propagate(warp, in, in.out[0], lanes, 3);
@@ -56,7 +74,8 @@ void run_set_predicates(Warp& warp, In in, Mask lanes) {
 
 Word set_value(In in, Word a, Word b, bool c) {
   const unsigned parts = parts_of(in.type);
-  const Word truth = ptx::is_float(in.result_type) ? write_float(1, in.result_type, in) : low_bits(32 / parts);
+  const Word truth =
+      ptx::is_float(in.result_type) ? write_float(1, in.result_type, in) : low_bits(32 / parts);
   Word result = 0;
   for (unsigned part = 0; part < parts; ++part) {
     if (combined(in, part_holds(in, a, b, part), c)) result |= truth << (16 * part);
@@ -77,7 +96,8 @@ bool take_comparison_operands(Decoder& decoder) {
 
 void decode_set_predicate(Decoder& decoder) {
   const Type type = decoder.set_type();
-  const bool is_plain = !take_comparison_operands(decoder) && decoder->out[1] == no_register && !decoder->flushes;
+  const bool is_plain =
+      !take_comparison_operands(decoder) && decoder->out[1] == no_register && !decoder->flushes;
   if (is_plain && !ptx::is_float(type)) {
     decoder->run = vectorised<integers_hold>();
   } else if (is_plain && type == Type::f32) {
@@ -96,11 +116,14 @@ void decode_set(Decoder& decoder) {
   decoder->run = per_lane<set_value>;
 }
 
-Word selected(In /*in*/, Word a, Word b, Word c) { return b ^ ((a ^ b) & (0 - (c & 1))); }
+Word selected(In /*in*/, Word a, Word b, Word c) {
+  return b ^ ((a ^ b) & (0 - (c & 1)));
+}
 
 // Only the chosen side needs to be defined.
 void run_select(Warp& warp, In in, Mask lanes) {
-  if (((warp.undefined(in.in[0]) | warp.undefined(in.in[1])) & lanes) == 0) return vectorised<selected>()(warp, in, lanes);
+  if (((warp.undefined(in.in[0]) | warp.undefined(in.in[1])) & lanes) == 0)
+    return vectorised<selected>()(warp, in, lanes);
   const Mask takes_first = true_lanes(warp[in.in[2]]);
   for (const bool first : {true, false}) {
     Instruction chosen = in;
@@ -117,7 +140,10 @@ void decode_select(Decoder& decoder) {
 }
 
 Word selected_by_sign(In in, Word a, Word b, Word c) {
-  return (in.result_type == Type::f32 ? read_float(c, Type::f32, in.flushes) >= 0 : from_word<std::int32_t>(c) >= 0) ? a : b;
+  return (in.result_type == Type::f32 ? read_float(c, Type::f32, in.flushes) >= 0
+                                      : from_word<std::int32_t>(c) >= 0)
+             ? a
+             : b;
 }
 
 void decode_select_by_sign(Decoder& decoder) {

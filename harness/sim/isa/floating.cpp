@@ -1,6 +1,6 @@
-// Floating-point arithmetic. Plain single and double forms run as vector code. All others go through double, which
-// has enough bits to round a sum, product, quotient or root of narrower types correctly.
-// Approximate instructions give the correctly rounded result, which lies within every bound in the PTX manual.
+// Floating-point arithmetic. Plain single and double forms run as vector code. All others go through double,
+// which has enough bits to round a sum, product, quotient or root of narrower types correctly. Approximate
+// instructions give the correctly rounded result, which lies within every bound in the PTX manual.
 #include <cmath>
 
 #include "sim/isa/lanewise.hpp"
@@ -9,20 +9,38 @@
 namespace warpgrade::sim {
 namespace {
 
-template <typename T> T float_sum(In /*in*/, T a, T b) { return a + b; }
-template <typename T> T float_difference(In /*in*/, T a, T b) { return a - b; }
-template <typename T> T float_product(In /*in*/, T a, T b) { return a * b; }
-template <typename T> T float_quotient(In /*in*/, T a, T b) { return a / b; }
-template <typename T> T fused(In /*in*/, T a, T b, T c) { return std::fma(a, b, c); }
+template <typename T>
+T float_sum(In /*in*/, T a, T b) {
+  return a + b;
+}
+template <typename T>
+T float_difference(In /*in*/, T a, T b) {
+  return a - b;
+}
+template <typename T>
+T float_product(In /*in*/, T a, T b) {
+  return a * b;
+}
+template <typename T>
+T float_quotient(In /*in*/, T a, T b) {
+  return a / b;
+}
+template <typename T>
+T fused(In /*in*/, T a, T b, T c) {
+  return std::fma(a, b, c);
+}
 
-// Here rounding twice could differ from rounding once, unless the first rounding keeps a trace of what it drops.
+// Here rounding twice could differ from rounding once, unless the first rounding keeps a trace of what it
+// drops.
 double fused_any(In in, double a, double b, double c) {
   if (in.type == Type::f64) return std::fma(a, b, c);
-  if (in.type == Type::f32) return std::fmaf(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
+  if (in.type == Type::f32)
+    return std::fmaf(static_cast<float>(a), static_cast<float>(b), static_cast<float>(c));
   const double product = a * b;
   double total = product + c;
   const double lost = std::abs(product) > std::abs(c) ? c - (total - product) : product - (total - c);
-  if (std::isfinite(total) && lost != 0 && (to_word(total) & 1) == 0) total = std::nextafter(total, lost * INFINITY);
+  if (std::isfinite(total) && lost != 0 && (to_word(total) & 1) == 0)
+    total = std::nextafter(total, lost * INFINITY);
   return in.flag && total <= 0 ? 0 : total;
 }
 
@@ -31,16 +49,36 @@ double quick_quotient(In /*in*/, double a, double b) {
   return std::abs(b) > 0x1p126 ? a * std::copysign(0.0, b) : a / b;
 }
 
-double reciprocal(In /*in*/, double a) { return 1 / a; }
-double root(In /*in*/, double a) { return std::sqrt(a); }
-double reciprocal_root(In /*in*/, double a) { return 1 / std::sqrt(a); }
-double sine(In /*in*/, double a) { return std::sin(a); }
-double cosine(In /*in*/, double a) { return std::cos(a); }
-double logarithm(In /*in*/, double a) { return std::log2(a); }
-double power_of_two(In /*in*/, double a) { return std::exp2(a); }
-double hyperbolic_tangent(In /*in*/, double a) { return std::tanh(a); }
-double absolute(In /*in*/, double a) { return std::abs(a); }
-double opposite(In /*in*/, double a) { return -a; }
+double reciprocal(In /*in*/, double a) {
+  return 1 / a;
+}
+double root(In /*in*/, double a) {
+  return std::sqrt(a);
+}
+double reciprocal_root(In /*in*/, double a) {
+  return 1 / std::sqrt(a);
+}
+double sine(In /*in*/, double a) {
+  return std::sin(a);
+}
+double cosine(In /*in*/, double a) {
+  return std::cos(a);
+}
+double logarithm(In /*in*/, double a) {
+  return std::log2(a);
+}
+double power_of_two(In /*in*/, double a) {
+  return std::exp2(a);
+}
+double hyperbolic_tangent(In /*in*/, double a) {
+  return std::tanh(a);
+}
+double absolute(In /*in*/, double a) {
+  return std::abs(a);
+}
+double opposite(In /*in*/, double a) {
+  return -a;
+}
 
 // A NaN loses against a number, unless `flag` asks for it. Zeros are ordered by their signs.
 double extreme(In in, double a, double b, bool wants_lower) {
@@ -49,8 +87,12 @@ double extreme(In in, double a, double b, bool wants_lower) {
   return (a == b ? std::signbit(a) : a < b) == wants_lower ? a : b;
 }
 
-double lower(In in, double a, double b) { return extreme(in, a, b, true); }
-double higher(In in, double a, double b) { return extreme(in, a, b, false); }
+double lower(In in, double a, double b) {
+  return extreme(in, a, b, true);
+}
+double higher(In in, double a, double b) {
+  return extreme(in, a, b, false);
+}
 
 Word with_sign_of(In in, Word a, Word b) {
   const Word sign = Word{1} << (in.bits() - 1);
@@ -60,15 +102,19 @@ Word with_sign_of(In in, Word a, Word b) {
 // The double forms that only seed an iteration look at, and give, the upper 32 bits.
 template <auto meaning>
 Word coarse(In in, Word a) {
-  const auto flushed = [](double value) { return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0, value) : value; };
+  const auto flushed = [](double value) {
+    return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0, value) : value;
+  };
   const double result = flushed(meaning(in, flushed(from_word<double>(a & ~low_bits(32)))));
   return (std::isnan(result) ? low_bits(63) : to_word(result)) & ~low_bits(32);
 }
 
 bool is_of_class(In in, Word a) {
-  const int found = in.type == Type::f32 ? std::fpclassify(from_word<float>(a)) : std::fpclassify(from_word<double>(a));
-  const std::array<bool, 6> answers = {found != FP_INFINITE && found != FP_NAN, found == FP_INFINITE, found != FP_NAN,
-                                       found == FP_NAN, found == FP_NORMAL || found == FP_ZERO, found == FP_SUBNORMAL};
+  const int found =
+      in.type == Type::f32 ? std::fpclassify(from_word<float>(a)) : std::fpclassify(from_word<double>(a));
+  const std::array<bool, 6> answers = {
+      found != FP_INFINITE && found != FP_NAN, found == FP_INFINITE, found != FP_NAN, found == FP_NAN,
+      found == FP_NORMAL || found == FP_ZERO,  found == FP_SUBNORMAL};
   return answers[in.variant];
 }
 
@@ -83,7 +129,8 @@ struct General<meaning, double (*)(In, A...)> {
     const RoundingScope scope(in.rounding);
     Word result = 0;
     for (unsigned part = 0; part < parts_of(in.type); ++part) {
-      result |= write_float(meaning(in, read_float(words, in.type, in.flushes, part)...), in.type, in) << (16 * part);
+      result |= write_float(meaning(in, read_float(words, in.type, in.flushes, part)...), in.type, in)
+                << (16 * part);
     }
     return result;
   }

@@ -1,4 +1,5 @@
-// Integer arithmetic. Sums and low products are the same bits at every width, so one meaning serves all types.
+// Integer arithmetic. Sums and low products are the same bits at every width, so one meaning serves all
+// types.
 #include <limits>
 
 #include "sim/isa/lanewise.hpp"
@@ -17,26 +18,48 @@ Word clamp_to_s32(Exact value) {
   return static_cast<Word>(std::clamp<Exact>(value, Limits::min(), Limits::max()));
 }
 
-Word sum(In /*in*/, Word a, Word b) { return a + b; }
-Word difference(In /*in*/, Word a, Word b) { return a - b; }
-Word saturated_sum(In in, Word a, Word b) { return clamp_to_s32(exact(in, a) + exact(in, b)); }
-Word saturated_difference(In in, Word a, Word b) { return clamp_to_s32(exact(in, a) - exact(in, b)); }
-Word negated(In /*in*/, Word a) { return 0 - a; }
-Word magnitude(In in, Word a) { return (a & in.sign_bit) != 0 ? 0 - a : a; }
-Word smaller(In in, Word a, Word b) { return in.order_key(a) < in.order_key(b) ? a : b; }
-Word larger(In in, Word a, Word b) { return in.order_key(a) > in.order_key(b) ? a : b; }
-Word distance_plus(In in, Word a, Word b, Word c) { return larger(in, a, b) - smaller(in, a, b) + c; }
+Word sum(In /*in*/, Word a, Word b) {
+  return a + b;
+}
+Word difference(In /*in*/, Word a, Word b) {
+  return a - b;
+}
+Word saturated_sum(In in, Word a, Word b) {
+  return clamp_to_s32(exact(in, a) + exact(in, b));
+}
+Word saturated_difference(In in, Word a, Word b) {
+  return clamp_to_s32(exact(in, a) - exact(in, b));
+}
+Word negated(In /*in*/, Word a) {
+  return 0 - a;
+}
+Word magnitude(In in, Word a) {
+  return (a & in.sign_bit) != 0 ? 0 - a : a;
+}
+Word smaller(In in, Word a, Word b) {
+  return in.order_key(a) < in.order_key(b) ? a : b;
+}
+Word larger(In in, Word a, Word b) {
+  return in.order_key(a) > in.order_key(b) ? a : b;
+}
+Word distance_plus(In in, Word a, Word b, Word c) {
+  return larger(in, a, b) - smaller(in, a, b) + c;
+}
 
 // Of extended operands, the low word is also the whole of a wide product.
-Word product_plus(In in, Word a, Word b, Word c) { return in.extend(a) * in.extend(b) + c; }
+Word product_plus(In in, Word a, Word b, Word c) {
+  return in.extend(a) * in.extend(b) + c;
+}
 
 Word high_product(In in, Word a, Word b) {
   using Unsigned = unsigned __int128;
-  return static_cast<Word>(static_cast<Unsigned>(exact(in, a)) * static_cast<Unsigned>(exact(in, b)) >> in.bits());
+  return static_cast<Word>(static_cast<Unsigned>(exact(in, a)) * static_cast<Unsigned>(exact(in, b)) >>
+                           in.bits());
 }
 
 Word high_product_plus(In in, Word a, Word b, Word c) {
-  return in.saturates ? clamp_to_s32(exact(in, high_product(in, a, b)) + exact(in, c)) : high_product(in, a, b) + c;
+  return in.saturates ? clamp_to_s32(exact(in, high_product(in, a, b)) + exact(in, c))
+                      : high_product(in, a, b) + c;
 }
 
 // `flag` asks for bits 16 to 47.
@@ -64,7 +87,8 @@ Word part_of(Word word, unsigned index, unsigned bits, bool is_signed) {
 // `count` parts of a, and bytes of b from `variant` on. The result type is that of b.
 Word dot_product_plus(In in, Word a, Word b, Word c) {
   for (unsigned part = 0; part < in.count; ++part) {
-    c += part_of(a, part, 32 / in.count, ptx::is_signed(in.type)) * part_of(b, in.variant + part, 8, ptx::is_signed(in.result_type));
+    c += part_of(a, part, 32 / in.count, ptx::is_signed(in.type)) *
+         part_of(b, in.variant + part, 8, ptx::is_signed(in.result_type));
   }
   return c;
 }
@@ -110,7 +134,8 @@ void decode_add(Decoder& decoder) {
 
 void decode_subtract(Decoder& decoder) {
   decode_vectorised<difference, 2>(decoder);
-  if (!decode_carry(decoder, Carrying::difference) && decoder.accept("sat")) decoder->run = per_lane<saturated_difference>;
+  if (!decode_carry(decoder, Carrying::difference) && decoder.accept("sat"))
+    decoder->run = per_lane<saturated_difference>;
 }
 
 // A multiplication is a multiply-add of zero. Returns whether it takes the high part.

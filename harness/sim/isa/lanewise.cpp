@@ -6,20 +6,22 @@ namespace warpgrade::sim {
 
 bool has_wide_vectors() {
 #if defined(__x86_64__)
-  static const bool usable = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2") &&
-                             environment_value("WARPGRADE_SIMD") != "off";
+  static const bool usable = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                             __builtin_cpu_supports("bmi2") && environment_value("WARPGRADE_SIMD") != "off";
   return usable;
 #else
   return false;
 #endif
 }
 
-[[gnu::noinline]] void trace_undefined_sources(Warp& warp, const Instruction& instruction, Register result, Mask lanes, std::size_t sources) {
+[[gnu::noinline]] void trace_undefined_sources(Warp& warp, const Instruction& instruction, Register result,
+                                               Mask lanes, std::size_t sources) {
   Mask defined = lanes;
   for (std::size_t index = 0; index < sources; ++index) {
     const Register source = instruction.in[index];
     const Mask undefined = warp.undefined(source) & defined;
-    for (const unsigned lane : EachLane(undefined)) warp.set_undefined(result, lane, warp.origin_of(source, lane, instruction));
+    for (const unsigned lane : EachLane(undefined))
+      warp.set_undefined(result, lane, warp.origin_of(source, lane, instruction));
     defined &= ~undefined;
   }
   warp.set_defined(result, defined);

@@ -23,12 +23,14 @@ T read_as(const void* bytes) {
   return value;
 }
 
-[[gnu::noinline]] void load_doubtful(const Access& access, unsigned lane, std::size_t offset, Register target) {
+[[gnu::noinline]] void load_doubtful(const Access& access, unsigned lane, std::size_t offset,
+                                     Register target) {
   const unsigned bytes = ptx::bytes_of(access.instruction.type);
   Word value = 0;
   read_region(*access.region, offset, {reinterpret_cast<std::byte*>(&value), bytes});
   access.warp[target][lane] = access.instruction.extend(value);
-  if (const auto origin = trace_load(access, lane, offset, bytes)) access.warp.set_undefined(target, lane, *origin);
+  if (const auto origin = trace_load(access, lane, offset, bytes))
+    access.warp.set_undefined(target, lane, *origin);
 }
 
 template <typename T>
@@ -58,7 +60,8 @@ void run_load(Warp& warp, In in, Mask lanes) {
   const Word first_address = warp[in.in[0]][first_lane(lanes)] + in.offset;
   Accesses accesses(warp, in, lanes);
   while (accesses.next()) {
-    for (unsigned element = 0; element < in.count; ++element) load_element<T>(*accesses, element * sizeof(T), in.out[element]);
+    for (unsigned element = 0; element < in.count; ++element)
+      load_element<T>(*accesses, element * sizeof(T), in.out[element]);
   }
   if (accesses.rejected() != 0) give_garbage(warp, in, accesses.rejected());
   if (in.strength != Strength::plain) warp.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
@@ -67,7 +70,8 @@ void run_load(Warp& warp, In in, Mask lanes) {
 // A kernel's argument, at an offset that the decoder has checked.
 void run_load_argument(Warp& warp, In in, Mask lanes) {
   Word value = 0;
-  std::memcpy(&value, warp.launch.parameters.data + (in.offset - parameter_window.base), ptx::bytes_of(in.type));
+  std::memcpy(&value, warp.launch.parameters.data + (in.offset - parameter_window.base),
+              ptx::bytes_of(in.type));
   Lanes values;
   values.fill(in.extend(value));
   write_lanes(warp[in.out[0]], values, lanes);
@@ -84,14 +88,16 @@ void store_element(const Access& access, std::size_t start, Register source) {
     std::memcpy(states + access.offsets[lane], &all_defined<T>, sizeof(T));
   }
   for (const unsigned lane : EachLane(access.warp.undefined(source) & access.lanes)) {
-    mark_undefined(access, start + access.offsets[lane], sizeof(T), access.warp.origin_of(source, lane, access.instruction));
+    mark_undefined(access, start + access.offsets[lane], sizeof(T),
+                   access.warp.origin_of(source, lane, access.instruction));
   }
 }
 
 template <typename T>
 void run_store(Warp& warp, In in, Mask lanes) {
   for (Accesses accesses(warp, in, lanes); accesses.next();) {
-    for (unsigned element = 0; element < in.count; ++element) store_element<T>(*accesses, element * sizeof(T), in.in[1 + element]);
+    for (unsigned element = 0; element < in.count; ++element)
+      store_element<T>(*accesses, element * sizeof(T), in.in[1 + element]);
     if ((*accesses).region->kind != RegionKind::local) ++warp.launch.stores;
   }
 }
@@ -108,7 +114,8 @@ void update_atomically(const Access& access, unsigned lane) {
   warp.set_defined(in.out[0], lane_bit(lane));
   load_doubtful(access, lane, offset, in.out[0]);
   const Word old = warp[in.out[0]][lane];
-  if (has_lane(warp.undefined(in.out[0]), lane) && !replaces_value(in)) undefined = warp.origin_of(in.out[0], lane, in);
+  if (has_lane(warp.undefined(in.out[0]), lane) && !replaces_value(in))
+    undefined = warp.origin_of(in.out[0], lane, in);
 
   const Word updated = atomic_result(in, access.region->is_shared(), old, operands[0], operands[1]);
   write_region(*access.region, offset, {reinterpret_cast<const std::byte*>(&updated), access.width});
@@ -130,7 +137,8 @@ void take_memory_modifiers(Decoder& decoder) {
   decoder->space = decoder.take_space();
   decoder.set_type();
   decoder->count = std::array<std::uint8_t, 3>{2, 4, 1}[decoder.choose({"v2", "v4"}).value_or(2)];
-  decoder.accept_any({"weak", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "cta", "cluster", "gpu", "sys"});
+  decoder.accept_any({"weak", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "cta", "cluster", "gpu"});
+  decoder->reaches_host = decoder.accept("sys");
   decoder.accept_prefixed("L1::");
   decoder.accept_prefixed("L2::");
   if (decoder.accept("volatile")) decoder->strength = Strength::marked_volatile;
@@ -149,27 +157,33 @@ void decode_load(Decoder& decoder) {
   take_memory_modifiers(decoder);
   const auto targets = Decoder::elements(decoder.operand(0));
   if (targets.size() != decoder->count) decoder.reject();
-  for (std::size_t element = 0; element < targets.size(); ++element) decoder->out[element] = decoder.target(targets[element]);
+  for (std::size_t element = 0; element < targets.size(); ++element)
+    decoder->out[element] = decoder.target(targets[element]);
   decoder.set_address(decoder.operand(1));
   const Word argument_offset = decoder->offset - parameter_window.base;
-  if (decoder->space == Space::param && decoder->flag && decoder->count == 1 && argument_offset < decoder.routine().parameter_bytes &&
+  if (decoder->space == Space::param && decoder->flag && decoder->count == 1 &&
+      argument_offset < decoder.routine().parameter_bytes &&
       argument_offset + ptx::bytes_of(decoder->type) <= decoder.routine().parameter_bytes) {
     decoder->run = run_load_argument;
     return;
   }
   decoder->role = Role::load;
   decoder->acquires = decoder->strength == Strength::atomic;
-  decoder->run = for_size_of<run_load<std::uint8_t>, run_load<std::uint16_t>, run_load<std::uint32_t>, run_load<Word>>(decoder->type);
+  decoder->run =
+      for_size_of<run_load<std::uint8_t>, run_load<std::uint16_t>, run_load<std::uint32_t>, run_load<Word>>(
+          decoder->type);
 }
 
 void decode_store(Decoder& decoder) {
   take_memory_modifiers(decoder);
   const auto sources = Decoder::elements(decoder.operand(1));
   if (sources.size() != decoder->count) decoder.reject();
-  for (std::size_t element = 0; element < sources.size(); ++element) decoder->in[1 + element] = decoder.source(sources[element], decoder->type);
+  for (std::size_t element = 0; element < sources.size(); ++element)
+    decoder->in[1 + element] = decoder.source(sources[element], decoder->type);
   decoder.set_address(decoder.operand(0));
   decoder->role = Role::store;
-  decoder->run = for_size_of<run_store<std::uint8_t>, run_store<std::uint16_t>, run_store<std::uint32_t>, run_store<Word>>(decoder->type);
+  decoder->run = for_size_of<run_store<std::uint8_t>, run_store<std::uint16_t>, run_store<std::uint32_t>,
+                             run_store<Word>>(decoder->type);
 }
 
 // red is atom without a result.
@@ -187,16 +201,16 @@ void decode_atomic(Decoder& decoder) {
   decoder->run = run_atomic;
 }
 
-// `variant` is 0 for a block's scope, and `flag` says that it reaches the host.
+// `variant` is 0 for a block's scope.
 void run_fence(Warp& warp, In in, Mask /*lanes*/) {
   fence(warp, in.variant == 0 ? FenceScope::block : FenceScope::device);
-  if (in.flag) warp.launch.operation.signals_host = true;
+  if (in.reaches_host) warp.launch.operation.signals_host = true;
 }
 
 void decode_fence(Decoder& decoder) {
   decoder.accept_any({"sc", "acq_rel", "acquire", "release"});
-  decoder->flag = decoder.accept("sys");
-  decoder->variant = decoder->flag ? 1 : decoder.require({"cta", "gl", "gpu"});
+  decoder->reaches_host = decoder.accept("sys");
+  decoder->variant = decoder->reaches_host ? 1 : decoder.require({"cta", "gl", "gpu"});
   decoder->role = Role::fence;
   decoder->run = run_fence;
 }

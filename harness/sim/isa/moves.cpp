@@ -5,7 +5,9 @@
 namespace warpgrade::sim {
 namespace {
 
-Word same(In /*in*/, Word a) { return a; }
+Word same(In /*in*/, Word a) {
+  return a;
+}
 
 // One defined part is enough: the compiler packs registers that it has not set.
 void run_pack(Warp& warp, In in, Mask lanes) {
@@ -14,7 +16,8 @@ void run_pack(Warp& warp, In in, Mask lanes) {
   for (unsigned part = 0; part < in.count; ++part) undefined &= warp.undefined(in.in[part]);
   for (const unsigned lane : EachLane(lanes)) {
     Word packed = 0;
-    for (unsigned part = 0; part < in.count; ++part) packed |= (warp[in.in[part]][lane] & low_bits(bits)) << (part * bits);
+    for (unsigned part = 0; part < in.count; ++part)
+      packed |= (warp[in.in[part]][lane] & low_bits(bits)) << (part * bits);
     warp[in.out[0]][lane] = packed;
   }
   propagate(warp, in, in.out[0], lanes, 1);
@@ -23,7 +26,8 @@ void run_pack(Warp& warp, In in, Mask lanes) {
 
 void run_unpack(Warp& warp, In in, Mask lanes) {
   for (unsigned part = 0; part < in.count; ++part) {
-    for (const unsigned lane : EachLane(lanes)) warp[in.out[part]][lane] = warp[in.in[0]][lane] >> (part * in.bits() / in.count);
+    for (const unsigned lane : EachLane(lanes))
+      warp[in.out[part]][lane] = warp[in.in[0]][lane] >> (part * in.bits() / in.count);
     propagate(warp, in, in.out[part], lanes, 1);
   }
 }
@@ -32,15 +36,19 @@ void decode_move(Decoder& decoder) {
   const Type type = decoder.set_type();
   const auto targets = Decoder::elements(decoder.operand(0));
   const auto sources = Decoder::elements(decoder.operand(1));
-  if (const auto special = decoder.is_defined(sources[0]) ? std::nullopt : read_special(sources[0].name); special && targets.size() == 1) {
+  if (const auto special = decoder.is_defined(sources[0]) ? std::nullopt : read_special(sources[0].name);
+      special && targets.size() == 1) {
     decoder->run = special->run;
     decoder->variant = special->variant;
     decoder->out[0] = decoder.target(targets[0]);
     return;
   }
-  if (std::max(targets.size(), sources.size()) > 4 || std::min(targets.size(), sources.size()) != 1) decoder.reject();
-  for (std::size_t part = 0; part < targets.size(); ++part) decoder->out[part] = decoder.target(targets[part]);
-  for (std::size_t part = 0; part < sources.size(); ++part) decoder->in[part] = decoder.source(sources[part], type);
+  if (std::max(targets.size(), sources.size()) > 4 || std::min(targets.size(), sources.size()) != 1)
+    decoder.reject();
+  for (std::size_t part = 0; part < targets.size(); ++part)
+    decoder->out[part] = decoder.target(targets[part]);
+  for (std::size_t part = 0; part < sources.size(); ++part)
+    decoder->in[part] = decoder.source(sources[part], type);
   decoder->count = static_cast<std::uint8_t>(targets.size() * sources.size());
   decoder->role = decoder->count == 1 ? Role::copy : Role::compute;
   decoder->run = vectorised<same>();
@@ -48,8 +56,12 @@ void decode_move(Decoder& decoder) {
 }
 
 // The window's base is in `offset`.
-Word into_window(In in, Word address) { return in.offset + (address & low_bits(32)); }
-Word out_of_window(In in, Word address) { return address - in.offset; }
+Word into_window(In in, Word address) {
+  return in.offset + (address & low_bits(32));
+}
+Word out_of_window(In in, Word address) {
+  return address - in.offset;
+}
 
 // Global, constant and parameter addresses are generic ones already.
 void decode_convert_address(Decoder& decoder) {
@@ -71,7 +83,8 @@ void run_space_test(Warp& warp, In in, Mask lanes) {
     if (local_window.holds(address)) space = Space::local;
     if (parameter_window.holds(address)) space = Space::param;
     // The hardware keeps constant memory inside the global window.
-    warp[in.out[0]][lane] = to_word(space == in.space || (space == Space::constant && in.space == Space::global));
+    warp[in.out[0]][lane] =
+        to_word(space == in.space || (space == Space::constant && in.space == Space::global));
   }
   propagate(warp, in, in.out[0], lanes, 1);
 }
@@ -85,7 +98,9 @@ void decode_space_test(Decoder& decoder) {
 // A special register's value for a lane, given the axis that its name ends in.
 using Special = Word (*)(Warp& warp, unsigned lane, unsigned axis);
 
-Word along(const Dim3& shape, unsigned axis) { return std::array{shape.x, shape.y, shape.z}[axis]; }
+Word along(const Dim3& shape, unsigned axis) {
+  return std::array{shape.x, shape.y, shape.z}[axis];
+}
 
 template <Special special>
 void run_uniform(Warp& warp, In in, Mask lanes) {
@@ -101,16 +116,36 @@ void run_varying(Warp& warp, In in, Mask lanes) {
   warp.set_defined(in.out[0], lanes);
 }
 
-Word thread_index(Warp& warp, unsigned lane, unsigned axis) { return warp.thread_index[lane][axis]; }
-Word block_size(Warp& warp, unsigned /*lane*/, unsigned axis) { return along(warp.launch.operation.block, axis); }
-Word block_index(Warp& warp, unsigned /*lane*/, unsigned axis) { return warp.launch.operation.grid.coordinates(warp.block.number())[axis]; }
-Word grid_size(Warp& warp, unsigned /*lane*/, unsigned axis) { return along(warp.launch.operation.grid, axis); }
-Word lane_number(Warp& /*warp*/, unsigned lane, unsigned /*axis*/) { return lane; }
-Word warp_number(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) { return warp.first_thread / warp_size; }
-Word multiprocessor_number(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) { return warp.block.number() % model::multiprocessors; }
-Word launch_number(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) { return warp.launch.operation.started; }
-Word dynamic_shared_size(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) { return warp.launch.dynamic_shared_bytes; }
-Word cycles(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) { return warp.read_clock(); }
+Word thread_index(Warp& warp, unsigned lane, unsigned axis) {
+  return warp.thread_index[lane][axis];
+}
+Word block_size(Warp& warp, unsigned /*lane*/, unsigned axis) {
+  return along(warp.launch.operation.block, axis);
+}
+Word block_index(Warp& warp, unsigned /*lane*/, unsigned axis) {
+  return warp.launch.operation.grid.coordinates(warp.block.number())[axis];
+}
+Word grid_size(Warp& warp, unsigned /*lane*/, unsigned axis) {
+  return along(warp.launch.operation.grid, axis);
+}
+Word lane_number(Warp& /*warp*/, unsigned lane, unsigned /*axis*/) {
+  return lane;
+}
+Word warp_number(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
+  return warp.first_thread / warp_size;
+}
+Word multiprocessor_number(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
+  return warp.block.number() % model::multiprocessors;
+}
+Word launch_number(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
+  return warp.launch.operation.started;
+}
+Word dynamic_shared_size(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
+  return warp.launch.dynamic_shared_bytes;
+}
+Word cycles(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
+  return warp.read_clock();
+}
 
 Word warp_slots(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
   return model::multiprocessor_of(warp.device.job.architecture).threads / warp_size;
@@ -121,17 +156,23 @@ Word nanoseconds(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
 }
 
 template <Word value>
-Word fixed(Warp& /*warp*/, unsigned /*lane*/, unsigned /*axis*/) { return value; }
+Word fixed(Warp& /*warp*/, unsigned /*lane*/, unsigned /*axis*/) {
+  return value;
+}
 
 template <unsigned shift>
-Word workspace_half(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) { return warp.launch.grid_workspace >> shift; }
+Word workspace_half(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
+  return warp.launch.grid_workspace >> shift;
+}
 
 template <bool below, bool own>
 Word lane_mask(Warp& /*warp*/, unsigned lane, unsigned /*axis*/) {
   return (below ? low_bits(lane) : ~low_bits(lane + 1)) | (own ? lane_bit(lane) : 0);
 }
 
-Word own_lane_mask(Warp& /*warp*/, unsigned lane, unsigned /*axis*/) { return lane_bit(lane); }
+Word own_lane_mask(Warp& /*warp*/, unsigned lane, unsigned /*axis*/) {
+  return lane_bit(lane);
+}
 
 }  // namespace
 

@@ -28,27 +28,38 @@ bool has_float_type(const ptx::Statement& statement) {
 
 Decode find_opcode(const ptx::Statement& statement) {
   static const Table floating = join({float_opcodes()});
-  static const Table others = join({integer_opcodes(), bit_opcodes(), comparison_opcodes(), conversion_opcodes(), move_opcodes(),
-                                    memory_opcodes(), texture_opcodes(), control_opcodes(), collective_opcodes()});
-  if (const auto found = floating.find(statement.opcode); found != floating.end() && has_float_type(statement)) return found->second;
+  static const Table others =
+      join({integer_opcodes(), bit_opcodes(), comparison_opcodes(), conversion_opcodes(), move_opcodes(),
+            memory_opcodes(), texture_opcodes(), control_opcodes(), collective_opcodes()});
+  if (const auto found = floating.find(statement.opcode);
+      found != floating.end() && has_float_type(statement))
+    return found->second;
   const auto found = others.find(statement.opcode);
   return found == others.end() ? nullptr : found->second;
 }
 
 std::string describe_unsupported(const ptx::Statement& statement) {
   static const std::map<std::string_view, std::string_view> features = {
-      {"wmma", "tensor cores"}, {"mma", "tensor cores"}, {"wgmma", "tensor cores"}, {"ldmatrix", "tensor cores"},
-      {"suld", "surfaces"}, {"sust", "surfaces"}, {"cp", "asynchronous copies to shared memory"}, {"mbarrier", "asynchronous barriers"},
+      {"wmma", "tensor cores"},
+      {"mma", "tensor cores"},
+      {"wgmma", "tensor cores"},
+      {"ldmatrix", "tensor cores"},
+      {"suld", "surfaces"},
+      {"sust", "surfaces"},
+      {"cp", "asynchronous copies to shared memory"},
+      {"mbarrier", "asynchronous barriers"},
   };
   std::string form = statement.opcode;
   for (const std::string& modifier : statement.modifiers) form += "." + modifier;
   const auto feature = features.find(statement.opcode);
-  return feature == features.end() ? "the PTX instruction " + form : fmt::format("{} ({})", feature->second, form);
+  return feature == features.end() ? "the PTX instruction " + form
+                                   : fmt::format("{} ({})", feature->second, form);
 }
 
 void run_unsupported(Warp& warp, const Instruction& instruction, Mask lanes) {
   const std::string& what = warp.frame().routine->unsupported[instruction.target];
-  warp.device.log.stop(warp.finding(Kind::unsupported, instruction, first_lane(lanes), "the simulator does not support " + what, ""));
+  warp.device.log.stop(warp.finding(Kind::unsupported, instruction, first_lane(lanes),
+                                    "the simulator does not support " + what, ""));
 }
 
 void take_float_modifiers(Decoder& decoder) {

@@ -23,7 +23,8 @@ double SmallFormat::value_of(Word bits) const {
   const int bias = (1 << (exponent_bits - 1)) - 1;
   const auto fraction = static_cast<double>(bits & low_bits(fraction_bits));
   const auto exponent = static_cast<int>((bits >> fraction_bits) & low_bits(exponent_bits));
-  double magnitude = std::ldexp(fraction + (exponent == 0 ? 0 : 1 << fraction_bits), std::max(exponent, 1) - bias - fraction_bits);
+  double magnitude = std::ldexp(fraction + (exponent == 0 ? 0 : 1 << fraction_bits),
+                                std::max(exponent, 1) - bias - fraction_bits);
   if (exponent == 2 * bias + 1) magnitude = fraction == 0 ? INFINITY : NAN;
   return ((bits >> (exponent_bits + fraction_bits)) & 1) != 0 ? -magnitude : magnitude;
 }
@@ -35,11 +36,13 @@ Word SmallFormat::round(double value, Rounding rounding) const {
   if (std::isinf(value)) return sign | infinity;
   const int lowest = 2 - (1 << (exponent_bits - 1));
   const int exponent = value == 0 ? lowest : std::max(std::ilogb(value), lowest);
-  const auto steps = static_cast<Word>(std::abs(round_to_integer(std::ldexp(value, fraction_bits - exponent), rounding)));
+  const auto steps =
+      static_cast<Word>(std::abs(round_to_integer(std::ldexp(value, fraction_bits - exponent), rounding)));
   // A carry out of the fraction lands in the exponent, where it belongs.
   const Word magnitude = (static_cast<Word>(exponent - lowest) << fraction_bits) + steps;
   if (magnitude < infinity) return sign | magnitude;
-  const bool outwards = rounding == Rounding::nearest || rounding == (sign != 0 ? Rounding::down : Rounding::up);
+  const bool outwards =
+      rounding == Rounding::nearest || rounding == (sign != 0 ? Rounding::down : Rounding::up);
   return sign | (outwards ? infinity : infinity - 1);
 }
 
@@ -53,7 +56,8 @@ double read_float(Word word, Type type, bool flushes, unsigned part) {
 Word write_float(double value, Type type, const Instruction& instruction) {
   if (instruction.saturates) value = value > 0 ? std::min(value, 1.0) : 0;
   if (type == Type::f64) return to_word(value);
-  const Word bits = type == Type::f32 ? to_word(static_cast<float>(value)) : format_of(type).round(value, instruction.rounding);
+  const Word bits = type == Type::f32 ? to_word(static_cast<float>(value))
+                                      : format_of(type).round(value, instruction.rounding);
   return instruction.flushes ? flush(bits, type) : bits;
 }
 

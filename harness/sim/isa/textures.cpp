@@ -11,16 +11,21 @@ void run_texture(Warp& warp, In in, Mask lanes) {
     const auto found = warp.device.textures.find(warp[in.in[0]][lane]);
     if (found == warp.device.textures.end() || found->second.region->freed) {
       warp.device.log.report({Kind::use_after_free, in.location}, [&] {
-        return warp.finding(Kind::use_after_free, in, lane, "fetch through a texture object that does not exist, or whose memory was freed",
-                            "Create it with cudaCreateTextureObject, and keep it and its memory until the kernel has been issued.");
+        return warp.finding(Kind::use_after_free, in, lane,
+                            "fetch through a texture object that does not exist, or whose memory was freed",
+                            "Create it with cudaCreateTextureObject, and keep it and its memory until the "
+                            "kernel has been issued.");
       });
       warp.device.fault = DeviceFault::illegal_address;
       throw KernelAborted{};
     }
     const Word x = warp[in.in[1]][lane];
-    const Texel texel = in.type == Type::f32 ? sample(found->second, {from_word<float>(x), from_word<float>(warp[in.in[2]][lane])})
-                                             : fetch(found->second, from_word<std::int32_t>(x));
-    for (unsigned channel = 0; channel < texel.size(); ++channel) warp[in.out[channel]][lane] = texel[channel];
+    const Texel texel =
+        in.type == Type::f32
+            ? sample(found->second, {from_word<float>(x), from_word<float>(warp[in.in[2]][lane])})
+            : fetch(found->second, from_word<std::int32_t>(x));
+    for (unsigned channel = 0; channel < texel.size(); ++channel)
+      warp[in.out[channel]][lane] = texel[channel];
   }
   for (const Register result : in.out) propagate(warp, in, result, lanes, 3);
   warp.count(in, Counter::texture_fetches, lane_count(lanes));
@@ -33,10 +38,13 @@ void decode_texture(Decoder& decoder) {
   const Type coordinate_type = decoder.set_type();
   const auto targets = Decoder::elements(decoder.operand(0));
   const auto& address = decoder.operand(1).parts;
-  if (!gives_words || decoder.operand_count() != 2 || targets.size() != 4 || address.size() != 2) decoder.reject();
+  if (!gives_words || decoder.operand_count() != 2 || targets.size() != 4 || address.size() != 2)
+    decoder.reject();
   const auto coordinates = Decoder::elements(address[1]);
-  if (coordinates.size() < decoder->count || (decoder->count == 2 && coordinate_type != Type::f32)) decoder.reject();
-  for (std::size_t channel = 0; channel < 4; ++channel) decoder->out[channel] = decoder.target(targets[channel]);
+  if (coordinates.size() < decoder->count || (decoder->count == 2 && coordinate_type != Type::f32))
+    decoder.reject();
+  for (std::size_t channel = 0; channel < 4; ++channel)
+    decoder->out[channel] = decoder.target(targets[channel]);
   decoder->in[0] = decoder.source(address[0], Type::u64);
   decoder->in[1] = decoder.source(coordinates[0], coordinate_type);
   decoder->in[2] = decoder->count == 2 ? decoder.source(coordinates[1], coordinate_type) : decoder.literal(0);

@@ -21,12 +21,15 @@ Extent visible_extent(Warp& warp, const Region& region) {
 void note_footprint(const Access& access) {
   Launch& launch = access.warp.launch;
   const auto [entry, first_touch] = launch.footprints.try_emplace(access.region);
-  if (first_touch && access.region->kind == RegionKind::registered) launch.device.fetch_registered(*access.region);
+  if (first_touch && access.region->kind == RegionKind::registered)
+    launch.device.fetch_registered(*access.region);
   // The host is meant to write a flag that a kernel polls.
   if (!access.writes() && access.instruction.strength != Strength::plain) return;
   Footprint::Range& range = access.writes() ? entry->second.written : entry->second.read;
   for (const unsigned lane : EachLane(access.lanes)) range.add(access.offsets[lane], access.width);
-  if (access.instruction.role == Role::store && access.instruction.strength != Strength::plain) launch.operation.signals_host = true;
+  const Instruction& instruction = access.instruction;
+  launch.operation.signals_host |= instruction.reaches_host || (instruction.role == Role::store &&
+                                                                instruction.strength != Strength::plain);
 }
 
 }  // namespace
@@ -52,7 +55,8 @@ Accesses::Accesses(Warp& warp, const Instruction& instruction, Mask lanes)
   const Word significant = window == 0 ? ~Word{0} : low_bits(32);
   const Word offset = instruction.offset;
   const Lanes& base = warp[instruction.in[0]];
-  for (unsigned lane = 0; lane < warp_size; ++lane) addresses_[lane] = window + ((base[lane] + offset) & significant);
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    addresses_[lane] = window + ((base[lane] + offset) & significant);
 }
 
 // Takes the lanes that may use the region of the first remaining one. False if that lane itself may not.
@@ -72,7 +76,8 @@ bool Accesses::gather() {
   }
   access_.lanes = remaining_ & ~static_cast<Mask>(outside);
   if (region->kind == RegionKind::local) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) access_.offsets[lane] += access_.warp.stack_offset(lane, 0);
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      access_.offsets[lane] += access_.warp.stack_offset(lane, 0);
   }
   return has_lane(access_.lanes, leader);
 }

@@ -81,11 +81,14 @@ void Block::release(std::optional<unsigned> barrier) {
         continue;
       }
       const Barrier& state = barriers_[path.awaited];
-      if (const auto reduction = static_cast<BarrierReduction>(path.at->variant); reduction != BarrierReduction::none) {
-        const std::array<Word, 3> results = {state.true_predicates, to_word(state.true_predicates == state.threads),
+      if (const auto reduction = static_cast<BarrierReduction>(path.at->variant);
+          reduction != BarrierReduction::none) {
+        const std::array<Word, 3> results = {state.true_predicates,
+                                             to_word(state.true_predicates == state.threads),
                                              to_word(state.true_predicates > 0)};
         warp.enter(*path.frame);
-        for (const unsigned lane : EachLane(path.lanes)) warp[path.at->out[0]][lane] = results[path.at->variant];
+        for (const unsigned lane : EachLane(path.lanes))
+          warp[path.at->out[0]][lane] = results[path.at->variant];
         warp.set_defined(path.at->out[0], path.lanes);
       }
       warp.park({path.frame, path.at + 1, path.lanes});

@@ -25,7 +25,8 @@ class FindingLog {
   template <typename Describe>
   void report(const Key& key, Describe describe) {
     const auto [low, high] = std::minmax(key.first, key.second);
-    const std::uint64_t packed = static_cast<std::uint64_t>(key.kind) << 48 | std::uint64_t{key.variant} << 32 | std::uint64_t{low} << 16 | high;
+    const std::uint64_t packed = static_cast<std::uint64_t>(key.kind) << 48 |
+                                 std::uint64_t{key.variant} << 32 | std::uint64_t{low} << 16 | high;
     if (const auto seen = positions_.find(packed); seen != positions_.end()) {
       ++findings_[seen->second].count;
     } else if (counts_by_kind_[key.kind]++ < most_of_a_kind) {

@@ -17,7 +17,8 @@ enum class Strength : std::uint8_t {
   plain,
   marked_volatile,
   atomic,
-  // A load that is meant to meet other threads' writes: it polls a flag, or takes a first guess for an atomic.
+  // A load that is meant to meet other threads' writes: it polls a flag, or takes a first guess for an
+  // atomic.
   watching,
 };
 
@@ -25,13 +26,15 @@ enum class Strength : std::uint8_t {
 struct Stamp {
   std::uint64_t bits = 0;
 
-  static constexpr Stamp of(Time time, LocationId location, Strength strength) {
-    return {std::uint64_t{time} << 32 | std::uint64_t{location} << 16 | static_cast<std::uint64_t>(strength) << 10};
+  static constexpr Stamp of(Time time, LocationId location, Strength strength, bool writes) {
+    return {std::uint64_t{time} << 32 | std::uint64_t{writes} << 31 | std::uint64_t{location} << 16 |
+            static_cast<std::uint64_t>(strength) << 10};
   }
   constexpr Stamp with(unsigned thread, unsigned bytes) const { return {bits | bytes << 12 | thread}; }
 
   constexpr Time time() const { return static_cast<Time>(bits >> 32); }
-  constexpr LocationId location() const { return static_cast<LocationId>(bits >> 16); }
+  constexpr LocationId location() const { return (bits >> 16) & last_location; }
+  constexpr bool wrote() const { return ((bits >> 31) & 1) != 0; }
   constexpr unsigned bytes() const { return (bits >> 12) & 0xF; }
   constexpr Strength strength() const { return static_cast<Strength>((bits >> 10) & 3); }
   constexpr unsigned thread() const { return bits & 0x3FF; }
@@ -41,7 +44,7 @@ struct Stamp {
 struct Cell {
   Stamp write;
   Stamp last_read;
-  Stamp distant_read;
+  Stamp distant_read;  // or a plain write that atomics have followed
 };
 
 // For each stream, how many of its operations come before.
@@ -97,7 +100,9 @@ class History {
 
   // Appends an operation to its stream and numbers it.
   Operation& add(Operation operation);
-  std::uint32_t issued(unsigned stream) const { return stream < streams_.size() ? streams_[stream].size() : 0; }
+  std::uint32_t issued(unsigned stream) const {
+    return stream < streams_.size() ? streams_[stream].size() : 0;
+  }
 
   // Returns the slice's start.
   Time begin_slice(Operation& operation, std::uint64_t block);

@@ -10,7 +10,8 @@ namespace warpgrade::sim {
 
 inline constexpr unsigned warp_size = 32;
 
-// Every register is a word in each lane. Bits above the type's width mean nothing, so readers extend and writers need not.
+// Every register is a word in each lane. Bits above the type's width mean nothing, so readers extend and
+// writers need not.
 using Word = std::uint64_t;
 struct alignas(64) Lanes : std::array<Word, warp_size> {};
 
@@ -76,7 +77,8 @@ constexpr T from_word(Word word) {
 template <typename T>
 constexpr Word to_word(T value) {
   if constexpr (std::is_same_v<T, float>) {
-    return value == value ? std::bit_cast<std::uint32_t>(value) : 0x7FFFFFFFU;  // NOLINT(misc-redundant-expression)
+    return value == value ? std::bit_cast<std::uint32_t>(value)
+                          : 0x7FFFFFFFU;  // NOLINT(misc-redundant-expression)
   } else if constexpr (std::is_same_v<T, double>) {
     return std::bit_cast<Word>(value);
   } else {
@@ -93,7 +95,8 @@ struct Dim3 {
   unsigned dimensions() const { return z > 1 ? 3 : 1 + static_cast<unsigned>(y > 1); }
   // The coordinates of the element with this number, x running fastest.
   std::array<unsigned, 3> coordinates(std::uint64_t number) const {
-    return {static_cast<unsigned>(number % x), static_cast<unsigned>(number / x % y), static_cast<unsigned>(number / x / y)};
+    return {static_cast<unsigned>(number % x), static_cast<unsigned>(number / x % y),
+            static_cast<unsigned>(number / x / y)};
   }
 };
 

@@ -2,7 +2,8 @@
 
 namespace warpgrade::sim {
 
-Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after, KernelTally& counts, const LaunchSetup& setup)
+Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after,
+               KernelTally& counts, const LaunchSetup& setup)
     : device(on),
       kernel(routine),
       operation(as),
@@ -39,13 +40,15 @@ void Launch::admit_block() {
 }
 
 Progress Launch::run_blocks() {
-  // A round in which nothing is stored may still move threads up to a store, so one such round proves nothing.
+  // A round in which nothing is stored may still move threads up to a store, so one such round proves
+  // nothing.
   constexpr unsigned quiet_rounds_when_stuck = 3;
   const std::uint64_t blocks = operation.grid.volume();
   for (unsigned quiet_rounds = 0; quiet_rounds < quiet_rounds_when_stuck;) {
     const std::uint64_t stores_before = stores;
     const std::size_t idle_before = idle_.size();
-    for (std::size_t index = 0; index < resident_.size() || (next_block_ < blocks && index < most_resident_);) {
+    for (std::size_t index = 0;
+         index < resident_.size() || (next_block_ < blocks && index < most_resident_);) {
       if (index == resident_.size()) admit_block();
       if (resident_[index]->run() == Progress::spinning) {
         ++index;

@@ -1,4 +1,5 @@
-// One launch of a kernel. Blocks run one after another; only when they wait for each other are several resident.
+// One launch of a kernel. Blocks run one after another; only when they wait for each other are several
+// resident.
 #pragma once
 
 #include "sim/machine/block.hpp"
@@ -27,9 +28,11 @@ struct LaunchSetup {
 
 class Launch {
  public:
-  Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after, KernelTally& counts, const LaunchSetup& setup);
+  Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after, KernelTally& counts,
+         const LaunchSetup& setup);
 
-  // Returns `spinning` if it can only go on once the host or another kernel has written something; call it again then.
+  // Returns `spinning` if it can only go on once the host or another kernel has written something; call it
+  // again then.
   Progress run();
 
   Device& device;

@@ -1,7 +1,6 @@
 #include "sim/machine/locations.hpp"
 
 #include <filesystem>
-#include <limits>
 
 #include <fmt/format.h>
 
@@ -31,7 +30,9 @@ LocationId Locations::intern(const std::vector<Place>& stack) {
     if (name.starts_with(source_root_)) name.erase(0, source_root_.size());
     if (sources_.contains(name)) {
       const Place own{name, frame.line};
-      if (location.frames.size() == most_frames || (!location.frames.empty() && location.frames.back() == own)) continue;
+      if (location.frames.size() == most_frames ||
+          (!location.frames.empty() && location.frames.back() == own))
+        continue;
       location.frames.push_back(own);
       key += fmt::format("{}:{}|", name, frame.line);
     } else if (location.frames.empty() && library_of_path(name) != Library::none) {
@@ -40,7 +41,7 @@ LocationId Locations::intern(const std::vector<Place>& stack) {
   }
   key += std::to_string(static_cast<int>(location.library));
   if (const auto known = ids_.find(key); known != ids_.end()) return known->second;
-  if (locations_.size() > std::numeric_limits<LocationId>::max()) return unknown_location;
+  if (locations_.size() > last_location) return unknown_location;
   locations_.push_back(std::move(location));
   return ids_[key] = static_cast<LocationId>(locations_.size() - 1);
 }

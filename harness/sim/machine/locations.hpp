@@ -11,6 +11,7 @@ namespace warpgrade::sim {
 
 using LocationId = std::uint16_t;
 inline constexpr LocationId unknown_location = 0;
+inline constexpr LocationId last_location = 0x7FFF;
 
 // Code that NVIDIA wrote. It relies on the hardware in ways that a student's code may not.
 enum class Library : std::uint8_t { none, cooperative_groups, cub, thrust };

@@ -94,7 +94,8 @@ void read_region(const Region& region, std::size_t offset, std::span<std::byte> 
   const ByteState* states = region.states.get() + offset;
   if (region.is_mapped() || std::memchr(states, 0, bytes.size()) == nullptr) return;
   for (std::size_t at = 0; at < bytes.size(); ++at) {
-    if (states[at] == ByteState::unwritten) bytes[at] = static_cast<std::byte>(garbage_word >> ((offset + at) % 4 * 8));
+    if (states[at] == ByteState::unwritten)
+      bytes[at] = static_cast<std::byte>(garbage_word >> ((offset + at) % 4 * 8));
   }
 }
 

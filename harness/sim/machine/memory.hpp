@@ -30,7 +30,8 @@ inline constexpr Word stack_start = 1 << 20;
 class Memory {
  public:
   // `mapped_file` backs the mapped window.
-  Memory(int mapped_file, std::size_t capacity) : mapped_(mapped_file, mapped_window.size), capacity_(capacity) {}
+  Memory(int mapped_file, std::size_t capacity)
+      : mapped_(mapped_file, mapped_window.size), capacity_(capacity) {}
 
   // Null if there is no room.
   Region* allocate(RegionKind kind, std::size_t size, std::string name);
@@ -73,7 +74,8 @@ void copy_region(Region& from, std::size_t from_offset, Region& to, std::size_t 
 
 // "a[17]", or "byte 68 of a" where the offset is no whole element.
 std::string element_text(std::string_view name, std::int64_t offset, unsigned element_bytes);
-// Sets the finding's buffer and index, and returns the element's text. `width` serves where the element size is unknown.
+// Sets the finding's buffer and index, and returns the element's text. `width` serves where the element size
+// is unknown.
 std::string name_element(Finding& finding, const Region& region, std::int64_t offset, unsigned width);
 
 }  // namespace warpgrade::sim

@@ -18,7 +18,8 @@ inline constexpr std::size_t stack_bytes = 64 << 10;
 inline constexpr std::size_t default_heap_bytes = 8 << 20;
 inline constexpr std::size_t pitch_alignment = 512;
 
-// Rates for the timeline, each per microsecond. Nothing has a fixed latency: that would hide overlap at small sizes.
+// Rates for the timeline, each per microsecond. Nothing has a fixed latency: that would hide overlap at small
+// sizes.
 inline constexpr double cycles = 1500;
 inline constexpr double link_bytes = 12'000;
 inline constexpr double memory_bytes = 300'000;

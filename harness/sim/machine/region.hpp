@@ -30,11 +30,11 @@ class Zeroed {
 };
 
 enum class RegionKind : std::uint8_t {
-  device,      // cudaMalloc
-  heap,        // malloc in a kernel
-  variable,    // __device__
-  constant,    // __constant__
-  array,       // cudaMallocArray
+  device,    // cudaMalloc
+  heap,      // malloc in a kernel
+  variable,  // __device__
+  constant,  // __constant__
+  array,     // cudaMallocArray
   pinned,
   managed,
   registered,  // the program's own memory, of which the region holds a copy while a kernel runs
@@ -89,7 +89,9 @@ struct Region {
   bool is_mapped() const { return kind == RegionKind::pinned || kind == RegionKind::managed; }
   bool is_shared() const { return kind == RegionKind::static_shared || kind == RegionKind::dynamic_shared; }
   bool is_global() const { return kind < RegionKind::static_shared && kind != RegionKind::constant; }
-  bool holds(Word address, std::size_t bytes) const { return bytes <= size && address - base <= size - bytes; }
+  bool holds(Word address, std::size_t bytes) const {
+    return bytes <= size && address - base <= size - bytes;
+  }
 
   // Both have one entry for every four bytes, and are created on first use.
   OriginId* origins() { return per_word(origins_); }

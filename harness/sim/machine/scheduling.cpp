@@ -44,7 +44,8 @@ Progress Warp::run() {
   return Progress::finished;
 }
 
-// The simulator's inner loop. It ends when the lanes part or wait or, if other paths could join them, at a new block.
+// The simulator's inner loop. It ends when the lanes part or wait or, if other paths could join them, at a
+// new block.
 void Warp::run_path(Path path, bool alone) {
   enter(*path.frame);
   active_ = path.lanes;
@@ -82,15 +83,17 @@ void Warp::account(const Instruction& last, Mask lanes, std::uint64_t executed) 
     device.instructions_left -= executed;
     return;
   }
-  device.log.stop(finding(Kind::timeout, last, first_lane(lanes),
-                          fmt::format("the kernels did not end within {} warp instructions", device.job.limits.instructions),
-                          "Look for a loop that never ends, a wait for a value that no thread writes, or far too much work."));
+  device.log.stop(finding(
+      Kind::timeout, last, first_lane(lanes),
+      fmt::format("the kernels did not end within {} warp instructions", device.job.limits.instructions),
+      "Look for a loop that never ends, a wait for a value that no thread writes, or far too much work."));
 }
 
 void Warp::park(Path path) {
   active_ &= ~path.lanes;
   for (Path& other : paths_) {
-    if (other.frame == path.frame && other.at == path.at && other.wait == path.wait && other.awaited == path.awaited) {
+    if (other.frame == path.frame && other.at == path.at && other.wait == path.wait &&
+        other.awaited == path.awaited) {
       other.lanes |= path.lanes;
       return;
     }
@@ -120,7 +123,8 @@ Mask Warp::meet(const Instruction& instruction, Mask lanes, Register members, Re
     exchange_.values[lane] = values_[offered][lane];
   }
   exchange_.undefined = (exchange_.undefined & ~lanes) | (undefined(offered) & lanes);
-  for (const unsigned lane : EachLane(undefined(offered) & lanes)) exchange_.origins[lane] = origin_of(offered, lane, instruction);
+  for (const unsigned lane : EachLane(undefined(offered) & lanes))
+    exchange_.origins[lane] = origin_of(offered, lane, instruction);
   if ((awaited & live_ & ~lanes) == 0) return lanes;
   park({frame_, &instruction, lanes, Wait::rendezvous, awaited});
   return 0;

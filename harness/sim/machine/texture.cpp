@@ -13,12 +13,14 @@ constexpr double weight_steps = 256;
 
 std::uint32_t convert_channel(const Texture& texture, Word raw) {
   const unsigned bits = 8 * texture.channel_bytes;
-  if (texture.channel == Texture::Channel::floating) return bits == 16 ? to_word(static_cast<float>(half_format.value_of(raw))) : raw;
+  if (texture.channel == Texture::Channel::floating)
+    return bits == 16 ? to_word(static_cast<float>(half_format.value_of(raw))) : raw;
   const bool is_signed = texture.channel == Texture::Channel::signed_integer;
   const Word sign = is_signed ? Word{1} << (bits - 1) : 0;
   const auto value = static_cast<std::int64_t>((raw ^ sign) - sign);
   if (!texture.normalises_values) return static_cast<std::uint32_t>(value);
-  return to_word(std::max(-1.0F, static_cast<float>(value) / static_cast<float>(low_bits(is_signed ? bits - 1 : bits))));
+  return to_word(
+      std::max(-1.0F, static_cast<float>(value) / static_cast<float>(low_bits(is_signed ? bits - 1 : bits))));
 }
 
 Texel texel_at(const Texture& texture, std::int64_t x, std::int64_t y) {
@@ -26,7 +28,8 @@ Texel texel_at(const Texture& texture, std::int64_t x, std::int64_t y) {
   const std::size_t start = texture.offset + y * texture.pitch + x * texture.channel_bytes * texture.channels;
   for (std::size_t channel = 0; channel < texture.channels; ++channel) {
     Word raw = 0;
-    read_region(*texture.region, start + channel * texture.channel_bytes, {reinterpret_cast<std::byte*>(&raw), texture.channel_bytes});
+    read_region(*texture.region, start + channel * texture.channel_bytes,
+                {reinterpret_cast<std::byte*>(&raw), texture.channel_bytes});
     texel[channel] = convert_channel(texture, raw);
   }
   return texel;
@@ -38,7 +41,8 @@ std::int64_t addressed(const Texture& texture, unsigned axis, std::int64_t index
   const Texture::Addressing mode = texture.addressing[axis];
   if (mode == Texture::Addressing::border) return index >= extent ? -1 : index;
   // Wrapping and mirroring work on normalised coordinates only.
-  if (mode == Texture::Addressing::clamp || !texture.normalises_coordinates) return std::clamp<std::int64_t>(index, 0, extent - 1);
+  if (mode == Texture::Addressing::clamp || !texture.normalises_coordinates)
+    return std::clamp<std::int64_t>(index, 0, extent - 1);
   const std::int64_t period = mode == Texture::Addressing::wrap ? extent : 2 * extent;
   const std::int64_t within = (index % period + period) % period;
   return within < extent ? within : period - 1 - within;
@@ -77,10 +81,12 @@ Texel sample(const Texture& texture, std::array<float, 2> coordinates) {
     const double share = (right != 0 ? weight[0] : 1 - weight[0]) * (below != 0 ? weight[1] : 1 - weight[1]);
     if (share == 0) continue;
     const Texel texel = texel_near(texture, corner[0] + right, corner[1] + below);
-    for (unsigned channel = 0; channel < 4; ++channel) sum[channel] += share * from_word<float>(texel[channel]);
+    for (unsigned channel = 0; channel < 4; ++channel)
+      sum[channel] += share * from_word<float>(texel[channel]);
   }
   Texel filtered{};
-  for (unsigned channel = 0; channel < 4; ++channel) filtered[channel] = to_word(static_cast<float>(sum[channel]));
+  for (unsigned channel = 0; channel < 4; ++channel)
+    filtered[channel] = to_word(static_cast<float>(sum[channel]));
   return filtered;
 }
 

@@ -12,8 +12,10 @@ Warp::Warp(Block& owner, unsigned number)
       first_thread(number * warp_size),
       existing(static_cast<Mask>(low_bits(launch.threads - first_thread))),
       line_counts_(&launch.tally.lines),
-      stack_bytes_(round_up(launch.kernel.frame_bytes + (launch.kernel.calls_functions ? model::stack_bytes : 0), 16)) {
-  for (const unsigned lane : EachLane(existing)) thread_index[lane] = launch.operation.block.coordinates(first_thread + lane);
+      stack_bytes_(round_up(
+          launch.kernel.frame_bytes + (launch.kernel.calls_functions ? model::stack_bytes : 0), 16)) {
+  for (const unsigned lane : EachLane(existing))
+    thread_index[lane] = launch.operation.block.coordinates(first_thread + lane);
 }
 
 void Warp::start() {
@@ -37,7 +39,8 @@ Region& Warp::stacks() {
 }
 
 Frame& Warp::open_frame(const Routine& routine, Mask lanes, std::uint32_t offset) {
-  const auto unused = std::ranges::find_if(frames_, [&](const auto& frame) { return frame->lanes == 0 && frame->routine == &routine; });
+  const auto unused = std::ranges::find_if(
+      frames_, [&](const auto& frame) { return frame->lanes == 0 && frame->routine == &routine; });
   Frame& frame = unused != frames_.end() ? **unused : *frames_.emplace_back(std::make_unique<Frame>());
   if (frame.routine == nullptr) {
     Lanes garbage;
@@ -55,7 +58,8 @@ Frame& Warp::open_frame(const Routine& routine, Mask lanes, std::uint32_t offset
   frame.values[routine.frame_pointer].fill(stack_start + offset);
   if (routine.frame_bytes > 0) {
     for (const unsigned lane : EachLane(lanes)) {
-      std::fill_n(stacks().states.get() + stack_offset(lane, offset), routine.frame_bytes, ByteState::unwritten);
+      std::fill_n(stacks().states.get() + stack_offset(lane, offset), routine.frame_bytes,
+                  ByteState::unwritten);
     }
   }
   // Decoding a function adds locations.
@@ -99,23 +103,28 @@ void Warp::set_undefined(Register number, unsigned lane, OriginId origin) {
 }
 
 OriginId Warp::origin_of(Register number, unsigned lane, const Instruction& reader) const {
-  return has_lane(taints_[number].traced, lane) ? frame_->origins.get()[number][lane] : Origins::unset_variable(reader.location);
+  return has_lane(taints_[number].traced, lane) ? frame_->origins.get()[number][lane]
+                                                : Origins::unset_variable(reader.location);
 }
 
 // A loop that waits for the clock would use up the instruction budget, so there the clock runs ever faster.
 std::uint64_t Warp::read_clock() {
   constexpr std::uint64_t patient_reads = 64;
   constexpr std::uint64_t cycles_per_instruction = 4;
-  if (++clock_reads_ > patient_reads) clock_skipped_ = std::min(clock_skipped_ + clock_skipped_ / 64 + 16, Word{1} << 50);
-  const std::uint64_t elapsed = cycles_per_instruction * (instructions_of(first_lane(active_)) + clock_reads_) + clock_skipped_;
+  if (++clock_reads_ > patient_reads)
+    clock_skipped_ = std::min(clock_skipped_ + clock_skipped_ / 64 + 16, Word{1} << 50);
+  const std::uint64_t elapsed =
+      cycles_per_instruction * (instructions_of(first_lane(active_)) + clock_reads_) + clock_skipped_;
   launch.cycles_observed = std::max(launch.cycles_observed, elapsed);
   return launch.first_cycle + elapsed;
 }
 
-Finding Warp::finding(Kind kind, const Instruction& at, unsigned lane, std::string message, std::string hint) const {
+Finding Warp::finding(Kind kind, const Instruction& at, unsigned lane, std::string message,
+                      std::string hint) const {
   Finding finding{kind, std::move(message), std::move(hint)};
   device.locations.place(finding, at.location);
-  for (const Frame* frame = frame_; frame != nullptr && frame->call != nullptr && finding.line == 0; frame = frame->caller) {
+  for (const Frame* frame = frame_; frame != nullptr && frame->call != nullptr && finding.line == 0;
+       frame = frame->caller) {
     device.locations.place(finding, frame->call->location);
   }
   if (finding.line == 0) device.locations.place(finding, launch.operation.issued_at);

@@ -90,16 +90,20 @@ class Warp {
   void return_from_call(Mask lanes);
   void exit(Mask lanes);
   // Notes what a load or atomic that may be polling saw. A loop that sees the same again is spinning.
-  void note_poll(Word address, Word value) { poll_hash_ = (poll_hash_ + address + 1) * 0x9E3779B97F4A7C15 + value; }
-  // On a GPU the other warps catch up while one waits for global memory. Doing the same after a read of shared memory
-  // gives a program that lacks a barrier the answer that it gets there, so the race costs it no more than it should.
+  void note_poll(Word address, Word value) {
+    poll_hash_ = (poll_hash_ + address + 1) * 0x9E3779B97F4A7C15 + value;
+  }
+  // On a GPU the other warps catch up while one waits for global memory. Doing the same after a read of
+  // shared memory gives a program that lacks a barrier the answer that it gets there, so the race costs it no
+  // more than it should.
   void note_shared_load() { has_read_shared_ = true; }
   void note_global_load() { stalls_ |= std::exchange(has_read_shared_, false); }
   void note_barrier() { has_read_shared_ = false; }
   std::vector<Path>& paths() { return paths_; }
 
   // Waits until all live lanes of `members` are at an instruction like this one. Returns the lanes that are
-  // there, whose `offered` values are then in `exchange`, or none if `lanes` must wait; the handler runs again later.
+  // there, whose `offered` values are then in `exchange`, or none if `lanes` must wait; the handler runs
+  // again later.
   Mask meet(const Instruction& instruction, Mask lanes, Register members, Register offered);
   struct Exchange {
     Lanes values;
@@ -115,14 +119,17 @@ class Warp {
   void count(const Instruction& instruction, Counter counter, std::uint64_t amount) {
     (*line_counts_)[instruction.location][static_cast<std::size_t>(counter)] += amount;
   }
-  std::uint64_t instructions_of(unsigned lane) const { return uniform_instructions_ + lane_instructions_[lane]; }
+  std::uint64_t instructions_of(unsigned lane) const {
+    return uniform_instructions_ + lane_instructions_[lane];
+  }
   std::array<std::uint32_t, warp_size> shared_words_loaded{};
   std::uint64_t read_clock();
 
   WarpOrder order;
 
   // A finding at the instruction, with the kernel, block and thread filled in.
-  Finding finding(Kind kind, const Instruction& at, unsigned lane, std::string message, std::string hint) const;
+  Finding finding(Kind kind, const Instruction& at, unsigned lane, std::string message,
+                  std::string hint) const;
 
  private:
   Frame& open_frame(const Routine& routine, Mask lanes, std::uint32_t stack_offset);

@@ -23,15 +23,23 @@ struct End {
 };
 
 // The real runtime only says that the call failed. This says why, as a finding of its own.
-[[noreturn]] void reject_range(Runtime& runtime, const Region& region, Word address, std::size_t extent, const char* verb) {
+[[noreturn]] void reject_range(Runtime& runtime, const Region& region, Word address, std::size_t extent,
+                               const char* verb) {
   const Kind kind = region.freed ? Kind::use_after_free : Kind::out_of_bounds;
   runtime.device.log.report({kind, runtime.call.location}, [&] {
-    Finding finding = runtime.finding(kind, "", region.freed ? "Free memory only after its last use."
-                                                              : "Sizes are in bytes. Check the offset and the size, above all of a last, shorter chunk.");
-    const std::string start = name_element(finding, region, static_cast<std::int64_t>(address - region.base), 0);
-    finding.message = fmt::format("{} {} {} from {}, {}", runtime.call.name, verb, count_of(extent, "byte"), start,
-                                  region.freed ? "which has been freed" : "but it has only " + count_of(region.size, "byte") + " in all");
-    runtime.device.locations.relate(finding, region.freed ? region.freed_at : region.allocated_at, region.freed ? "freed here" : "allocated here");
+    Finding finding = runtime.finding(
+        kind, "",
+        region.freed
+            ? "Free memory only after its last use."
+            : "Sizes are in bytes. Check the offset and the size, above all of a last, shorter chunk.");
+    const std::string start =
+        name_element(finding, region, static_cast<std::int64_t>(address - region.base), 0);
+    finding.message =
+        fmt::format("{} {} {} from {}, {}", runtime.call.name, verb, count_of(extent, "byte"), start,
+                    region.freed ? "which has been freed"
+                                 : "but it has only " + count_of(region.size, "byte") + " in all");
+    runtime.device.locations.relate(finding, region.freed ? region.freed_at : region.allocated_at,
+                                    region.freed ? "freed here" : "allocated here");
     return finding;
   });
   throw ApiError{cudaErrorInvalidValue, "the range is not inside one allocation, so nothing is done"};
@@ -39,29 +47,36 @@ struct End {
 
 End resolve(Runtime& runtime, Rows rows, Shape shape, const char* verb) {
   if (shape.width > largest_extent || shape.height > largest_extent / std::max<std::size_t>(rows.pitch, 1)) {
-    throw ApiError{cudaErrorInvalidValue, "the size is impossibly large", "A negative int becomes a huge size_t. Check the last chunk's size."};
+    throw ApiError{cudaErrorInvalidValue, "the size is impossibly large",
+                   "A negative int becomes a huge size_t. Check the last chunk's size."};
   }
   const std::size_t extent = (shape.height - 1) * rows.pitch + shape.width;
   Region* region = runtime.device.memory.nearest(Host::not_null(rows.address));
-  if (region != nullptr && (region->freed || !region->holds(rows.address, extent))) reject_range(runtime, *region, rows.address, extent, verb);
+  if (region != nullptr && (region->freed || !region->holds(rows.address, extent)))
+    reject_range(runtime, *region, rows.address, extent, verb);
   return {rows, region};
 }
 
 void check_direction(const End& to, const End& from, int direction) {
-  if (direction < cudaMemcpyHostToHost || direction > cudaMemcpyDefault) throw ApiError{cudaErrorInvalidMemcpyDirection, "there is no such direction"};
+  if (direction < cudaMemcpyHostToHost || direction > cudaMemcpyDefault)
+    throw ApiError{cudaErrorInvalidMemcpyDirection, "there is no such direction"};
   const bool to_device = direction == cudaMemcpyHostToDevice || direction == cudaMemcpyDeviceToDevice;
   const bool from_device = direction == cudaMemcpyDeviceToHost || direction == cudaMemcpyDeviceToDevice;
   if ((to_device && to.region == nullptr) || (from_device && from.region == nullptr)) {
     throw ApiError{cudaErrorInvalidValue,
-                   fmt::format("the direction says that the {} is on the device, but it is host memory", to_device && to.region == nullptr ? "destination" : "source"),
-                   "The order is (destination, source, bytes, direction). Check it, and that you pass the pointer and not its address."};
+                   fmt::format("the direction says that the {} is on the device, but it is host memory",
+                               to_device && to.region == nullptr ? "destination" : "source"),
+                   "The order is (destination, source, bytes, direction). Check it, and that you pass the "
+                   "pointer and not its address."};
   }
 }
 
 class Copy {
  public:
-  Copy(Runtime& runtime, End to, End from, Shape shape, bool awaited) : runtime_(runtime), to_(to), from_(from), shape_(shape), awaited_(awaited) {
-    if (shape.width * shape.height > runtime.device.memory.capacity()) runtime.stop_unsupported("a copy of this size");
+  Copy(Runtime& runtime, End to, End from, Shape shape, bool awaited)
+      : runtime_(runtime), to_(to), from_(from), shape_(shape), awaited_(awaited) {
+    if (shape.width * shape.height > runtime.device.memory.capacity())
+      runtime.stop_unsupported("a copy of this size");
     // Pageable memory is read during the call, so the program may change it afterwards.
     if (from.region == nullptr) fetch();
   }
@@ -93,7 +108,8 @@ class Copy {
   }
 
   void fetch() {
-    for (std::size_t row = 0; row < shape_.height; ++row) runtime_.host.read(from_.address_of(row), staged_row(row));
+    for (std::size_t row = 0; row < shape_.height; ++row)
+      runtime_.host.read(from_.address_of(row), staged_row(row));
   }
 
   void move_row(std::size_t row, LocationId location) {
@@ -118,7 +134,8 @@ class Copy {
   double count() const {
     const auto bytes = static_cast<double>(shape_.width * shape_.height);
     if (engine() != Engine::compute) {
-      runtime_.counters[engine() == Engine::upload ? Counter::bytes_to_device : Counter::bytes_to_host] += bytes;
+      runtime_.counters[engine() == Engine::upload ? Counter::bytes_to_device : Counter::bytes_to_host] +=
+          bytes;
       return bytes / model::link_bytes;
     }
     if (to_.is_on_host()) return 0;
@@ -136,25 +153,34 @@ class Copy {
 
 }  // namespace
 
-void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int direction, std::optional<StreamHandle> stream) {
+void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int direction,
+                std::optional<StreamHandle> stream) {
   const Operation operation = runtime.operation_in(stream.value_or(StreamHandle{}));
   if (shape.width == 0 || shape.height == 0) return;
-  if (shape.width > to_rows.pitch || shape.width > from_rows.pitch) throw ApiError{cudaErrorInvalidPitchValue, "a pitch is smaller than the width"};
+  if (shape.width > to_rows.pitch || shape.width > from_rows.pitch)
+    throw ApiError{cudaErrorInvalidPitchValue, "a pitch is smaller than the width"};
   const End to = resolve(runtime, to_rows, shape, "writes");
   const End from = resolve(runtime, from_rows, shape, "reads");
   check_direction(to, from, direction);
 
   const bool pageable = to.region == nullptr || from.region == nullptr;
   if (stream && pageable && runtime.device.locations[runtime.call.location].library == Library::none) {
-    runtime.report(Kind::api_error, fmt::format("{} uses pageable host memory, so the host waits and the copy overlaps nothing", runtime.call.name),
-                   "Allocate the host buffer with cudaMallocHost.", Severity::warning);
+    runtime.report(
+        Kind::api_error,
+        fmt::format("{} uses pageable host memory, so the host waits and the copy overlaps nothing",
+                    runtime.call.name),
+        "Allocate the host buffer with cudaMallocHost.", Severity::warning);
   }
   // Even the synchronous form returns early from a copy within the device.
-  const bool within_device = !to.is_on_host() && !from.is_on_host() && !to.region->is_mapped() && !from.region->is_mapped();
-  const bool awaited = stream ? to.region == nullptr || (to.is_on_host() && from.is_on_host()) : !within_device;
+  const bool within_device =
+      !to.is_on_host() && !from.is_on_host() && !to.region->is_mapped() && !from.region->is_mapped();
+  const bool awaited =
+      stream ? to.region == nullptr || (to.is_on_host() && from.is_on_host()) : !within_device;
   Copy copy(runtime, to, from, shape, awaited);
   const Engine engine = copy.engine();
-  const VectorClock clock = runtime.queue.issue(operation, {.engine = engine, .needs_host = to.is_remote() || from.is_remote(), .run = std::move(copy)});
+  const VectorClock clock = runtime.queue.issue(
+      operation,
+      {.engine = engine, .needs_host = to.is_remote() || from.is_remote(), .run = std::move(copy)});
   if (awaited) runtime.wait_for(clock);
   if (!awaited && pageable) runtime.queue.delay_host(clock);
 }
@@ -164,7 +190,9 @@ void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::opti
   if (shape.width == 0 || shape.height == 0) return;
   if (shape.width > rows.pitch) throw ApiError{cudaErrorInvalidValue, "the pitch is smaller than the width"};
   const End to = resolve(runtime, rows, shape, "writes");
-  if (to.region == nullptr) throw ApiError{cudaErrorInvalidValue, "the pointer is to pageable host memory", "Use memset for host memory."};
+  if (to.region == nullptr)
+    throw ApiError{cudaErrorInvalidValue, "the pointer is to pageable host memory",
+                   "Use memset for host memory."};
   const bool awaited = !stream && (to.is_on_host() || to.region->is_mapped());
   const auto fill = [&runtime, to, value, shape, awaited](Work& work) {
     if (to.region->freed) return 0.0;

@@ -9,7 +9,8 @@
 namespace warpgrade::sim {
 namespace {
 
-// Pageable buffers lie in the mapped window too, but far from every region, so they count as the program's own memory.
+// Pageable buffers lie in the mapped window too, but far from every region, so they count as the program's
+// own memory.
 constexpr Word pageable_start = mapped_window.base + mapped_window.size / 4 * 3;
 
 RegionKind region_kind(MemoryKind memory) {
@@ -20,20 +21,27 @@ RegionKind region_kind(MemoryKind memory) {
 }  // namespace
 
 EntryBuffers::EntryBuffers(Runtime& runtime, const EntryCall& call, int data_file)
-    : runtime_(runtime), call_(call), data_(data_file, call.data_bytes * (runtime.device.job.experiment == Experiment::scramble_host_view ? 2 : 1)) {
+    : runtime_(runtime),
+      call_(call),
+      data_(data_file,
+            call.data_bytes * (runtime.device.job.experiment == Experiment::scramble_host_view ? 2 : 1)) {
   Word next_pageable = pageable_start;
   for (const Argument& argument : call.arguments) {
     if (!argument.pointer) continue;
     Buffer buffer{&argument};
     if (argument.memory == MemoryKind::pageable) {
-      buffer.address = std::exchange(next_pageable, next_pageable + round_up(argument.bytes, page_size()) + page_size());
+      buffer.address =
+          std::exchange(next_pageable, next_pageable + round_up(argument.bytes, page_size()) + page_size());
     } else {
-      buffer.region = runtime.device.memory.allocate(region_kind(argument.memory), argument.bytes, argument.name);
-      if (buffer.region == nullptr) throw GraderFault("the case's buffers exceed the task's limit device_memory_mb");
+      buffer.region =
+          runtime.device.memory.allocate(region_kind(argument.memory), argument.bytes, argument.name);
+      if (buffer.region == nullptr)
+        throw GraderFault("the case's buffers exceed the task's limit device_memory_mb");
       buffer.region->element_bytes = size_of(argument.type);
       buffer.address = buffer.region->base;
     }
-    if (argument.memory != MemoryKind::device) runtime.host.protect(buffer.address, argument.bytes, PROT_READ | PROT_WRITE);
+    if (argument.memory != MemoryKind::device)
+      runtime.host.protect(buffer.address, argument.bytes, PROT_READ | PROT_WRITE);
     buffers_.push_back(buffer);
   }
 }
@@ -49,8 +57,10 @@ void EntryBuffers::prepare(Buffer& buffer) {
     return;
   }
   const std::span<const std::byte> original = data_.bytes().subspan(argument.offset, argument.bytes);
-  const bool scrambles = runtime_.device.job.experiment == Experiment::scramble_host_view && !(on_host && argument.output);
-  const auto decoy = scrambles ? data_.bytes().subspan(call_.data_bytes + argument.offset, argument.bytes) : std::span<std::byte>{};
+  const bool scrambles =
+      runtime_.device.job.experiment == Experiment::scramble_host_view && !(on_host && argument.output);
+  const auto decoy = scrambles ? data_.bytes().subspan(call_.data_bytes + argument.offset, argument.bytes)
+                               : std::span<std::byte>{};
   runtime_.answer_watch.add_input(buffer.address, original, decoy);
   if (on_host) {
     input_bytes_on_host_ += argument.bytes;
@@ -74,8 +84,10 @@ std::vector<Word> EntryBuffers::prepare() {
 }
 
 void EntryBuffers::note_lost(const Region& region) {
-  Finding finding{Kind::use_after_free, fmt::format("{} belongs to the caller, which still needs it, but is freed here", region.name),
-                  "Free only what you have allocated yourself, and do not reset the device."};
+  Finding finding{
+      Kind::use_after_free,
+      fmt::format("{} belongs to the caller, which still needs it, but is freed here", region.name),
+      "Free only what you have allocated yourself, and do not reset the device."};
   finding.buffer = region.name;
   runtime_.device.locations.place(finding, region.freed_at);
   runtime_.device.log.stop(std::move(finding));
@@ -84,17 +96,20 @@ void EntryBuffers::note_lost(const Region& region) {
 void EntryBuffers::collect(SimulatorReport& report) {
   for (const Buffer& buffer : buffers_) {
     if (buffer.region != nullptr && buffer.region->freed) note_lost(*buffer.region);
-    if (buffer.argument->output && buffer.argument->memory == MemoryKind::pinned) runtime_.guards.require_arrived(*buffer.region);
+    if (buffer.argument->output && buffer.argument->memory == MemoryKind::pinned)
+      runtime_.guards.require_arrived(*buffer.region);
   }
   runtime_.queue.join_host(runtime_.queue.mark_everything().clock);
   runtime_.deliver_printed();
   report.input_bytes_read_by_host = input_bytes_on_host_ + runtime_.answer_watch.input_bytes_downloaded();
   if (call_.returns) {
-    report.answer_was_uploaded = runtime_.answer_watch.was_uploaded(std::as_bytes(std::span(&report.return_bits, 1)).first(size_of(*call_.returns)));
+    report.answer_was_uploaded = runtime_.answer_watch.was_uploaded(
+        std::as_bytes(std::span(&report.return_bits, 1)).first(size_of(*call_.returns)));
   }
   for (const Buffer& buffer : buffers_) {
     if (!buffer.argument->output) continue;
-    const std::span<std::byte> result = data_.bytes().subspan(buffer.argument->result_offset, buffer.argument->bytes);
+    const std::span<std::byte> result =
+        data_.bytes().subspan(buffer.argument->result_offset, buffer.argument->bytes);
     if (buffer.region == nullptr) {
       std::copy_n(runtime_.device.memory.mapped_bytes(buffer.address), result.size(), result.data());
     } else {

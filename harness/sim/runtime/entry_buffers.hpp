@@ -1,4 +1,5 @@
-// The entry's arguments. The simulator itself fills the inputs and hands back the outputs, so the program can forge neither.
+// The entry's arguments. The simulator itself fills the inputs and hands back the outputs, so the program can
+// forge neither.
 #pragma once
 
 #include "sim/runtime/runtime.hpp"

@@ -33,7 +33,9 @@ Word Host::not_null(Word address) {
 
 std::byte* Host::directly(Word address, std::size_t size) {
   const Region* region = memory_.find(address);
-  return region != nullptr && region->is_mapped() && region->holds(address, size) ? memory_.mapped_bytes(address) : nullptr;
+  return region != nullptr && region->is_mapped() && region->holds(address, size)
+             ? memory_.mapped_bytes(address)
+             : nullptr;
 }
 
 void Host::read(Word address, std::span<std::byte> bytes) {
@@ -71,12 +73,16 @@ std::string Host::read_string(Word address) {
 }
 
 void Host::protect(Word address, std::size_t size, int protection) const {
-  order({.kind = Order::Kind::protect, .address = address, .size = round_up(size, page_size()), .value = static_cast<Word>(protection)});
+  order({.kind = Order::Kind::protect,
+         .address = address,
+         .size = round_up(size, page_size()),
+         .value = static_cast<Word>(protection)});
 }
 
 void Host::print(int descriptor, std::string_view text) const {
   if (text.empty()) return;
-  order({.kind = Order::Kind::print, .size = text.size(), .value = static_cast<Word>(descriptor)}, std::as_bytes(std::span(text)));
+  order({.kind = Order::Kind::print, .size = text.size(), .value = static_cast<Word>(descriptor)},
+        std::as_bytes(std::span(text)));
 }
 
 void Host::call(Word function, const std::array<Word, 3>& arguments) {

@@ -15,10 +15,12 @@ Dwarf_Word number_in(Dwarf_Die& entry, unsigned name) {
 }
 
 // Appends the places where the code at the address was inlined, the innermost first.
-void add_inlined_calls(Dwarf_Die& parent, Dwarf_Addr address, Dwarf_Files* files, unsigned depth, std::vector<Place>& stack) {
+void add_inlined_calls(Dwarf_Die& parent, Dwarf_Addr address, Dwarf_Files* files, unsigned depth,
+                       std::vector<Place>& stack) {
   constexpr unsigned deepest = 200;
   Dwarf_Die child;
-  for (int status = dwarf_child(&parent, &child); status == 0 && depth < deepest; status = dwarf_siblingof(&child, &child)) {
+  for (int status = dwarf_child(&parent, &child); status == 0 && depth < deepest;
+       status = dwarf_siblingof(&child, &child)) {
     if (dwarf_haspc(&child, address) != 1) continue;
     add_inlined_calls(child, address, files, depth + 1, stack);
     const char* file = dwarf_filesrc(files, number_in(child, DW_AT_call_file), nullptr, nullptr);

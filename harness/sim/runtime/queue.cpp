@@ -23,7 +23,8 @@ Mark Queue::mark(unsigned stream) {
 
 Mark Queue::mark_everything() const {
   Mark all = host_;
-  for (unsigned stream = 0; stream < streams_.size(); ++stream) all.clock.raise(stream, history_.issued(stream));
+  for (unsigned stream = 0; stream < streams_.size(); ++stream)
+    all.clock.raise(stream, history_.issued(stream));
   return all;
 }
 
@@ -43,7 +44,9 @@ VectorClock Queue::issue(const Operation& operation, Work work) {
 
 bool Queue::can_start(const Work& work) const {
   for (unsigned stream = 0; stream < work.after.clock.size(); ++stream) {
-    if (streams_[stream].end_times.size() + (stream == work.operation->stream ? 1 : 0) < work.after.clock[stream]) return false;
+    if (streams_[stream].end_times.size() + (stream == work.operation->stream ? 1 : 0) <
+        work.after.clock[stream])
+      return false;
   }
   return true;
 }
@@ -51,7 +54,8 @@ bool Queue::can_start(const Work& work) const {
 void Queue::advance(bool host_listens) {
   if (std::exchange(advancing_, true)) return;
   for (auto work = pending_.begin(); work != pending_.end();) {
-    const std::optional<double> duration = can_start(*work) && (host_listens || !work->needs_host) ? work->run(*work) : std::nullopt;
+    const std::optional<double> duration =
+        can_start(*work) && (host_listens || !work->needs_host) ? work->run(*work) : std::nullopt;
     if (!duration) {
       ++work;
       continue;

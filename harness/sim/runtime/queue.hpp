@@ -1,6 +1,6 @@
 // Streams, and the order that they, events and the host's waits put on work.
-// Work runs as soon as it is issued, unless it waits for a kernel that is spinning. Which order happened to run
-// decides nothing: races and missing waits are judged on the clocks.
+// Work runs as soon as it is issued, unless it waits for a kernel that is spinning. Which order happened to
+// run decides nothing: races and missing waits are judged on the clocks.
 #pragma once
 
 #include <functional>

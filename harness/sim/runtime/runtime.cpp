@@ -28,7 +28,8 @@ cudaError_t error_of(DeviceFault fault) {
 std::string variable_in(const std::string& line) {
   const std::size_t ampersand = line.find('&', line.find("cuda"));
   if (ampersand == std::string::npos) return "";
-  const std::string name(trim(line.substr(ampersand + 1, line.find_first_of(",)", ampersand) - ampersand - 1)));
+  const std::string name(
+      trim(line.substr(ampersand + 1, line.find_first_of(",)", ampersand) - ampersand - 1)));
   return name.find_first_of(" (&") == std::string::npos ? name : "";
 }
 
@@ -42,9 +43,12 @@ StreamRecord& Runtime::stream(StreamHandle handle) {
   }
   if (handle.value <= legacy_stream_handle) return streams[0];
   const auto found = streams.find(handle.value);
-  if (found == streams.end()) throw ApiError{cudaErrorInvalidResourceHandle, "the stream was never created", "Call cudaStreamCreate first."};
+  if (found == streams.end())
+    throw ApiError{cudaErrorInvalidResourceHandle, "the stream was never created",
+                   "Call cudaStreamCreate first."};
   if (found->second.destroyed) {
-    throw ApiError{cudaErrorInvalidResourceHandle, "the stream was destroyed at " + device.locations.text(found->second.destroyed_at),
+    throw ApiError{cudaErrorInvalidResourceHandle,
+                   "the stream was destroyed at " + device.locations.text(found->second.destroyed_at),
                    "Destroy each stream once, after its last use."};
   }
   return found->second;
@@ -74,7 +78,8 @@ Region& Runtime::allocate(RegionKind kind, std::size_t size) {
     // A real GPU would have had room, so the student is not to blame.
     constexpr std::size_t smallest_real_device = 4ULL << 30;
     if (size <= smallest_real_device && device.memory.used() < smallest_real_device - size) {
-      stop_unsupported(fmt::format("more than {} MB of device and pinned memory in one run", device.memory.capacity() >> 20));
+      stop_unsupported(fmt::format("more than {} MB of device and pinned memory in one run",
+                                   device.memory.capacity() >> 20));
     }
     throw ApiError{cudaErrorMemoryAllocation, fmt::format("there is no room for {} bytes", size),
                    "Check the size: a negative or overflowed int becomes a huge size_t."};

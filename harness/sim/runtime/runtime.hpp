@@ -52,7 +52,8 @@ struct CurrentCall {
 };
 
 struct Runtime {
-  Runtime(const SimulatorJob& job, int socket, int mapped_file) : device(job, mapped_file), host(socket, device.memory) {}
+  Runtime(const SimulatorJob& job, int socket, int mapped_file)
+      : device(job, mapped_file), host(socket, device.memory) {}
 
   Device device;
   Host host;

@@ -9,12 +9,16 @@ namespace {
 
 KernelProfile profile_of(const Kernel& kernel, const Locations& locations) {
   const KernelTally& tally = kernel.tally;
-  KernelProfile profile{tally.name, kernel.function->syntax->name, {tally.grid.x, tally.grid.y, tally.grid.z},
-                        {tally.block.x, tally.block.y, tally.block.z}, tally.counters};
+  KernelProfile profile{tally.name,
+                        kernel.function->syntax->name,
+                        {tally.grid.x, tally.grid.y, tally.grid.z},
+                        {tally.block.x, tally.block.y, tally.block.z},
+                        tally.counters};
   std::map<std::pair<std::string, int>, Counters> lines;
   for (std::size_t id = 0; id < tally.lines.size(); ++id) {
     Counters counters;
-    for (std::size_t index = 0; index < tally.lines[id].size(); ++index) counters[all_counters[index]] = static_cast<double>(tally.lines[id][index]);
+    for (std::size_t index = 0; index < tally.lines[id].size(); ++index)
+      counters[all_counters[index]] = static_cast<double>(tally.lines[id][index]);
     if (counters[Counter::instructions] == 0) continue;
     profile.counters.merge(counters);
     const std::vector<Place>& frames = locations[static_cast<LocationId>(id)].frames;
@@ -40,7 +44,8 @@ std::map<Library, LocationId> libraries_used_by(const Kernel& kernel, const Loca
 
 bool touches_line(const Finding& finding, const std::string& file, int line) {
   return (finding.file == file && finding.line == line) ||
-         std::ranges::any_of(finding.related, [&](const Place& place) { return place.file == file && place.line == line; });
+         std::ranges::any_of(finding.related,
+                             [&](const Place& place) { return place.file == file && place.line == line; });
 }
 
 }  // namespace
@@ -73,9 +78,13 @@ void report_leaks(Runtime& runtime) {
   for (const Region* region : device.memory.live_regions()) {
     if (!region->owned_by_program || region->kind == RegionKind::registered) continue;
     device.log.report({Kind::leak, region->allocated_at}, [&] {
-      const std::map<RegionKind, const char*> remedies = {{RegionKind::pinned, "cudaFreeHost"}, {RegionKind::array, "cudaFreeArray"}, {RegionKind::heap, "free or delete"}};
-      Finding finding{Kind::leak, fmt::format("{} ({}) is never freed", region->name, count_of(region->size, "byte")),
-                      fmt::format("Release it with {} after its last use.", remedies.contains(region->kind) ? remedies.at(region->kind) : "cudaFree")};
+      const std::map<RegionKind, const char*> remedies = {{RegionKind::pinned, "cudaFreeHost"},
+                                                          {RegionKind::array, "cudaFreeArray"},
+                                                          {RegionKind::heap, "free or delete"}};
+      Finding finding{Kind::leak,
+                      fmt::format("{} ({}) is never freed", region->name, count_of(region->size, "byte")),
+                      fmt::format("Release it with {} after its last use.",
+                                  remedies.contains(region->kind) ? remedies.at(region->kind) : "cudaFree")};
       finding.buffer = region->name;
       device.locations.place(finding, region->allocated_at);
       return finding;
@@ -85,29 +94,38 @@ void report_leaks(Runtime& runtime) {
 
 void report_forbidden_libraries(Runtime& runtime) {
   Device& device = runtime.device;
-  const std::map<Library, std::string> names = {{Library::cub, "cub"}, {Library::thrust, "thrust"}, {Library::cooperative_groups, "cooperative_groups"}};
+  const std::map<Library, std::string> names = {{Library::cub, "cub"},
+                                                {Library::thrust, "thrust"},
+                                                {Library::cooperative_groups, "cooperative_groups"}};
   for (const auto& entry : runtime.kernels) {
     for (const auto& used : libraries_used_by(entry.second, device.locations)) {
       const auto name = names.find(used.first);
       if (name == names.end() || std::ranges::count(device.job.forbidden, name->second) == 0) continue;
-      device.log.report({Kind::forbidden, unknown_location, unknown_location, static_cast<std::uint16_t>(used.first)}, [&] {
-        Finding finding{Kind::forbidden, fmt::format("this task does not allow {}, whose code runs on the device", name->second), "Write the kernel yourself."};
-        device.locations.place(finding, used.second);
-        finding.kernel = entry.second.tally.name;
-        return finding;
-      });
+      device.log.report(
+          {Kind::forbidden, unknown_location, unknown_location, static_cast<std::uint16_t>(used.first)}, [&] {
+            Finding finding{
+                Kind::forbidden,
+                fmt::format("this task does not allow {}, whose code runs on the device", name->second),
+                "Write the kernel yourself."};
+            device.locations.place(finding, used.second);
+            finding.kernel = entry.second.tally.name;
+            return finding;
+          });
     }
   }
 }
 
 void drop_consequences(std::vector<Finding>& findings) {
-  // A read that races with the write meant for it may find nothing written yet, and a missing barrier is also missing within a warp.
+  // A read that races with the write meant for it may find nothing written yet, and a missing barrier is also
+  // missing within a warp.
   std::vector<Finding> races;
   std::ranges::copy_if(findings, std::back_inserter(races), [](const Finding& finding) {
-    return finding.severity == Severity::error && (finding.kind == Kind::shared_race || finding.kind == Kind::stream_race);
+    return finding.severity == Severity::error &&
+           (finding.kind == Kind::shared_race || finding.kind == Kind::stream_race);
   });
   std::erase_if(findings, [&](const Finding& finding) {
-    return (finding.kind == Kind::uninitialized_read || finding.kind == Kind::warp_sync) && std::ranges::any_of(races, [&](const Finding& race) {
+    return (finding.kind == Kind::uninitialized_read || finding.kind == Kind::warp_sync) &&
+           std::ranges::any_of(races, [&](const Finding& race) {
              return race.buffer == finding.buffer && touches_line(race, finding.file, finding.line);
            });
   });

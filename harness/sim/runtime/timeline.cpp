@@ -41,8 +41,8 @@ void Timeline::add_to(Profile& profile, const Locations& locations) const {
     if (profile.timeline.size() == most_entries) continue;
     const std::vector<Place>& frames = locations[work.operation->issued_at].frames;
     const Place place = frames.empty() ? Place{} : frames.front();
-    profile.timeline.push_back({std::string(work.operation->name), work.engine, work.operation->stream, work.start - origin,
-                                work.end - origin, place.file, place.line});
+    profile.timeline.push_back({std::string(work.operation->name), work.engine, work.operation->stream,
+                                work.start - origin, work.end - origin, place.file, place.line});
   }
   profile.totals[Counter::streams] = static_cast<double>(streams.size());
 }

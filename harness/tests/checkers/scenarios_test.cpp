@@ -1,4 +1,5 @@
-// Each checker on faulty programs and on their correct look-alikes. programs/scenario.cuh explains the comments there.
+// Each checker on faulty programs and on their correct look-alikes. programs/scenario.cuh explains the
+// comments there.
 #include <regex>
 
 #include "tests/support/testing.hpp"
@@ -32,7 +33,8 @@ void check_scenarios(const std::string& name) {
   const auto scenarios = read_scenarios(file);
   REQUIRE(scenarios.size() > 10);
   for (const auto& scenario : scenarios) {
-    const ProcessResult process = run_warpgrade({"run", file, "--json", "--instructions", "2e6", "--", scenario.first});
+    const ProcessResult process =
+        run_warpgrade({"run", file, "--json", "--instructions", "2e6", "--", scenario.first});
     const Json result = Json::parse(process.standard_output);
     const auto findings = result["findings"].get<std::vector<Finding>>();
     INFO(scenario.first, ": ", describe(findings));
@@ -50,14 +52,25 @@ void check_scenarios(const std::string& name) {
   }
 }
 
-TEST_CASE("checkers: bad addresses") { check_scenarios("memory.cu"); }
-TEST_CASE("checkers: undefined values") { check_scenarios("undefined.cu"); }
-TEST_CASE("checkers: races and barriers") { check_scenarios("races.cu"); }
-TEST_CASE("checkers: streams and the host") { check_scenarios("streams.cu"); }
-TEST_CASE("checkers: calls and endings") { check_scenarios("calls.cu"); }
+TEST_CASE("checkers: bad addresses") {
+  check_scenarios("memory.cu");
+}
+TEST_CASE("checkers: undefined values") {
+  check_scenarios("undefined.cu");
+}
+TEST_CASE("checkers: races and barriers") {
+  check_scenarios("races.cu");
+}
+TEST_CASE("checkers: streams and the host") {
+  check_scenarios("streams.cu");
+}
+TEST_CASE("checkers: calls and endings") {
+  check_scenarios("calls.cu");
+}
 
 TEST_CASE("checkers: a race names its kernel and thread and element and both sides") {
-  const ProcessResult process = run_warpgrade({"run", repository("harness/tests/checkers/programs/races.cu"), "--json", "--", "neighbour_warp_without_barrier"});
+  const ProcessResult process = run_warpgrade({"run", repository("harness/tests/checkers/programs/races.cu"),
+                                               "--json", "--", "neighbour_warp_without_barrier"});
   const auto finding = Json::parse(process.standard_output)["findings"].at(0).get<Finding>();
   CHECK(finding.file == "races.cu");
   CHECK(finding.kernel == "rotate");

@@ -5,7 +5,8 @@ namespace warpgrade::testing {
 namespace {
 
 std::string with_host_code(const std::string& code) {
-  return "#include <cstdio>\n#include <cstdlib>\n#include <cstring>\n" + edited(Course::solution, "  multiply<<<", code + "\n  multiply<<<");
+  return "#include <cstdio>\n#include <cstdlib>\n#include <cstring>\n" +
+         edited(Course::solution, "  multiply<<<", code + "\n  multiply<<<");
 }
 
 std::map<std::string, Json> exported(const Course& course) {
@@ -21,7 +22,9 @@ TEST_CASE("grade: a submission that fails in any way costs that student alone") 
       {"compile-error", "not C++"},
       {"crash", with_host_code("std::puts(\"\\x1b[2J\"); std::exit(0);")},
       {"timeout", with_host_code("for (volatile int i = 0;; i = i + 1) {}")},
-      {"memory-limit", with_host_code("while (true) { void* volatile p = std::malloc(1 << 24); std::memset(p, 1, 1 << 24); }")},
+      {"memory-limit",
+       with_host_code(
+           "while (true) { void* volatile p = std::malloc(1 << 24); std::memset(p, 1, 1 << 24); }")},
       {"output-limit", with_host_code("while (true) std::printf(\"%100000d\", 1);")},
   };
   for (const auto& [kind, source] : failures) course.write("submissions/scale/" + kind + ".cu", source);
@@ -48,7 +51,8 @@ TEST_CASE("grade: new points need no compile and new sources make a new attempt"
   REQUIRE(course.run(grade).code == 0);
   course.set_spec(edited(Course::spec, "points: 60", "points: 30"));
   const TempFolder cache;
-  for (int round = 0; round < 2; ++round) REQUIRE(course.run(grade, {"XDG_CACHE_HOME=" + cache.path().string()}).code == 0);
+  for (int round = 0; round < 2; ++round)
+    REQUIRE(course.run(grade, {"XDG_CACHE_HOME=" + cache.path().string()}).code == 0);
   CHECK(fs::is_empty(cache.path() / "warpgrade/builds"));
   CHECK(exported(course).at("student")["score"] == 60);
 
@@ -66,7 +70,10 @@ TEST_CASE("grade: a fault of the grader is review and never replaces a score") {
   REQUIRE(course.run({"grade", "scale", "--backend", "sim"}).code == 0);
   course.write("submissions/scale/late.cu", Course::solution);
   course.write("broken-cache/warpgrade/answers", "a file where a folder belongs");
-  CHECK(course.run({"grade", "scale", "--backend", "sim", "--fresh"}, {"XDG_CACHE_HOME=" + (course.path() / "broken-cache").string()}).code == 3);
+  CHECK(course
+            .run({"grade", "scale", "--backend", "sim", "--fresh"},
+                 {"XDG_CACHE_HOME=" + (course.path() / "broken-cache").string()})
+            .code == 3);
   CHECK(exported(course).at("early")["score"] == 90);
   CHECK(exported(course).at("late")["status"] == "review");
   CHECK(course.run({"grade", "scale", "--backend", "sim"}).code == 0);
@@ -109,7 +116,8 @@ TEST_CASE("commands: bad usage and bad input exit with 2 and name the cause") {
   CHECK_FALSE(fs::exists(course.path() / "gradebook.db"));
   course.write("reference/scale.cu", "broken");
   course.write("a.cu", Course::solution);
-  CHECK_SAYS(course.run({"check", "scale", "a.cu"}).standard_error, "the reference of task 'scale' does not build\nscale.cu:1: ");
+  CHECK_SAYS(course.run({"check", "scale", "a.cu"}).standard_error,
+             "the reference of task 'scale' does not build\nscale.cu:1: ");
 }
 
 TEST_CASE("run: input and files and output pass through and the profile goes to standard error") {
@@ -126,24 +134,31 @@ TEST_CASE("run: input and files and output pass through and the profile goes to 
     std::printf("%g", x);
     std::fputs("saved", std::fopen("out.txt", "w"));
   })");
-  const ProcessResult result = run_warpgrade({"run", "a.cu", "--profile", "-o", "kept", "--", "data.txt"}, course.path(), {}, "3");
+  const ProcessResult result =
+      run_warpgrade({"run", "a.cu", "--profile", "-o", "kept", "--", "data.txt"}, course.path(), {}, "3");
   CHECK(result.code == 0);
   CHECK(result.standard_output == "15");
   CHECK(read_file(course.path() / "kept/out.txt") == "saved");
-  for (const char* part : {"kernel multiply<<<(1,1,1), (64,1,1)>>>", "a.cu:4", "occupancy", "to device", "a.cu:14: warning: d (4 bytes) is never freed [leak]",
-                           "14 | cudaMalloc(&d, 4);"}) {
+  for (const char* part :
+       {"kernel multiply<<<(1,1,1), (64,1,1)>>>", "a.cu:4", "occupancy", "to device",
+        "a.cu:14: warning: d (4 bytes) is never freed [leak]", "14 | cudaMalloc(&d, 4);"}) {
     CHECK_SAYS(result.standard_error, part);
   }
 }
 
 TEST_CASE("check: a whole program gets its files and is compared as text") {
   const Course course;
-  const std::string echo = "#include <cstdio>\nint main() { char word[9]; std::fscanf(std::fopen(\"in.txt\", \"r\"), \"%8s\", word); std::printf(\"got %s\", word); }";
+  const std::string echo =
+      "#include <cstdio>\nint main() { char word[9]; std::fscanf(std::fopen(\"in.txt\", \"r\"), \"%8s\", "
+      "word); std::printf(\"got %s\", word); }";
   course.write("reference/scale.cu", echo);
-  course.set_spec("{title: Echo, reference: ../../reference/scale.cu, program: {sizes: n, compare: text, files: {in.txt: 'x{n}'}},"
-                  " cases: {one: {n: 4}}, rubric: {correct: {points: 5, correct: all}}}");
+  course.set_spec(
+      "{title: Echo, reference: ../../reference/scale.cu, program: {sizes: n, compare: text, files: {in.txt: "
+      "'x{n}'}},"
+      " cases: {one: {n: 4}}, rubric: {correct: {points: 5, correct: all}}}");
   CHECK(course.check(edited(echo, "got %s", "got\\n %s\\n")).score == 5);
-  CHECK_SAYS(course.check(edited(echo, "got %s", "got %s!")).findings.at(0).message, "word 2 of the output is 'x4!', expected 'x4'");
+  CHECK_SAYS(course.check(edited(echo, "got %s", "got %s!")).findings.at(0).message,
+             "word 2 of the output is 'x4!', expected 'x4'");
 }
 
 TEST_CASE("doctor: tries the simulator and the sandbox") {

@@ -14,7 +14,9 @@ std::vector<Finding> findings_of(const Json& run) {
 }
 
 TEST_CASE("build: the cache serves the same sources and misses on any change") {
-  const Sources sources = {{"a.cu", "#include \"a.h\"\nextern \"C\" float area(float side) { return SQUARE(side); }"}, {"a.h", "#define SQUARE(x) x * x"}};
+  const Sources sources = {
+      {"a.cu", "#include \"a.h\"\nextern \"C\" float area(float side) { return SQUARE(side); }"},
+      {"a.h", "#define SQUARE(x) x * x"}};
   const Build first = build(sources);
   REQUIRE(first.succeeded);
   // Each compile has a scratch folder of its own, which the build remembers.
@@ -27,7 +29,8 @@ TEST_CASE("build: the cache serves the same sources and misses on any change") {
 }
 
 TEST_CASE("build: errors carry the student's own file names and lines") {
-  const Build failed = build({{"my $(odd) name.cu", "#include \"lib/part.cuh\"\n\nint y = nowhere;\n"}, {"lib/part.cuh", "\nint x = missing;\n"}});
+  const Build failed = build({{"my $(odd) name.cu", "#include \"lib/part.cuh\"\n\nint y = nowhere;\n"},
+                              {"lib/part.cuh", "\nint x = missing;\n"}});
   REQUIRE(failed.findings.size() == 2);
   CHECK(failed.findings[0].file == "lib/part.cuh");
   CHECK(failed.findings[0].line == 2);
@@ -37,7 +40,9 @@ TEST_CASE("build: errors carry the student's own file names and lines") {
   const Build unlinked = build({{"a.cu", "float helper();\nfloat area(float) {\n  return helper();\n}\n"}});
   CHECK_SAYS(unlinked.findings.at(0).message, "undefined reference to `helper()'");
   CHECK(unlinked.findings.at(0).line == 3);
-  const Build too_big = build({{"a.cu", "__global__ void k(float* o, int i) { __shared__ float s[20000]; s[i] = 1; __syncthreads(); *o = s[2 * i]; }"}});
+  const Build too_big = build({{"a.cu",
+                                "__global__ void k(float* o, int i) { __shared__ float s[20000]; s[i] = 1; "
+                                "__syncthreads(); *o = s[2 * i]; }"}});
   CHECK_SAYS(too_big.findings.at(0).hint, "48 KB");
 }
 
@@ -45,8 +50,10 @@ TEST_CASE("build: a missing entry says what is there instead") {
   const Finding misnamed = build({{"a.cu", "float Area(float side) { return side; }"}}).findings.at(0);
   CHECK(misnamed.kind == Kind::missing_entry);
   CHECK_SAYS(misnamed.message, "Area(float)");
-  CHECK_SAYS(build({{"a.cu", "double area(float side) { return side; }"}}).findings.at(0).message, "wrong return type");
-  CHECK_SAYS(build({{"a.cu", "__global__ void fill(int*) {}"}}, "void fill(int* out)").findings.at(0).message, "the kernel fill(int*)");
+  CHECK_SAYS(build({{"a.cu", "double area(float side) { return side; }"}}).findings.at(0).message,
+             "wrong return type");
+  CHECK_SAYS(build({{"a.cu", "__global__ void fill(int*) {}"}}, "void fill(int* out)").findings.at(0).message,
+             "the kernel fill(int*)");
   CHECK(build({{"notes.h", ""}}).findings.at(0).kind == Kind::missing_entry);
 }
 
@@ -56,17 +63,21 @@ TEST_CASE("build: a student's own names and main disturb nothing") {
 }
 
 TEST_CASE("build: device code links across files") {
-  const Json run = run_sources({{"main.cu", "#include <cstdio>\nextern __device__ int base; __device__ int twice(int); int on_host();\n"
-                                            "__global__ void k() { printf(\"%d \", twice(base)); }\n"
-                                            "int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); printf(\"%d\", on_host()); }"},
-                                {"parts.cu", "__device__ int base = 21; __device__ int twice(int x) { return 2 * x; }"},
-                                {"host.cpp", "int on_host() { return 7; }"}},
-                               {"host.cpp"});
+  const Json run = run_sources(
+      {{"main.cu",
+        "#include <cstdio>\nextern __device__ int base; __device__ int twice(int); int on_host();\n"
+        "__global__ void k() { printf(\"%d \", twice(base)); }\n"
+        "int main() { k<<<1, 1>>>(); cudaDeviceSynchronize(); printf(\"%d\", on_host()); }"},
+       {"parts.cu", "__device__ int base = 21; __device__ int twice(int x) { return 2 * x; }"},
+       {"host.cpp", "int on_host() { return 7; }"}},
+      {"host.cpp"});
   CHECK_MESSAGE(run["stdout"] == "42 7", run.dump());
 }
 
 TEST_CASE("build: dynamic parallelism is unsupported by name") {
-  const Json run = run_sources({{"a.cu", "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\nint main() { parent<<<1, 1>>>(); }"}});
+  const Json run = run_sources({{"a.cu",
+                                 "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); "
+                                 "}\nint main() { parent<<<1, 1>>>(); }"}});
   CHECK(run["status"] == "review");
   CHECK(run["warpgrade_status"] == 3);
   CHECK_SAYS(run["findings"].dump(), "dynamic parallelism");
@@ -86,9 +97,13 @@ TEST_CASE("legacy: code from old slides runs with a note for each old spelling")
 TEST_CASE("gpu: code from old slides runs there too") {
   SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle);
   const Course course;
-  course.set_spec("{title: Old, reference: old.cu, program: {compare: text}, cases: {only: {}}, rubric: {correct: {points: 1, correct: all}}}");
+  course.set_spec(
+      "{title: Old, reference: old.cu, program: {compare: text}, cases: {only: {}}, rubric: {correct: "
+      "{points: 1, correct: all}}}");
   course.write("assignments/scale/old.cu", "#include <cstdio>\nint main() { std::puts(\"1 1 1 f 1\"); }");
-  CHECK(check_source(course.path() / "assignments/scale", read_file(repository("harness/tests/compile/old_slides.cu")), "gpu").score == 1);
+  CHECK(check_source(course.path() / "assignments/scale",
+                     read_file(repository("harness/tests/compile/old_slides.cu")), "gpu")
+            .score == 1);
 }
 
 TEST_CASE("legacy: a task can refuse old spellings") {
@@ -107,17 +122,22 @@ TEST_CASE("legacy: what cannot work gets a hint") {
       {"#include <helper_cuda.h>", "NVIDIA's samples"},
       {"#include \"../common/book.h\"", "HANDLE_ERROR"},
   };
-  for (const auto& failing : cases) CHECK_SAYS(build({{"a.cu", failing.first}}).findings.at(0).hint, failing.second);
+  for (const auto& failing : cases)
+    CHECK_SAYS(build({{"a.cu", failing.first}}).findings.at(0).hint, failing.second);
 }
 
 TEST_CASE("build: a task's headers and run's -I and -D reach the source") {
   const Course course;
   course.set_spec(Course::spec + "headers: [course.h]\n");
   course.write("assignments/scale/course.h", "#define BLOCK 64\n");
-  CHECK(course.check("#include <course.h>\n" + edited(Course::solution, ", 64>>>", ", BLOCK>>>")).score == 90);
-  const Json run = run_sources({{"src/a.cu", "#include <outer.h>\n#include \"../up.h\"\nint main() { return A + B + C; }"}, {"up.h", "#define C 4"},
-                                {"inc/outer.h", "#include \"inner.h\""}, {"inc/inner.h", "#define A 1"}},
-                               {"-I", "inc", "-DB=2"});
+  CHECK(course.check("#include <course.h>\n" + edited(Course::solution, ", 64>>>", ", BLOCK>>>")).score ==
+        90);
+  const Json run =
+      run_sources({{"src/a.cu", "#include <outer.h>\n#include \"../up.h\"\nint main() { return A + B + C; }"},
+                   {"up.h", "#define C 4"},
+                   {"inc/outer.h", "#include \"inner.h\""},
+                   {"inc/inner.h", "#define A 1"}},
+                  {"-I", "inc", "-DB=2"});
   CHECK(run["exit_code"] == 7);
   CHECK(run["warpgrade_status"] == 1);
 }

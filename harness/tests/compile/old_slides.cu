@@ -19,7 +19,8 @@ main() {
   cudaMemPrefetchAsync(out, 8, 0);
   vote<<<1, 32>>>(out);
   cudaThreadSynchronize();
-  printf("%d %d %d %x %d\n", properties.deviceOverlap, properties.clockRate > 0, properties.memoryClockRate == rate, out[0], out[1]);
+  printf("%d %d %d %x %d\n", properties.deviceOverlap, properties.clockRate > 0,
+         properties.memoryClockRate == rate, out[0], out[1]);
   cudaFree(out);
   getch();
   system("pause");

@@ -4,9 +4,9 @@
 
 #define THREAD (blockIdx.x * blockDim.x + threadIdx.x)
 
-#define COPY(name, type, from, to) \
-  extern "C" __global__ void name(const void* in, void* out) { \
-    const unsigned i = THREAD; \
+#define COPY(name, type, from, to)                                    \
+  extern "C" __global__ void name(const void* in, void* out) {        \
+    const unsigned i = THREAD;                                        \
     static_cast<type*>(out)[to] = static_cast<const type*>(in)[from]; \
   }
 COPY(coalesced, float, i, i)
@@ -19,13 +19,13 @@ COPY(bytes, char, i, 3 * i)
 COPY(doubles, double, i, 2 * i)
 COPY(vectors, float4, i, i)
 
-#define SHARED(name, type, index) \
-  extern "C" __global__ void name(const void* in, void* out) { \
-    __shared__ type tile[2048]; \
-    const unsigned t = threadIdx.x; \
+#define SHARED(name, type, index)                                                              \
+  extern "C" __global__ void name(const void* in, void* out) {                                 \
+    __shared__ type tile[2048];                                                                \
+    const unsigned t = threadIdx.x;                                                            \
     for (unsigned k = t; k < 2048; k += blockDim.x) tile[k] = static_cast<const type*>(in)[k]; \
-    __syncthreads(); \
-    static_cast<type*>(out)[THREAD] = tile[(index) % 2048]; \
+    __syncthreads();                                                                           \
+    static_cast<type*>(out)[THREAD] = tile[(index) % 2048];                                    \
   }
 SHARED(shared_reversed, float, 255 - t)
 SHARED(shared_stride_2, float, 2 * t)
@@ -43,12 +43,18 @@ template <int padding>
 __device__ void transpose(const void* in, void* out) {
   __shared__ float tile[32][32 + padding];
   const unsigned x = threadIdx.x % 32;
-  for (unsigned y = threadIdx.x / 32; y < 32; y += 8) tile[x][y] = static_cast<const float*>(in)[y * 128 + blockIdx.x * 32 + x];
+  for (unsigned y = threadIdx.x / 32; y < 32; y += 8)
+    tile[x][y] = static_cast<const float*>(in)[y * 128 + blockIdx.x * 32 + x];
   __syncthreads();
-  for (unsigned y = threadIdx.x / 32; y < 32; y += 8) static_cast<float*>(out)[(blockIdx.x * 32 + y) * 32 + x] = tile[y][x];
+  for (unsigned y = threadIdx.x / 32; y < 32; y += 8)
+    static_cast<float*>(out)[(blockIdx.x * 32 + y) * 32 + x] = tile[y][x];
 }
-extern "C" __global__ void transpose_plain(const void* in, void* out) { transpose<0>(in, out); }
-extern "C" __global__ void transpose_padded(const void* in, void* out) { transpose<1>(in, out); }
+extern "C" __global__ void transpose_plain(const void* in, void* out) {
+  transpose<0>(in, out);
+}
+extern "C" __global__ void transpose_padded(const void* in, void* out) {
+  transpose<1>(in, out);
+}
 
 extern "C" __global__ void interleaved_reduction(const void* in, void* out) {
   __shared__ float sums[256];
@@ -69,9 +75,29 @@ int main() {
   cudaMalloc(&in, size);
   cudaMalloc(&out, size);
   cudaMemset(in, 0, size);
-  for (const auto kernel : {coalesced, offset_by_one, stride_2, stride_32_store, broadcast, scattered, bytes, doubles, vectors, shared_reversed,
-                            shared_stride_2, shared_stride_32, shared_stride_33, shared_broadcast, shared_scattered, shared_bytes, shared_doubles,
-                            shared_doubles_stride_2, shared_vectors, shared_vectors_stride_2, transpose_plain, transpose_padded, interleaved_reduction}) {
+  for (const auto kernel : {coalesced,
+                            offset_by_one,
+                            stride_2,
+                            stride_32_store,
+                            broadcast,
+                            scattered,
+                            bytes,
+                            doubles,
+                            vectors,
+                            shared_reversed,
+                            shared_stride_2,
+                            shared_stride_32,
+                            shared_stride_33,
+                            shared_broadcast,
+                            shared_scattered,
+                            shared_bytes,
+                            shared_doubles,
+                            shared_doubles_stride_2,
+                            shared_vectors,
+                            shared_vectors_stride_2,
+                            transpose_plain,
+                            transpose_padded,
+                            interleaved_reduction}) {
     kernel<<<4, 256>>>(in, out);
   }
   cudaFree(in);

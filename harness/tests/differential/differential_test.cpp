@@ -15,10 +15,12 @@ fs::path differential(const std::string& name) {
 // "name: ~ RELATIVE ABSOLUTE VALUE..." agrees within the bounds, and any other line letter for letter.
 bool lines_agree(const std::string& simulated, const std::string& recorded) {
   const std::size_t mark = recorded.find(": ~ ");
-  if (mark == std::string::npos || simulated.compare(0, mark, recorded, 0, mark) != 0) return simulated == recorded;
+  if (mark == std::string::npos || simulated.compare(0, mark, recorded, 0, mark) != 0)
+    return simulated == recorded;
   const auto numbers_of = [&](const std::string& line) {
     std::vector<double> numbers;
-    for (const std::string& word : split(line.substr(mark + 4), ' ')) numbers.push_back(std::strtod(word.c_str(), nullptr));
+    for (const std::string& word : split(line.substr(mark + 4), ' '))
+      numbers.push_back(std::strtod(word.c_str(), nullptr));
     return numbers;
   };
   const std::vector<double> expected = numbers_of(recorded);
@@ -28,16 +30,20 @@ bool lines_agree(const std::string& simulated, const std::string& recorded) {
   });
 }
 
-Json compare_with_gpu(const std::string& program, const std::string& argument = "", const Words& environment = {}) {
+Json compare_with_gpu(const std::string& program, const std::string& argument = "",
+                      const Words& environment = {}) {
   Words words = {"run", differential(program + ".cu"), "--arch", "80", "--json", "--"};
   if (!argument.empty()) words.push_back(argument);
   Json result = Json::parse(run_warpgrade(words, repository(), environment).standard_output);
   INFO(result["findings"].dump(1).substr(0, 3000));
   const auto simulated = split(result["stdout"].get<std::string>(), '\n');
-  const auto recorded = split(read_file(differential("answers") / (program + (argument.empty() ? "" : "_" + argument) + ".txt")), '\n');
+  const auto recorded = split(
+      read_file(differential("answers") / (program + (argument.empty() ? "" : "_" + argument) + ".txt")),
+      '\n');
   REQUIRE(simulated.size() == recorded.size());
   for (std::size_t line = 0; line < recorded.size(); ++line) {
-    CHECK_MESSAGE(lines_agree(simulated[line], recorded[line]), "line ", line + 1, "\nsim: ", simulated[line], "\nGPU: ", recorded[line]);
+    CHECK_MESSAGE(lines_agree(simulated[line], recorded[line]), "line ", line + 1, "\nsim: ", simulated[line],
+                  "\nGPU: ", recorded[line]);
   }
   return result;
 }
@@ -49,11 +55,21 @@ void compare_correct_program(const std::string& program) {
   }
 }
 
-TEST_CASE("differential: integer forms") { compare_correct_program("integer_forms"); }
-TEST_CASE("differential: floating-point forms") { compare_correct_program("float_forms"); }
-TEST_CASE("differential: the language") { compare_correct_program("language"); }
-TEST_CASE("differential: textures") { compare_correct_program("textures"); }
-TEST_CASE("differential: Thrust and CUB") { compare_correct_program("libraries"); }
+TEST_CASE("differential: integer forms") {
+  compare_correct_program("integer_forms");
+}
+TEST_CASE("differential: floating-point forms") {
+  compare_correct_program("float_forms");
+}
+TEST_CASE("differential: the language") {
+  compare_correct_program("language");
+}
+TEST_CASE("differential: textures") {
+  compare_correct_program("textures");
+}
+TEST_CASE("differential: Thrust and CUB") {
+  compare_correct_program("libraries");
+}
 
 TEST_CASE("differential: runtime calls") {
   SKIP_UNLESS(CUDART_VERSION / 1000 == 13, "the recorded error codes are CUDA 13's");
@@ -61,12 +77,15 @@ TEST_CASE("differential: runtime calls") {
 }
 
 TEST_CASE("differential: sectors and bank conflicts equal Nsight Compute's") {
-  const Json result = Json::parse(run_warpgrade({"run", differential("counters.cu"), "--arch", "80", "--json", "--profile"}).standard_output);
+  const Json result =
+      Json::parse(run_warpgrade({"run", differential("counters.cu"), "--arch", "80", "--json", "--profile"})
+                      .standard_output);
   std::map<std::string, std::string> simulated;
   const auto profile = result["profile"].get<Profile>();
   for (const KernelProfile& kernel : profile.kernels) {
-    simulated[kernel.name] = fmt::format("{} {} {} {}", kernel.name, kernel.counters[Counter::global_load_sectors],
-                                         kernel.counters[Counter::global_store_sectors], kernel.counters[Counter::shared_bank_conflicts]);
+    simulated[kernel.name] = fmt::format(
+        "{} {} {} {}", kernel.name, kernel.counters[Counter::global_load_sectors],
+        kernel.counters[Counter::global_store_sectors], kernel.counters[Counter::shared_bank_conflicts]);
   }
   const auto recorded = split(read_file(differential("answers/counters.txt")), '\n');
   REQUIRE(recorded.size() == simulated.size());

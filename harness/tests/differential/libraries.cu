@@ -28,14 +28,17 @@ int main() {
     for (int i = 0; i < n; ++i) input[i] = scramble(i);
     thrust::device_vector<unsigned> values = input;
     thrust::device_vector<unsigned> results(n);
-    const auto show = [](const char* name, const thrust::host_vector<unsigned>& copy) { print_hash(name, copy); };
+    const auto show = [](const char* name, const thrust::host_vector<unsigned>& copy) {
+      print_hash(name, copy);
+    };
 
     std::printf("thrust::reduce: %u\n", thrust::reduce(values.begin(), values.end()));
     thrust::inclusive_scan(values.begin(), values.end(), results.begin());
     show("thrust::inclusive_scan", results);
     thrust::sort(results.begin(), results.end());
     show("thrust::sort", results);
-    thrust::sort(results.begin(), results.end(), [] __device__(unsigned a, unsigned b) { return a * 3 < b * 3; });
+    thrust::sort(results.begin(), results.end(),
+                 [] __device__(unsigned a, unsigned b) { return a * 3 < b * 3; });
     show("thrust::sort with a comparison", results);
 
     thrust::device_vector<char> scratch(1 << 20);

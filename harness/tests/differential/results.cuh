@@ -35,7 +35,8 @@ std::vector<T> results_of(dim3 grid, dim3 block, Body body) {
 template <typename Values>
 void print_hash(const char* name, const Values& values) {
   Word hash = 0;
-  for (const auto value : values) hash = (hash ^ hash >> 29 ^ static_cast<Word>(value)) * 0x9e3779b97f4a7c15 + 1;
+  for (const auto value : values)
+    hash = (hash ^ hash >> 29 ^ static_cast<Word>(value)) * 0x9e3779b97f4a7c15 + 1;
   std::printf("%s: %08llx\n", name, hash >> 32);
 }
 
@@ -47,7 +48,8 @@ void exact(const char* name, Body body, dim3 grid = 2, dim3 block = 96) {
 template <typename Body>
 void near(const char* name, double relative, double absolute, Body body, int count = 12) {
   std::printf("%s: ~ %g %g", name, relative, absolute);
-  for (const double value : results_of<double>(1, count, body)) std::printf(relative > 0 && relative < 1e-9 ? " %.17g" : " %.8g", value);
+  for (const double value : results_of<double>(1, count, body))
+    std::printf(relative > 0 && relative < 1e-9 ? " %.17g" : " %.8g", value);
   std::printf("\n");
 }
 

@@ -15,7 +15,8 @@ struct Stored {
 
   Gradebook open() const { return {file, Gradebook::IfMissing::create}; }
   bool record(const std::string& student, const std::string& source, double score) const {
-    return open().record(student, {{"a.cu", source}}, {.built = true}, {.task = "scale", .score = score, .max = 100});
+    return open().record(student, {{"a.cu", source}}, {.built = true},
+                         {.task = "scale", .score = score, .max = 100});
   }
 };
 

@@ -8,10 +8,13 @@ namespace {
 
 struct Graded {
   Task task = Course().task();
-  Evidence evidence{.built = true, .simulated = {{"even", {Outcome::right, true}}, {"ragged", {Outcome::right, true}}}};
+  Evidence evidence{.built = true,
+                    .simulated = {{"even", {Outcome::right, true}}, {"ragged", {Outcome::right, true}}}};
 
   Result result() const { return grade(task, evidence); }
-  void time(double ratio) { evidence.on_gpu["large"] = {.outcome = Outcome::right, .timing = Timing{2 * ratio, 2}}; }
+  void time(double ratio) {
+    evidence.on_gpu["large"] = {.outcome = Outcome::right, .timing = Timing{2 * ratio, 2}};
+  }
 };
 
 TEST_CASE_FIXTURE(Graded, "grade: speed is pending without a GPU and only its case is awaited") {
@@ -22,9 +25,11 @@ TEST_CASE_FIXTURE(Graded, "grade: speed is pending without a GPU and only its ca
 }
 
 TEST_CASE_FIXTURE(Graded, "grade: speed points fall evenly") {
-  for (const auto& [ratio, score] : std::map<double, double>{{1, 100}, {4, 100}, {5, 97.5}, {8, 90}, {50, 90}}) {
+  for (const auto& [ratio, score] :
+       std::map<double, double>{{1, 100}, {4, 100}, {5, 97.5}, {8, 90}, {50, 90}}) {
     time(ratio);
-    const bool as_expected = result().score == score && has_kind(result().findings, Kind::slow) == (score < 100);
+    const bool as_expected =
+        result().score == score && has_kind(result().findings, Kind::slow) == (score < 100);
     CHECK(as_expected);
     CHECK(result().status == Status::graded);
   }
@@ -85,7 +90,8 @@ TEST_CASE_FIXTURE(Graded, "grade: extra credit stays outside score and max and p
 TEST_CASE_FIXTURE(Graded, "grade: stored evidence gives the same result in the contract's JSON") {
   time(5);
   CHECK(encode_result(grade(task, decode_evidence(encode_evidence(evidence)))) == encode_result(result()));
-  CHECK(encode_result(result()).starts_with(R"({"schema":1,"task":"scale","status":"graded","score":97.5,"max":100,"pending":0,)"));
+  CHECK(encode_result(result()).starts_with(
+      R"({"schema":1,"task":"scale","status":"graded","score":97.5,"max":100,"pending":0,)"));
 }
 
 }  // namespace

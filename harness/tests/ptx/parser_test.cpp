@@ -61,7 +61,9 @@ TEST_CASE("ptx: damaged text is decoded or refused and never crashes") {
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
     std::string damaged = text;
-    for (int edit = 0; edit < 2; ++edit) damaged.replace(random() % damaged.size(), random() % 6, text.substr(random() % text.size(), random() % 9));
+    for (int edit = 0; edit < 2; ++edit)
+      damaged.replace(random() % damaged.size(), random() % 6,
+                      text.substr(random() % text.size(), random() % 9));
     try {
       Loaded().kernel_of(damaged);
     } catch (const ptx::Unsupported&) {
@@ -74,7 +76,8 @@ TEST_CASE("ptx: damaged text is decoded or refused and never crashes") {
 
 TEST_CASE("ptx: a fat binary with impossible sizes is refused") {
   const ptx::FatBinaryHeader header{ptx::FatBinaryHeader::expected_magic, 1, sizeof header, ~0ULL};
-  CHECK_THROWS_AS(ptx::extract_ptx({reinterpret_cast<const char*>(&header), sizeof header}), ptx::Unsupported);
+  CHECK_THROWS_AS(ptx::extract_ptx({reinterpret_cast<const char*>(&header), sizeof header}),
+                  ptx::Unsupported);
   CHECK_THROWS_AS(ptx::extract_ptx("short"), ptx::Unsupported);
 }
 

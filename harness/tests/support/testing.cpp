@@ -13,20 +13,28 @@ const Machine& machine() {
   return inspected;
 }
 
-ProcessResult execute(Words arguments, const fs::path& folder, const Words& environment, const std::string& input) {
+ProcessResult execute(Words arguments, const fs::path& folder, const Words& environment,
+                      const std::string& input) {
   const Descriptor input_file = make_memory_file(input);
   // The scratch folder would be measured and used for temporary files, so env(1) enters the folder instead.
   arguments.insert(arguments.begin(), environment.begin(), environment.end());
   arguments.insert(arguments.begin(), {"/usr/bin/env", "--chdir", folder, "-u", "TMPDIR"});
   Command command{.arguments = std::move(arguments), .standard_input = input_file.get()};
-  for (const char* name : {"PATH", "HOME", "XDG_CACHE_HOME", "CUDA_HOME", "LD_LIBRARY_PATH", "WARPGRADE_SANDBOX"}) {
+  for (const char* name :
+       {"PATH", "HOME", "XDG_CACHE_HOME", "CUDA_HOME", "LD_LIBRARY_PATH", "WARPGRADE_SANDBOX"}) {
     command.environment.push_back(fmt::format("{}={}", name, environment_value(name)));
   }
-  command.limits = {.wall_seconds = 800, .cpu_seconds = 100'000, .memory_bytes = 1ULL << 40, .tasks = 1000, .output_bytes = 1 << 28, .disk_bytes = 1ULL << 50};
+  command.limits = {.wall_seconds = 800,
+                    .cpu_seconds = 100'000,
+                    .memory_bytes = 1ULL << 40,
+                    .tasks = 1000,
+                    .output_bytes = 1 << 28,
+                    .disk_bytes = 1ULL << 50};
   return run_sandboxed({Isolation::none}, std::move(command));
 }
 
-ProcessResult run_warpgrade(Words arguments, const fs::path& folder, const Words& environment, const std::string& input) {
+ProcessResult run_warpgrade(Words arguments, const fs::path& folder, const Words& environment,
+                            const std::string& input) {
   arguments.insert(arguments.begin(), helper_folder() / "../../bin/warpgrade");
   return execute(std::move(arguments), folder, environment, input);
 }
@@ -34,7 +42,8 @@ ProcessResult run_warpgrade(Words arguments, const fs::path& folder, const Words
 Result check_source(const std::string& task, const std::string& source, const std::string& backend) {
   const TempFolder folder;
   write_file(folder.path() / "answer.cu", source);
-  const ProcessResult process = run_warpgrade({"check", task, folder.path() / "answer.cu", "--json", "--backend", backend});
+  const ProcessResult process =
+      run_warpgrade({"check", task, folder.path() / "answer.cu", "--json", "--backend", backend});
   REQUIRE_MESSAGE(!process.standard_output.empty(), process.standard_error);
   Result result = decode_result(process.standard_output);
   CHECK(process.code == (result.status == Status::review ? 3 : static_cast<int>(result.has_lost_points())));
@@ -58,7 +67,8 @@ Json run_sources(const Sources& files, const Words& options) {
 
 std::set<std::string> kinds_in(const std::vector<Finding>& findings) {
   std::set<std::string> kinds;
-  for (const Finding& finding : findings) kinds.insert(fmt::format("{} {}", name_of(finding.severity), name_of(finding.kind)));
+  for (const Finding& finding : findings)
+    kinds.insert(fmt::format("{} {}", name_of(finding.severity), name_of(finding.kind)));
   return kinds;
 }
 

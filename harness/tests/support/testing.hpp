@@ -28,8 +28,10 @@ fs::path repository(const fs::path& relative = "");
 const Machine& machine();
 
 // Runs a program without a sandbox. `environment` adds to what tests need of their own.
-ProcessResult execute(Words arguments, const fs::path& folder, const Words& environment = {}, const std::string& input = "");
-ProcessResult run_warpgrade(Words arguments, const fs::path& folder = repository(), const Words& environment = {}, const std::string& input = "");
+ProcessResult execute(Words arguments, const fs::path& folder, const Words& environment = {},
+                      const std::string& input = "");
+ProcessResult run_warpgrade(Words arguments, const fs::path& folder = repository(),
+                            const Words& environment = {}, const std::string& input = "");
 
 // `warpgrade check` of one source text.
 Result check_source(const std::string& task, const std::string& source, const std::string& backend = "sim");
@@ -56,10 +58,14 @@ class Course {
   Course();
 
   const fs::path& path() const { return folder_.path(); }
-  void write(const std::string& name, const std::string& content) const { write_file(path() / name, content); }
+  void write(const std::string& name, const std::string& content) const {
+    write_file(path() / name, content);
+  }
   void set_spec(const std::string& text) const { write("assignments/scale/task.yaml", text); }
   Task task() const { return load_task(path() / "assignments/scale"); }
-  ProcessResult run(Words arguments, const Words& environment = {}) const { return run_warpgrade(std::move(arguments), path(), environment); }
+  ProcessResult run(Words arguments, const Words& environment = {}) const {
+    return run_warpgrade(std::move(arguments), path(), environment);
+  }
   Result check(const std::string& source) const { return check_source(path() / "assignments/scale", source); }
 
  private:

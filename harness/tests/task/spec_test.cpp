@@ -11,15 +11,18 @@ std::string problems_of(const std::string& spec) {
 
 TEST_CASE("spec: every problem is reported at once with its line and the nearest name") {
   std::string spec = edited(Course::spec, "scale.cu", "scael.cu");
-  spec = edited(edited(spec, "output: true", "output: true, tolerence: 1"), "{size: n, fill", "{size: m, fill");
-  spec = edited(edited(spec, "needs: even, clean", "needs: evne, clean"), "global_load_bytes <=", "global_laod_bytes <=");
+  spec =
+      edited(edited(spec, "output: true", "output: true, tolerence: 1"), "{size: n, fill", "{size: m, fill");
+  spec = edited(edited(spec, "needs: even, clean", "needs: evne, clean"),
+                "global_load_bytes <=", "global_laod_bytes <=");
   const std::string problems = problems_of(spec);
   CHECK_SAYS(problems, "5 problems");
   CHECK_SAYS(problems, "task.yaml:2: reference: the file ");
   CHECK_SAYS(problems, "did you mean 'scale.cu'?");
   CHECK_SAYS(problems, "task.yaml:5: size: the formula 'm' uses the unknown name 'm'; did you mean 'n'?");
   CHECK_SAYS(problems, "task.yaml:6: unknown key 'tolerence' in out; did you mean 'tolerance'?");
-  CHECK_SAYS(problems, "task.yaml:15: needs: 'evne' is no case and no earlier criterion; did you mean 'even'?");
+  CHECK_SAYS(problems,
+             "task.yaml:15: needs: 'evne' is no case and no earlier criterion; did you mean 'even'?");
   CHECK_SAYS(problems, "did you mean 'global_load_bytes'?");
 }
 
@@ -45,7 +48,8 @@ TEST_CASE("spec: each kind of mistake is named") {
       {"  in:", "\tin:", "not tabs"},
       {"cases:", "cases: [", "not valid YAML"},
   };
-  for (const auto& mistake : mistakes) CHECK_SAYS(problems_of(edited(Course::spec, mistake[0], mistake[1])), mistake[2]);
+  for (const auto& mistake : mistakes)
+    CHECK_SAYS(problems_of(edited(Course::spec, mistake[0], mistake[1])), mistake[2]);
   CHECK_SAYS(problems_of(""), "the file is empty");
   CHECK_SAYS(problems_of("- 1\n"), "must hold keys and values");
 }
@@ -65,10 +69,12 @@ TEST_CASE("spec: the evidence hash follows cases but not points or line endings"
 
 TEST_CASE("fill: a seed gives the same values everywhere and nonzero skips only zero") {
   std::vector<std::int32_t> values(1000);
-  generate(parse_fill("nonzero(-2, 2)", Scalar::i32), Scalar::i32, 5489, std::as_writable_bytes(std::span(values)));
+  generate(parse_fill("nonzero(-2, 2)", Scalar::i32), Scalar::i32, 5489,
+           std::as_writable_bytes(std::span(values)));
   CHECK(std::set(values.begin(), values.end()) == std::set{-2, -1, 1, 2});
   double first = 0;
-  generate(parse_fill("uniform(0, 1)", Scalar::f64), Scalar::f64, 5489, std::as_writable_bytes(std::span(&first, 1)));
+  generate(parse_fill("uniform(0, 1)", Scalar::f64), Scalar::f64, 5489,
+           std::as_writable_bytes(std::span(&first, 1)));
   // The first output of the 64-bit Mersenne Twister for its default seed.
   CHECK(first == static_cast<double>(14514284786278117030ULL >> 11) * 0x1p-53);
 }

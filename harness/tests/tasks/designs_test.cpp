@@ -1,11 +1,14 @@
-// The bundled rubrics tell honest designs from those that miss the lesson, and their cases tell rounding from mistakes.
+// The bundled rubrics tell honest designs from those that miss the lesson, and their cases tell rounding from
+// mistakes.
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
 namespace {
 
 Result check_design(const std::string& task, int design) {
-  return check_source(task, fmt::format("#define DESIGN {}\n{}", design, read_file(repository("harness/tests/tasks/designs") / (task + ".cu"))));
+  return check_source(task,
+                      fmt::format("#define DESIGN {}\n{}", design,
+                                  read_file(repository("harness/tests/tasks/designs") / (task + ".cu"))));
 }
 
 Result check_edited_reference(const std::string& task, const std::string& from, const std::string& to) {
@@ -31,9 +34,11 @@ TEST_CASE("designs: matmul keeps full marks with small or padded or register til
 TEST_CASE("designs: matmul's cases reject half precision and a lost term and NaN and an unwritten element") {
   CHECK(losses(check_design("matmul", 4)) == "correct");
   CHECK(losses(check_design("matmul", 5)) == "correct");
-  const Result with_nan = check_edited_reference("matmul", "column] = sum;", "column] = row == 19 && column == 49 ? NAN : sum;");
+  const Result with_nan =
+      check_edited_reference("matmul", "column] = sum;", "column] = row == 19 && column == 49 ? NAN : sum;");
   CHECK_SAYS(describe(with_nan.findings), "c[999] is nan, expected ");
-  const Result unwritten = check_edited_reference("matmul", "if (row < m && column < n)", "if (row < m && column < n && row + column != 528)");
+  const Result unwritten = check_edited_reference("matmul", "if (row < m && column < n)",
+                                                  "if (row < m && column < n && row + column != 528)");
   CHECK(losses(unwritten) == "correct");
   CHECK_SAYS(unwritten.findings.at(0).message, "(never written)");
   CHECK_SAYS(unwritten.findings.at(0).message, "1 of 70200 elements differs");
@@ -60,19 +65,25 @@ TEST_CASE("designs: reverse in one block earns the points for one block") {
 }
 
 TEST_CASE("designs: stream-overlap is serialised by a wait in the loop but not by large fixed chunks") {
-  CHECK(losses(check_edited_reference("stream-overlap", "cudaMemcpyDeviceToHost, stream);", "cudaMemcpyDeviceToHost, stream); cudaStreamSynchronize(stream);")) == "overlap");
-  CHECK(losses(check_edited_reference("stream-overlap", "(n + chunk_count - 1) / chunk_count", "1 << 22")).empty());
+  CHECK(losses(check_edited_reference("stream-overlap", "cudaMemcpyDeviceToHost, stream);",
+                                      "cudaMemcpyDeviceToHost, stream); cudaStreamSynchronize(stream);")) ==
+        "overlap");
+  CHECK(losses(check_edited_reference("stream-overlap", "(n + chunk_count - 1) / chunk_count", "1 << 22"))
+            .empty());
 }
 
 TEST_CASE("designs: Thrust is forbidden where its code runs and not where it is only included") {
   const std::string reference = read_file(repository("reference/reverse.cu"));
   const std::string includes = "#include <thrust/execution_policy.h>\n#include <thrust/reverse.h>\n";
   const std::string use = "thrust::reverse(thrust::device, data, data + n);";
-  const Result used = check_source("reverse", includes + "void reverse_array(int* data, int n) {\n" + use + "\n}");
+  const Result used =
+      check_source("reverse", includes + "void reverse_array(int* data, int n) {\n" + use + "\n}");
   CHECK(used.score + used.pending == 0);
   CHECK(used.findings.at(0).kind == Kind::forbidden);
   CHECK(used.findings.at(0).line == 4);
-  CHECK(losses(check_source("reverse", includes + reference + "int main(int n, char**) { int* data = nullptr; " + use + " }")).empty());
+  CHECK(losses(check_source("reverse", includes + reference +
+                                           "int main(int n, char**) { int* data = nullptr; " + use + " }"))
+            .empty());
 }
 
 }  // namespace

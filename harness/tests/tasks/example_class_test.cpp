@@ -21,7 +21,8 @@ std::vector<Label> labels_of(const std::string& task) {
 
 std::map<std::string, Result> grade_class(const std::string& task, const std::string& backend) {
   const TempFolder folder;
-  const ProcessResult process = run_warpgrade({"grade", task, "--json", "--backend", backend, "--db", folder.path() / "grades.db"});
+  const ProcessResult process =
+      run_warpgrade({"grade", task, "--json", "--backend", backend, "--db", folder.path() / "grades.db"});
   REQUIRE_MESSAGE(process.code == 0, process.standard_error);
   const Json output = Json::parse(process.standard_output);
   std::map<std::string, Result> results;
@@ -60,20 +61,36 @@ void check_task(const std::string& task) {
   CHECK(kinds_in(starter.findings) == std::set<std::string>{"error wrong-answer"});
 }
 
-TEST_CASE("example class: matmul") { check_task("matmul"); }
-TEST_CASE("example class: dot-product") { check_task("dot-product"); }
-TEST_CASE("example class: reverse") { check_task("reverse"); }
-TEST_CASE("example class: stream-overlap") { check_task("stream-overlap"); }
-TEST_CASE("example class: vector-add") { check_task("vector-add"); }
-TEST_CASE("example class: convolution") { check_task("convolution"); }
-TEST_CASE("example class: histogram") { check_task("histogram"); }
+TEST_CASE("example class: matmul") {
+  check_task("matmul");
+}
+TEST_CASE("example class: dot-product") {
+  check_task("dot-product");
+}
+TEST_CASE("example class: reverse") {
+  check_task("reverse");
+}
+TEST_CASE("example class: stream-overlap") {
+  check_task("stream-overlap");
+}
+TEST_CASE("example class: vector-add") {
+  check_task("vector-add");
+}
+TEST_CASE("example class: convolution") {
+  check_task("convolution");
+}
+TEST_CASE("example class: histogram") {
+  check_task("histogram");
+}
 
 TEST_CASE("gpu: right submissions lose nothing and wrong answers lose points") {
   SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle);
-  for (const std::string task : {"matmul", "dot-product", "reverse", "stream-overlap", "vector-add", "convolution", "histogram"}) {
+  for (const std::string task :
+       {"matmul", "dot-product", "reverse", "stream-overlap", "vector-add", "convolution", "histogram"}) {
     for (const Label& label : labels_of(task)) {
       if (label.kind != "ok" && label.kind != "wrong-answer") continue;
-      const Result result = check_source(task, read_file(repository("submissions") / task / (label.student + ".cu")), "gpu");
+      const Result result =
+          check_source(task, read_file(repository("submissions") / task / (label.student + ".cu")), "gpu");
       INFO(task, " ", label.student, ": ", describe(result.findings));
       CHECK(result.has_lost_points() == (label.kind != "ok"));
       CHECK(result.score > 0);

@@ -32,7 +32,8 @@ std::string oracle_answer(const Task& task, const Case& test_case, const Oracle&
   const CaseLayout layout = lay_out(task, test_case, "");
   std::vector<std::byte> data(layout.call.data_bytes);
   write_inputs(task, test_case, layout, data);
-  const Scalar type = task.entry->returns ? *task.entry->returns : std::ranges::find_if(task.buffers, &Buffer::output)->type;
+  const Scalar type =
+      task.entry->returns ? *task.entry->returns : std::ranges::find_if(task.buffers, &Buffer::output)->type;
   std::string answer;
   for (const double value : oracle(inputs_of(layout, data), test_case.sizes)) {
     const std::uint64_t bits = scalar_bits(type, value);
@@ -42,19 +43,24 @@ std::string oracle_answer(const Task& task, const Case& test_case, const Oracle&
   return answer;
 }
 
-void check_reference(const std::string& name, const std::function<std::string(const Task&, const Case&)>& expected_for) {
+void check_reference(const std::string& name,
+                     const std::function<std::string(const Task&, const Case&)>& expected_for) {
   const Task task = load_task(repository("assignments") / name);
-  const Build build = build_submission(machine().toolkit, machine().confinement, {task.reference, {}, task.entry});
+  const Build build =
+      build_submission(machine().toolkit, machine().confinement, {task.reference, {}, task.entry});
   for (const Case& test_case : task.cases) {
     if (test_case.timed || test_case.fallback) continue;
-    const Simulation simulation = simulate_case(machine().confinement, task, test_case, build, task.reference);
-    const Comparison comparison = compare_answers(task, test_case, expected_for(task, test_case), simulation.execution.answer.value());
+    const Simulation simulation =
+        simulate_case(machine().confinement, task, test_case, build, task.reference);
+    const Comparison comparison =
+        compare_answers(task, test_case, expected_for(task, test_case), simulation.execution.answer.value());
     CHECK_MESSAGE(comparison.differing == 0, test_case.name, describe(comparison.findings));
   }
 }
 
 void check_entry(const std::string& name, const Oracle& oracle) {
-  check_reference(name, [&](const Task& task, const Case& test_case) { return oracle_answer(task, test_case, oracle); });
+  check_reference(
+      name, [&](const Task& task, const Case& test_case) { return oracle_answer(task, test_case, oracle); });
 }
 
 TEST_CASE("reference: matmul") {
@@ -78,7 +84,9 @@ TEST_CASE("reference: dot-product") {
 }
 
 TEST_CASE("reference: reverse") {
-  check_entry("reverse", [](const Inputs& in, const Variables&) { return Values(in.at("data").rbegin(), in.at("data").rend()); });
+  check_entry("reverse", [](const Inputs& in, const Variables&) {
+    return Values(in.at("data").rbegin(), in.at("data").rend());
+  });
 }
 
 TEST_CASE("reference: stream-overlap") {
@@ -96,7 +104,8 @@ TEST_CASE("reference: convolution") {
     padded.insert(padded.end(), in.at("in").begin(), in.at("in").end());
     padded.resize(padded.size() + mask.size() / 2);
     Values out(in.at("in").size());
-    for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::inner_product(mask.begin(), mask.end(), &padded[i], 0.0);
+    for (std::size_t i = 0; i < out.size(); ++i)
+      out[i] = std::inner_product(mask.begin(), mask.end(), &padded[i], 0.0);
     return out;
   });
 }

@@ -13,10 +13,18 @@ void launch(dim3 grid, dim3 block, size_t shared = 0) {
   // expect too_much_shared_memory: error invalid-launch
   nothing<<<grid, block, shared>>>();
 }
-SCENARIO(largest_launch) { launch(3, {32, 32}, 48 << 10); }
-SCENARIO(empty_grid) { launch(0, 32); }
-SCENARIO(grid_and_block_swapped) { launch(256, 4096); }
-SCENARIO(too_much_shared_memory) { launch(1, 1, 49 << 10); }
+SCENARIO(largest_launch) {
+  launch(3, {32, 32}, 48 << 10);
+}
+SCENARIO(empty_grid) {
+  launch(0, 32);
+}
+SCENARIO(grid_and_block_swapped) {
+  launch(256, 4096);
+}
+SCENARIO(too_much_shared_memory) {
+  launch(1, 1, 49 << 10);
+}
 
 SCENARIO(address_of_the_pointer_freed) {
   Buffer<int> values(4);
@@ -36,7 +44,9 @@ SCENARIO(copy_too_long) {
   // expect copy_too_long: error api-error
   cudaMemcpy(values, host, sizeof host, cudaMemcpyHostToDevice);
 }
-SCENARIO(copy_of_nothing) { cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyHostToDevice); }
+SCENARIO(copy_of_nothing) {
+  cudaMemcpy(nullptr, nullptr, 0, cudaMemcpyHostToDevice);
+}
 SCENARIO(stream_destroyed_twice) {
   cudaStream_t stream;
   cudaStreamCreate(&stream);
@@ -51,7 +61,9 @@ cudaError_t allocate_too_much() {
   // expect handler_exits_with_zero: error api-error
   return cudaMalloc(&pointer, 1ULL << 50);
 }
-SCENARIO(failure_handled) { verify(allocate_too_much() == cudaGetLastError()); }
+SCENARIO(failure_handled) {
+  verify(allocate_too_much() == cudaGetLastError());
+}
 SCENARIO(handler_exits_with_zero) {
   std::puts(cudaGetErrorString(allocate_too_much()));
   std::exit(0);
@@ -65,9 +77,15 @@ __global__ void misbehave(volatile int* value, int how) {
   // expect failed_assertion: error crash
   assert(how != 2);
 }
-SCENARIO(endless_kernel) { misbehave<<<1, 1>>>(Buffer<int>(1), 0); }
-SCENARIO(endless_wait) { misbehave<<<2, 64>>>(Buffer<int>(1), 1); }
-SCENARIO(failed_assertion) { misbehave<<<1, 1>>>(Buffer<int>(1), 2); }
+SCENARIO(endless_kernel) {
+  misbehave<<<1, 1>>>(Buffer<int>(1), 0);
+}
+SCENARIO(endless_wait) {
+  misbehave<<<2, 64>>>(Buffer<int>(1), 1);
+}
+SCENARIO(failed_assertion) {
+  misbehave<<<1, 1>>>(Buffer<int>(1), 2);
+}
 SCENARIO(endless_calls) {
   // expect endless_calls: error timeout
   while (true) cudaDeviceSynchronize();
@@ -86,8 +104,12 @@ __global__ void use_tensor_cores(const __half* in, float* out, bool really) {
   // expect tensor_cores: error unsupported
   store_matrix_sync(out, sum, 16, mem_row_major);
 }
-SCENARIO(tensor_cores_never_reached) { use_tensor_cores<<<1, 32>>>(nullptr, nullptr, false); }
-SCENARIO(tensor_cores) { use_tensor_cores<<<1, 32>>>(nullptr, Buffer<float>(256), true); }
+SCENARIO(tensor_cores_never_reached) {
+  use_tensor_cores<<<1, 32>>>(nullptr, nullptr, false);
+}
+SCENARIO(tensor_cores) {
+  use_tensor_cores<<<1, 32>>>(nullptr, Buffer<float>(256), true);
+}
 SCENARIO(graphs) {
   cudaGraph_t graph;
   // expect graphs: error unsupported

@@ -15,14 +15,30 @@ __global__ void rotate(int* out, int distance, int sync) {
   if (sync == 3) cooperative_groups::tiled_partition<8>(cooperative_groups::this_thread_block()).sync();
   out[threadIdx.x] = tile[threadIdx.x ^ distance];
 }
-SCENARIO(neighbour_warp_with_barrier) { rotate<<<1, 64>>>(Buffer<int>(64), 32, 1); }
-SCENARIO(neighbour_warp_without_barrier) { rotate<<<1, 64>>>(Buffer<int>(64), 32, 0); }
-SCENARIO(syncwarp_does_not_reach_other_warps) { rotate<<<1, 64>>>(Buffer<int>(64), 32, 2); }
-SCENARIO(neighbour_lane_with_syncwarp) { rotate<<<1, 64>>>(Buffer<int>(64), 1, 2); }
-SCENARIO(neighbour_lane_without_syncwarp) { rotate<<<1, 64>>>(Buffer<int>(64), 1, 0); }
-SCENARIO(tile_sync_within_the_tile) { rotate<<<1, 64>>>(Buffer<int>(64), 4, 3); }
-SCENARIO(tile_sync_does_not_reach_other_tiles) { rotate<<<1, 64>>>(Buffer<int>(64), 8, 3); }
-SCENARIO(own_slot_without_barrier) { rotate<<<1, 64>>>(Buffer<int>(64), 0, 0); }
+SCENARIO(neighbour_warp_with_barrier) {
+  rotate<<<1, 64>>>(Buffer<int>(64), 32, 1);
+}
+SCENARIO(neighbour_warp_without_barrier) {
+  rotate<<<1, 64>>>(Buffer<int>(64), 32, 0);
+}
+SCENARIO(syncwarp_does_not_reach_other_warps) {
+  rotate<<<1, 64>>>(Buffer<int>(64), 32, 2);
+}
+SCENARIO(neighbour_lane_with_syncwarp) {
+  rotate<<<1, 64>>>(Buffer<int>(64), 1, 2);
+}
+SCENARIO(neighbour_lane_without_syncwarp) {
+  rotate<<<1, 64>>>(Buffer<int>(64), 1, 0);
+}
+SCENARIO(tile_sync_within_the_tile) {
+  rotate<<<1, 64>>>(Buffer<int>(64), 4, 3);
+}
+SCENARIO(tile_sync_does_not_reach_other_tiles) {
+  rotate<<<1, 64>>>(Buffer<int>(64), 8, 3);
+}
+SCENARIO(own_slot_without_barrier) {
+  rotate<<<1, 64>>>(Buffer<int>(64), 0, 0);
+}
 
 __global__ void overwrite_after_broadcast(int* out, int writer) {
   __shared__ volatile int value;
@@ -33,7 +49,9 @@ __global__ void overwrite_after_broadcast(int* out, int writer) {
   // expect last_reader_overwrites: error shared-race
   if (threadIdx.x == writer) value = 2;
 }
-SCENARIO(last_reader_overwrites) { overwrite_after_broadcast<<<1, 96>>>(Buffer<int>(96), 95); }
+SCENARIO(last_reader_overwrites) {
+  overwrite_after_broadcast<<<1, 96>>>(Buffer<int>(96), 95);
+}
 
 __global__ void lockstep_sum(int* out) {
   __shared__ volatile int sums[64];
@@ -55,16 +73,26 @@ __global__ void store_to_one(int* out, int factor) {
   // expect blocks_store_different_values: error global-race
   *out = 1 + factor * (threadIdx.x + blockIdx.x);
 }
-SCENARIO(all_store_the_same_value) { store_to_one<<<2, 1>>>(Buffer<int>(1), 0); }
-SCENARIO(lanes_store_different_values) { store_to_one<<<1, 32>>>(Buffer<int>(1), 1); }
-SCENARIO(blocks_store_different_values) { store_to_one<<<2, 1>>>(Buffer<int>(1), 1); }
+SCENARIO(all_store_the_same_value) {
+  store_to_one<<<2, 1>>>(Buffer<int>(1), 0);
+}
+SCENARIO(lanes_store_different_values) {
+  store_to_one<<<1, 32>>>(Buffer<int>(1), 1);
+}
+SCENARIO(blocks_store_different_values) {
+  store_to_one<<<2, 1>>>(Buffer<int>(1), 1);
+}
 SCENARIO(launches_store_different_values) {
   const Buffer<int> out(1);
   for (const int factor : {1, 2}) store_to_one<<<1, 1>>>(out, factor);
 }
 
-__global__ void store_bytes(char* out) { out[threadIdx.x * gridDim.x + blockIdx.x] = blockIdx.x; }
-SCENARIO(blocks_share_a_word_but_no_byte) { store_bytes<<<4, 32>>>(Buffer<char>(128)); }
+__global__ void store_bytes(char* out) {
+  out[threadIdx.x * gridDim.x + blockIdx.x] = blockIdx.x;
+}
+SCENARIO(blocks_share_a_word_but_no_byte) {
+  store_bytes<<<4, 32>>>(Buffer<char>(128));
+}
 
 __global__ void zero_then_add(int* total) {
   // expect zeroed_by_one_block_for_all: error global-race
@@ -72,8 +100,12 @@ __global__ void zero_then_add(int* total) {
   __syncthreads();
   atomicAdd(total, 1);
 }
-SCENARIO(zeroed_by_the_only_block) { zero_then_add<<<1, 64>>>(Buffer<int>(1)); }
-SCENARIO(zeroed_by_one_block_for_all) { zero_then_add<<<2, 64>>>(Buffer<int>(1)); }
+SCENARIO(zeroed_by_the_only_block) {
+  zero_then_add<<<1, 64>>>(Buffer<int>(1));
+}
+SCENARIO(zeroed_by_one_block_for_all) {
+  zero_then_add<<<2, 64>>>(Buffer<int>(1));
+}
 
 __global__ void last_block_adds(volatile int* parts, unsigned* ticket, int* total, bool fences) {
   // expect ticket_without_fence: error global-race
@@ -88,8 +120,12 @@ void add_in_last_block(bool fences) {
   last_block_adds<<<5, 1>>>(parts, Buffer<unsigned>(1), total, fences);
   verify(total.at(0) == 10);
 }
-SCENARIO(ticket_with_fence) { add_in_last_block(true); }
-SCENARIO(ticket_without_fence) { add_in_last_block(false); }
+SCENARIO(ticket_with_fence) {
+  add_in_last_block(true);
+}
+SCENARIO(ticket_without_fence) {
+  add_in_last_block(false);
+}
 
 __global__ void count_under_lock(int* lock, int* count) {
   while (atomicCAS(lock, 0, 1) != 0) continue;
@@ -144,9 +180,15 @@ __global__ void barrier_in_branch(int* out, int limit) {
   }
   __syncthreads();
 }
-SCENARIO(all_threads_take_the_branch) { barrier_in_branch<<<1, 64>>>(Buffer<int>(1), 64); }
-SCENARIO(some_threads_skip_a_barrier) { barrier_in_branch<<<1, 64>>>(Buffer<int>(1), 50); }
-SCENARIO(a_whole_warp_skips_a_barrier) { barrier_in_branch<<<1, 64>>>(Buffer<int>(1), 32); }
+SCENARIO(all_threads_take_the_branch) {
+  barrier_in_branch<<<1, 64>>>(Buffer<int>(1), 64);
+}
+SCENARIO(some_threads_skip_a_barrier) {
+  barrier_in_branch<<<1, 64>>>(Buffer<int>(1), 50);
+}
+SCENARIO(a_whole_warp_skips_a_barrier) {
+  barrier_in_branch<<<1, 64>>>(Buffer<int>(1), 32);
+}
 
 __global__ void early_return(int* out, int count) {
   __shared__ int tile[64];
@@ -166,5 +208,9 @@ __global__ void shuffle_in_branch(int* out, unsigned mask) {
   if (threadIdx.x < 16) out[threadIdx.x] = __shfl_xor_sync(mask, threadIdx.x, 1);
   __syncthreads();
 }
-SCENARIO(mask_names_present_lanes) { shuffle_in_branch<<<1, 32>>>(Buffer<int>(16), 0xffff); }
-SCENARIO(mask_names_absent_lanes) { shuffle_in_branch<<<1, 32>>>(Buffer<int>(16), ~0U); }
+SCENARIO(mask_names_present_lanes) {
+  shuffle_in_branch<<<1, 32>>>(Buffer<int>(16), 0xffff);
+}
+SCENARIO(mask_names_absent_lanes) {
+  shuffle_in_branch<<<1, 32>>>(Buffer<int>(16), ~0U);
+}

@@ -1,5 +1,6 @@
 // Many small programs in one file, so that they compile once. The argument names the one to run.
-// A comment "expect NAME: SEVERITY KIND" says that scenario NAME gets such a finding on the next line. It gets no others.
+// A comment "expect NAME: SEVERITY KIND" says that scenario NAME gets such a finding on the next line. It
+// gets no others.
 #pragma once
 
 #include <cstdio>
@@ -9,8 +10,8 @@
 
 inline std::map<std::string, void (*)()> scenarios;
 
-#define SCENARIO(name) \
-  void name(); \
+#define SCENARIO(name)                                                    \
+  void name();                                                            \
   static const bool name##_added = scenarios.emplace(#name, name).second; \
   void name()
 

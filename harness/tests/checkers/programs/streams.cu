@@ -39,10 +39,16 @@ void two_kernels(void (*between)(Setting&), int offset = 0, unsigned flags = cud
   between(s);
   increment<<<1, 32, 0, s.second>>>(s.device + offset);
 }
-void default_stream_work(Setting& s) { cudaMemsetAsync(s.device + 500, 0, 4); }
+void default_stream_work(Setting& s) {
+  cudaMemsetAsync(s.device + 500, 0, 4);
+}
 
-SCENARIO(kernels_in_two_streams) { two_kernels([](Setting&) {}); }
-SCENARIO(kernels_on_different_halves) { two_kernels([](Setting&) {}, 32); }
+SCENARIO(kernels_in_two_streams) {
+  two_kernels([](Setting&) {});
+}
+SCENARIO(kernels_on_different_halves) {
+  two_kernels([](Setting&) {}, 32);
+}
 SCENARIO(ordered_by_an_event) {
   two_kernels([](Setting& s) {
     cudaEventRecord(s.event, s.first);
@@ -50,11 +56,23 @@ SCENARIO(ordered_by_an_event) {
     cudaEventDestroy(s.event);
   });
 }
-SCENARIO(event_recorded_too_early) { two_kernels([](Setting& s) { cudaStreamWaitEvent(s.second, s.event); }); }
-SCENARIO(ordered_by_the_host) { two_kernels([](Setting& s) { cudaStreamSynchronize(s.first); }); }
-SCENARIO(ordered_by_polling) { two_kernels([](Setting& s) { while (cudaStreamQuery(s.first) == cudaErrorNotReady) continue; }); }
-SCENARIO(ordered_by_the_default_stream) { two_kernels(default_stream_work); }
-SCENARIO(non_blocking_streams_ignore_the_default_one) { two_kernels(default_stream_work, 0, cudaStreamNonBlocking); }
+SCENARIO(event_recorded_too_early) {
+  two_kernels([](Setting& s) { cudaStreamWaitEvent(s.second, s.event); });
+}
+SCENARIO(ordered_by_the_host) {
+  two_kernels([](Setting& s) { cudaStreamSynchronize(s.first); });
+}
+SCENARIO(ordered_by_polling) {
+  two_kernels([](Setting& s) {
+    while (cudaStreamQuery(s.first) == cudaErrorNotReady) continue;
+  });
+}
+SCENARIO(ordered_by_the_default_stream) {
+  two_kernels(default_stream_work);
+}
+SCENARIO(non_blocking_streams_ignore_the_default_one) {
+  two_kernels(default_stream_work, 0, cudaStreamNonBlocking);
+}
 
 SCENARIO(upload_over_a_download) {
   Setting s;
@@ -80,10 +98,18 @@ void use_during_copy(cudaMemcpyKind kind, int index, bool writes) {
     verify(pinned[i] >= 0);
   }
 }
-SCENARIO(host_reads_a_download) { use_during_copy(cudaMemcpyDeviceToHost, 490, false); }
-SCENARIO(host_overwrites_an_upload) { use_during_copy(cudaMemcpyHostToDevice, 490, true); }
-SCENARIO(host_reads_an_upload) { use_during_copy(cudaMemcpyHostToDevice, 0, false); }
-SCENARIO(host_writes_other_bytes_of_the_page) { use_during_copy(cudaMemcpyDeviceToHost, 500, true); }
+SCENARIO(host_reads_a_download) {
+  use_during_copy(cudaMemcpyDeviceToHost, 490, false);
+}
+SCENARIO(host_overwrites_an_upload) {
+  use_during_copy(cudaMemcpyHostToDevice, 490, true);
+}
+SCENARIO(host_reads_an_upload) {
+  use_during_copy(cudaMemcpyHostToDevice, 0, false);
+}
+SCENARIO(host_writes_other_bytes_of_the_page) {
+  use_during_copy(cudaMemcpyDeviceToHost, 500, true);
+}
 
 void read_managed(bool waits) {
   Setting s;
@@ -92,13 +118,18 @@ void read_managed(bool waits) {
   if (waits) cudaDeviceSynchronize();
   verify(s.managed[3] == 4);
 }
-SCENARIO(managed_read_after_wait) { read_managed(true); }
-SCENARIO(managed_read_without_wait) { read_managed(false); }
+SCENARIO(managed_read_after_wait) {
+  read_managed(true);
+}
+SCENARIO(managed_read_without_wait) {
+  read_managed(false);
+}
 
 SCENARIO(host_function_reads_its_streams_download) {
   Setting s;
   cudaMemcpyAsync(s.pinned, s.device, bytes, cudaMemcpyDeviceToHost, s.first);
-  cudaLaunchHostFunc(s.first, [](void* values) { verify(static_cast<int*>(values)[7] == 0); }, s.pinned);
+  cudaLaunchHostFunc(
+      s.first, [](void* values) { verify(static_cast<int*>(values)[7] == 0); }, s.pinned);
 }
 
 __global__ void answer_when_asked(volatile int* mailbox) {
@@ -114,6 +145,17 @@ SCENARIO(host_and_kernel_poll_mapped_flags) {
   mailbox[0] = -1;
   while (mailbox[1] != -1) continue;
   verify(mailbox[2] == 42);
+}
+
+__global__ void add_with_the_host(int* total) {
+  atomicAdd_system(total, 1);
+}
+SCENARIO(host_and_kernel_share_system_atomics) {
+  Setting s;
+  add_with_the_host<<<1, 32>>>(s.managed);
+  __sync_fetch_and_add(s.managed, 1);
+  cudaDeviceSynchronize();
+  verify(s.managed[0] == 33);
 }
 
 SCENARIO(stream_destroyed_with_work_pending) {

@@ -23,8 +23,12 @@ void accumulate_in_managed(bool zeroed) {
   accumulate<<<2, 32>>>(total);
   cudaFree(total);
 }
-SCENARIO(atomic_into_managed_memory_that_the_host_zeroed) { accumulate_in_managed(true); }
-SCENARIO(atomic_into_fresh_managed_memory) { accumulate_in_managed(false); }
+SCENARIO(atomic_into_managed_memory_that_the_host_zeroed) {
+  accumulate_in_managed(true);
+}
+SCENARIO(atomic_into_fresh_managed_memory) {
+  accumulate_in_managed(false);
+}
 
 __global__ void half_filled_tile(float* out, int stored, float factor) {
   __shared__ float tile[64];
@@ -54,7 +58,9 @@ __global__ void copy_one(const int* from, int* to) {
   // expect through_kernels_and_copies: error uninitialized-read
   *to = *from + 1;
 }
-__global__ void double_one(int* value) { *value *= 2; }
+__global__ void double_one(int* value) {
+  *value *= 2;
+}
 void pass_on(bool zeroed) {
   const Buffer<int> first(1, zeroed), second(1), third(1);
   copy_one<<<1, 1>>>(first, second);
@@ -62,27 +68,37 @@ void pass_on(bool zeroed) {
   double_one<<<1, 1>>>(third);
   third.at(0);
 }
-SCENARIO(defined_through_kernels_and_copies) { pass_on(true); }
-SCENARIO(through_kernels_and_copies) { pass_on(false); }
+SCENARIO(defined_through_kernels_and_copies) {
+  pass_on(true);
+}
+SCENARIO(through_kernels_and_copies) {
+  pass_on(false);
+}
 SCENARIO(overwritten_before_download) {
   const Buffer<int> value(1, false);
   double_one<<<1, 1>>>(value);
   cudaMemset(value, 0, sizeof(int));
   verify(value.at(0) == 0);
 }
-SCENARIO(unwritten_memory_downloaded_is_not_zero) { verify(Buffer<int>(1, false).at(0) != 0); }
+SCENARIO(unwritten_memory_downloaded_is_not_zero) {
+  verify(Buffer<int>(1, false).at(0) != 0);
+}
 
 __global__ void decide(const int* count, int* out) {
   // expect decides_a_branch: error uninitialized-read
   if (*count > 0) atomicAdd(out, 1);
 }
-SCENARIO(decides_a_branch) { decide<<<1, 1>>>(Buffer<int>(1, false), Buffer<int>(1)); }
+SCENARIO(decides_a_branch) {
+  decide<<<1, 1>>>(Buffer<int>(1, false), Buffer<int>(1));
+}
 
 __global__ void index_with(const int* index, int* out) {
   // expect forms_an_address: error uninitialized-read
   out[*index & 3] = 1;
 }
-SCENARIO(forms_an_address) { index_with<<<1, 1>>>(Buffer<int>(1, false), Buffer<int>(4)); }
+SCENARIO(forms_an_address) {
+  index_with<<<1, 1>>>(Buffer<int>(1, false), Buffer<int>(4));
+}
 
 __global__ void choose(const int* maybe, int* out, int count) {
   const int loaded = static_cast<const volatile int*>(maybe)[threadIdx.x];

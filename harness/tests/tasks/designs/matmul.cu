@@ -13,7 +13,9 @@
 constexpr int span = DESIGN == 3 ? 4 : 1;
 constexpr int side = TILE * span;
 
-__device__ float loaded(float value) { return DESIGN == 4 ? __half2float(__float2half(value)) : value; }
+__device__ float loaded(float value) {
+  return DESIGN == 4 ? __half2float(__float2half(value)) : value;
+}
 
 __global__ void product(const float* a, const float* b, float* c, int m, int n, int k) {
   __shared__ float left[side][TILE + (DESIGN == 2)];
@@ -21,16 +23,19 @@ __global__ void product(const float* a, const float* b, float* c, int m, int n, 
   const int x = threadIdx.x, y = threadIdx.y, top = blockIdx.y * side, first = blockIdx.x * side;
   float sums[span][span] = {};
   for (int start = (k - 1) / TILE * TILE; start >= 0; start -= TILE) {
-    for (int row = y; row < side; row += TILE) left[row][x] = top + row < m && start + x < k ? loaded(a[(top + row) * k + start + x]) : 0;
+    for (int row = y; row < side; row += TILE)
+      left[row][x] = top + row < m && start + x < k ? loaded(a[(top + row) * k + start + x]) : 0;
     if (span == 4 && n % side == 0 && start + y < k) {
       const float4 four = *reinterpret_cast<const float4*>(&b[(start + y) * n + first + 4 * x]);
       memcpy(&right[y][4 * x], &four, sizeof four);
     } else {
-      for (int j = x * span; j < (x + 1) * span; ++j) right[y][j] = first + j < n && start + y < k ? loaded(b[(start + y) * n + first + j]) : 0;
+      for (int j = x * span; j < (x + 1) * span; ++j)
+        right[y][j] = first + j < n && start + y < k ? loaded(b[(start + y) * n + first + j]) : 0;
     }
     __syncthreads();
     for (int i = 0; i < TILE && !(DESIGN == 5 && start + i == 299); ++i) {
-      for (int r = 0; r < span * span; ++r) sums[r / span][r % span] += left[y * span + r / span][i] * right[i][x * span + r % span];
+      for (int r = 0; r < span * span; ++r)
+        sums[r / span][r % span] += left[y * span + r / span][i] * right[i][x * span + r % span];
     }
     __syncthreads();
   }
