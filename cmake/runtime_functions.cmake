@@ -6,9 +6,15 @@ list(APPEND functions cudaProfilerStart cudaProfilerStop
   # What nvcc's generated code calls.
   __cudaRegisterFatBinary __cudaRegisterFatBinaryEnd __cudaUnregisterFatBinary __cudaRegisterFunction __cudaRegisterVar
   __cudaRegisterManagedVar __cudaInitModule __cudaGetKernel __cudaLaunchKernel)
-list(REMOVE_DUPLICATES functions)
 # These return more than a word, and are written out.
 list(REMOVE_ITEM functions cudaGetErrorString cudaGetErrorName cudaCreateChannelDesc)
+# CUDA_API_PER_THREAD_DEFAULT_STREAM gives the calls that use a stream other names.
+set(with_stream ${functions})
+list(FILTER with_stream INCLUDE REGEX "Memcpy|Memset|Async|Stream|Launch|EventRecord")
+foreach(name ${with_stream})
+  list(APPEND functions ${name}_ptds ${name}_ptsz)
+endforeach()
+list(REMOVE_DUPLICATES functions)
 list(TRANSFORM functions REPLACE "(.+)" "RUNTIME_FUNCTION(\\1)")
 list(JOIN functions "\n" functions)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/cudart/runtime_functions.inc CONTENT "@functions@\n" @ONLY)

@@ -42,6 +42,7 @@ rubric:
     kind: slow
     require:
       - makespan <= 0.8 * serial_time
+      - overlapped_kernel_time >= kernel_time / 5
       - bytes_to_device >= 2 * n && bytes_to_device <= 6 * n
       - bytes_to_host >= 2 * n && bytes_to_host <= 6 * n
     hint: >-

@@ -1,5 +1,7 @@
 #include "assess/assessor.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "compile/legacy.hpp"

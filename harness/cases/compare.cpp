@@ -1,5 +1,6 @@
 #include "cases/compare.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -83,7 +84,7 @@ void compare_values(const std::string& name, std::string_view expected, std::str
   if (differing == 0) return;
   const T wanted = element_of<T>(expected, first);
   const T found = element_of<T>(actual, first);
-  const bool unwritten = sizeof(T) >= sizeof garbage_word &&
+  const bool unwritten = !name.empty() && sizeof(T) >= sizeof garbage_word &&
                          element_of<std::uint32_t>(actual.substr(first * sizeof(T)), 0) == garbage_word;
   Finding finding{Kind::wrong_answer, "", hint_for(wanted, found, unwritten, first, differing, count)};
   finding.message = fmt::format(

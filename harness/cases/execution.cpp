@@ -1,5 +1,7 @@
 #include "cases/execution.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "cases/compare.hpp"
@@ -64,6 +66,10 @@ CaseRun judge(const Task& task, const Case& test_case, const Execution& executio
     if (execution.answer) comparison = compare_answers(task, test_case, expected, *execution.answer);
     const bool has_cause = std::ranges::count(run.findings, Severity::error, &Finding::severity) > 0;
     for (Finding& finding : comparison.findings) {
+      if (has_kind(run.findings, Kind::warp_sync))
+        finding.hint =
+            "The warp-sync warning is the likely cause: without __syncwarp() the compiler may keep stale "
+            "values in registers.";
       if (has_cause) finding.hint = "Mend the other errors first: they are the likely cause.";
     }
     run.completed = execution.answer && !execution.failed;

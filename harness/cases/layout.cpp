@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "os/mapping.hpp"
 #include "task/program_input.hpp"

@@ -5,12 +5,15 @@
 #include "grading/grade.hpp"
 #include "grading/result_json.hpp"
 #include "intake/named_files.hpp"
+#include "os/errors.hpp"
 #include "report/results.hpp"
 #include "task/load.hpp"
 
 namespace warpgrade::cli {
 
 Exit check(const Options& options) {
+  if (options.files.empty())
+    throw InputError("check needs a task and a submission, as in: warpgrade check matmul mm.cu");
   const Task task = load_task(find_task_folder(options.task));
   const Sources sources = read_named_files(options.files, IncludeReach::own_folder).sources;
   const Machine machine = machine_for(task, isolation_with_notice(options), options);

@@ -33,7 +33,7 @@ struct Options {
 
 Exit check(const Options& options);
 Exit run(const Options& options);
-Exit grade(const Options& options);
+Exit grade(const Options& given);
 Exit show(const Options& options);
 Exit export_grades(const Options& options);
 Exit doctor(const Options& options);

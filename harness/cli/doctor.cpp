@@ -1,5 +1,6 @@
 // warpgrade doctor: tries each thing that grading needs, and says how to mend what fails.
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include <fmt/format.h>

@@ -1,6 +1,7 @@
 // The command line: parses it, runs the command, and turns errors into exit statuses.
 #include <unistd.h>
 
+#include <algorithm>
 #include <clocale>
 
 #include <fmt/format.h>
@@ -94,7 +95,7 @@ class CommandLine {
   void declare_check() {
     CLI::App* command = add("check", "Judge one submission; nothing is stored", "check matmul mm.cu", check);
     add_task(command)->required();
-    command->add_option("files", options_.files, "The submission's files, or its folder")->required();
+    command->add_option("files", options_.files, "The submission's files, or its folder");
     add_running(command, {"auto", "sim", "gpu"});
     add_output(command);
   }

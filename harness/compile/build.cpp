@@ -1,4 +1,6 @@
 // The cache around the compiler.
+#include <algorithm>
+
 #include "compile/build.hpp"
 
 #include <fmt/format.h>

@@ -29,7 +29,7 @@ std::optional<Finding> read_error(const std::string& line) {
   static const std::regex host_compiler(R"(^(\S.*?):(\d{1,9}):(?:\d+:)? (?:fatal )?error: (.*)$)",
                                         std::regex::icase);
   static const std::regex linker(
-      R"(^(?:\S*ld: )?(.*?):(\d{1,9})[^ ]* ((?:undefined reference|multiple definition) [^;]*).*$)");
+      R"(^(?:\S*ld: )?(.*?):(\d{1,9})[^ ]* ((?:undefined reference|multiple definition) .*)$)");
   static const std::regex lineless(
       R"(^(?:(?:ptxas|nvlink) (?:.*; )?(?:error|fatal) *: (?!Ptx assembly aborted)|.*: (?=undefined reference|multiple definition))([^;]*).*$)");
   std::smatch match;
@@ -71,7 +71,8 @@ void finish(Finding& finding, const Sources& sources, const std::optional<Signat
     finding.line = 0;
   }
   finding.hint = hint_for_error(finding.message, source_line);
-  finding.message = printable_line(finding.message);
+  static const std::regex own_object(R"(\.warpgrade-\d+\.o:(\./)?)");
+  finding.message = printable_line(std::regex_replace(finding.message, own_object, ""));
 }
 
 unsigned number_before(const std::string& line, std::string_view unit) {

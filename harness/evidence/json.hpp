@@ -14,10 +14,10 @@ void to_json(Json& json, const Finding& finding);
 void from_json(const Json& json, Finding& finding);
 void to_json(Json& json, const Counters& counters);
 void from_json(const Json& json, Counters& counters);
-void to_json(Json& json, const Profile& profile);
-void from_json(const Json& json, Profile& profile);
-void to_json(Json& json, const Provenance& provenance);
-void from_json(const Json& json, Provenance& provenance);
+void to_json(Json& json, const Profile& value);
+void from_json(const Json& json, Profile& value);
+void to_json(Json& json, const Provenance& value);
+void from_json(const Json& json, Provenance& value);
 
 // Bytes that are not UTF-8 are replaced, never an error. A negative indent gives one line.
 std::string json_text(const Json& json, int indent = -1);

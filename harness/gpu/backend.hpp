@@ -1,6 +1,7 @@
 // The GPU as a back end: correctness at any size, and time beside the reference's in the same run.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "gpu/card.hpp"

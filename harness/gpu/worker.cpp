@@ -3,6 +3,9 @@
 #include <driver_types.h>
 #include <sys/socket.h>
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "gpu/card.hpp"

@@ -24,29 +24,40 @@ Variables variables_of(const Case& test_case, const CaseRun& run) {
   return variables;
 }
 
-// At the line that counts most of the condition's first counter or, failing that, at the first launch.
+// Of what stands in the way of overlap, work in the default stream is the likeliest, and then the longest.
+const TimelineEntry* entry_to_blame(const Profile& profile, bool about_time) {
+  const auto weight = [&](const TimelineEntry& entry) {
+    const bool is_launch = std::ranges::count(profile.kernels, entry.name, &KernelProfile::name) > 0;
+    return std::pair(about_time ? entry.stream == 0 : is_launch, entry.end - entry.start);
+  };
+  return profile.timeline.empty() ? nullptr : &*std::ranges::max_element(profile.timeline, {}, weight);
+}
+
+// At the line that counts most of what the condition's left side names or, failing that, at an operation.
 void place_at_cause(const Formula& condition, const Profile& profile, Finding& finding) {
-  std::vector<std::string> names = condition.names();
-  std::ranges::sort(names, {}, [&](const std::string& name) { return condition.text().find(name); });
-  for (const std::string& name : names) {
-    const auto counter = counter_named(name);
-    double most = 0;
-    for (const KernelProfile& kernel : profile.kernels) {
-      for (const LineProfile& line : kernel.lines) {
-        if (!counter || line.counters[*counter] <= most) continue;
-        most = line.counters[*counter];
-        finding.file = line.file;
-        finding.line = line.line;
-        finding.kernel = kernel.name;
-      }
-    }
-    if (most > 0) return;
+  const std::string left_side = condition.text().substr(0, condition.text().find_first_of("<>=!"));
+  std::vector<Counter> counters;
+  for (const std::string& name : condition.names()) {
+    if (const auto counter = counter_named(name); counter && contains(left_side, name))
+      counters.push_back(*counter);
   }
-  for (const TimelineEntry& entry : profile.timeline) {
-    if (std::ranges::count(profile.kernels, entry.name, &KernelProfile::name) == 0) continue;
-    finding.file = entry.file;
-    finding.line = entry.line;
-    return;
+  double most = 0;
+  for (const KernelProfile& kernel : profile.kernels) {
+    for (const LineProfile& line : kernel.lines) {
+      double sum = 0;
+      for (const Counter counter : counters) sum += line.counters[counter];
+      if (sum <= most) continue;
+      most = sum;
+      finding.file = line.file;
+      finding.line = line.line;
+      finding.kernel = kernel.name;
+    }
+  }
+  const bool about_time =
+      std::ranges::any_of(counters, [](Counter counter) { return counter >= Counter::bytes_to_device; });
+  if (const TimelineEntry* entry = entry_to_blame(profile, about_time); entry != nullptr && most == 0) {
+    finding.file = entry->file;
+    finding.line = entry->line;
   }
 }
 

@@ -18,8 +18,9 @@ struct Entry {
   bool is_folder = false;
 };
 
-// What editors and operating systems leave behind is left out. Throws InputError if it cannot be read at all.
-std::vector<Entry> read_entries(const fs::path& folder_or_archive);
+// Of a folder or an archive. What editors and operating systems leave behind is left out. Throws InputError
+// if it cannot be read at all.
+std::vector<Entry> read_entries(const fs::path& path);
 // The same for an archive in memory.
 std::vector<Entry> read_archive_entries(std::string_view bytes);
 

@@ -44,9 +44,12 @@ class Gatherer {
       }
       return;
     }
+    if (!is_source_name(given.string())) {
+      throw InputError(
+          fmt::format("{} is no folder and no source file, whose name ends in .cu{}", given.string(),
+                      reach_ == IncludeReach::anywhere ? "; a program's own arguments follow --" : ""));
+    }
     files_[path] = read_source(given);
-    if (!is_source_name(given.string()))
-      throw InputError(fmt::format("{} is not a source file; its name should end in .cu", given.string()));
   }
 
   NamedFiles finish() {

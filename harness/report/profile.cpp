@@ -1,6 +1,7 @@
 #include "report/profile.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 

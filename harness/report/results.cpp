@@ -1,6 +1,7 @@
 #include "report/results.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 

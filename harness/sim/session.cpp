@@ -2,8 +2,10 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -109,8 +111,9 @@ class Session {
     if (name == fault_request) return static_cast<Word>(judge_fault(request));
     if (name == begin_call_request) return begin_call(request.words[0]);
     if (name == end_call_request) return end_call(request.words[0]);
-    const RuntimeCall* call = find_call(name);
-    runtime_.call = {call != nullptr ? call->name : "", lines_.locate(request), request.thread};
+    const bool per_thread = name.ends_with("_ptds") || name.ends_with("_ptsz");
+    const RuntimeCall* call = find_call(per_thread ? name.substr(0, name.rfind('_')) : name);
+    runtime_.call = {call != nullptr ? call->name : "", lines_.locate(request), request.thread, per_thread};
     if (call == nullptr) runtime_.stop_unsupported(feature_of(name));
     charge_call();
     try {

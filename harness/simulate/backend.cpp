@@ -1,6 +1,8 @@
 #include "simulate/backend.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
 // The simulator as a back end: judges a submission's cases against the reference's answers.
 #pragma once
 
+#include <functional>
 #include <mutex>
 
 #include "simulate/simulation.hpp"

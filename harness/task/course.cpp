@@ -27,7 +27,7 @@ std::optional<fs::path> find_course(const fs::path& start) {
 }
 
 fs::path find_task_folder(const std::string& name_or_path) {
-  const fs::path given = name_or_path;
+  fs::path given = name_or_path;
   const auto course = find_course(".");
   if (course && holds_spec(*course / "assignments" / given))
     return fs::proximate(*course / "assignments" / given);

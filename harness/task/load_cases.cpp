@@ -55,6 +55,8 @@ void read_program_input(const SpecValue& holder, const std::vector<std::string>&
     return value.text();
   };
   if (holder["arguments"]) input.arguments.clear();
+  if (holder["arguments"] && !holder["arguments"].is_list())
+    holder["arguments"].complain("'arguments' must be a list, such as [in.txt, \"{n}\"]");
   for (const SpecValue& argument : holder["arguments"].items())
     input.arguments.push_back(read_template(argument));
   if (holder["stdin"]) input.standard_input = read_template(holder["stdin"]);

@@ -38,7 +38,7 @@ ProgramInput expand_input(const Task& task, const Case& test_case) {
   for (const auto& [name, size] : test_case.sizes) values[name] = fmt::to_string(size);
   for (const Buffer& buffer : task.buffers) values[buffer.name] = buffer_text(task, test_case, buffer);
   const auto expand = [&](std::string& text) {
-    for (const auto& [name, value] : values) text = replace_all(text, "{" + name + "}", value);
+    for (const auto& [name, value] : values) text = replace_all(text, fmt::format("{{{}}}", name), value);
   };
   ProgramInput input = test_case.input;
   std::ranges::for_each(input.arguments, expand);

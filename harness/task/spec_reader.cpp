@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include <fmt/format.h>
@@ -53,7 +54,10 @@ SpecValue SpecValue::load(const fs::path& file) {
     }
     root.node_ = std::make_shared<YAML::Node>(documents.front());
   } catch (const YAML::Exception& error) {
-    throw InputError(fmt::format("{}:{}: not valid YAML: {}", file.string(), error.mark.line + 1, error.msg));
+    const bool has_odd_space = contains(text, ":\u00a0");
+    throw InputError(fmt::format("{}:{}: not valid YAML: {}{}\n  {}", file.string(), error.mark.line + 1,
+                                 error.msg, has_odd_space ? "; a colon is followed by a no-break space" : "",
+                                 line_of(text, error.mark.line + 1)));
   }
   return root;
 }
@@ -64,6 +68,10 @@ SpecValue SpecValue::child(const YAML::Node& node, std::string key, int line) co
   value.key_ = std::move(key);
   value.line_ = line;
   return value;
+}
+
+bool SpecValue::is_list() const {
+  return node_ && node_->IsSequence();
 }
 
 bool SpecValue::is_mapping() const {

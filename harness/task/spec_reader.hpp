@@ -23,6 +23,7 @@ class SpecValue {
   static SpecValue load(const fs::path& file);
 
   explicit operator bool() const { return node_ != nullptr; }
+  bool is_list() const;
   const std::string& key() const { return key_; }
 
   // Notes every key that is not among `allowed`.

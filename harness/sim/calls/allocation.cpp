@@ -1,6 +1,8 @@
 // Allocating, freeing and asking about memory.
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/calls/calls.hpp"

@@ -1,6 +1,7 @@
 // Launching kernels, and invalid-launch.
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/format.h>

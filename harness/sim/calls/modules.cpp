@@ -1,6 +1,8 @@
 // What nvcc's generated code calls to register kernels and variables, and questions about kernels.
 #include <sys/mman.h>
 
+#include <algorithm>
+
 #include "ptx/fat_binary.hpp"
 #include "sim/calls/calls.hpp"
 #include "text/strings.hpp"

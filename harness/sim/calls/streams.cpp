@@ -1,4 +1,6 @@
 // Streams, events and host functions.
+#include <algorithm>
+
 #include "sim/calls/calls.hpp"
 
 namespace warpgrade::sim {

@@ -1,6 +1,8 @@
 // CUDA arrays and texture objects.
 #include <texture_types.h>
 
+#include <algorithm>
+
 #include "sim/calls/calls.hpp"
 
 namespace warpgrade::sim {

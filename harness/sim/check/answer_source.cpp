@@ -1,5 +1,6 @@
 #include "sim/check/answer_source.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace warpgrade::sim {

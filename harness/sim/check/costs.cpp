@@ -1,5 +1,7 @@
 #include "sim/check/costs.hpp"
 
+#include <algorithm>
+
 #include "sim/machine/launch.hpp"
 
 namespace warpgrade::sim {

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/check/race_reports.hpp"

@@ -1,6 +1,8 @@
 #include "sim/check/races.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "sim/check/race_reports.hpp"
 #include "sim/machine/launch.hpp"

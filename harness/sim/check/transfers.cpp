@@ -1,5 +1,7 @@
 #include "sim/check/transfers.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/check/race_reports.hpp"

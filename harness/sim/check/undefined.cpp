@@ -1,5 +1,6 @@
 #include "sim/check/undefined.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -24,7 +25,8 @@ const char* consequence(Use use) {
 
 const char* hint_for(RegionKind kind) {
   if (kind == RegionKind::static_shared || kind == RegionKind::dynamic_shared) {
-    return "Shared memory starts with garbage. Write every slot that is read, a neutral value such as 0 "
+    return "Shared memory starts with garbage, and a thread that has returned early fills nothing. Write "
+           "every slot that is read, a neutral value such as 0 "
            "where there is no data; "
            "multiplying garbage by zero is not safe, as it may be NaN.";
   }

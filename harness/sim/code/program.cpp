@@ -1,5 +1,6 @@
 #include "sim/code/program.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "sim/code/decoder.hpp"

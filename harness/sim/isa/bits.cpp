@@ -1,4 +1,6 @@
 // Logic, shifts and bit fields.
+#include <algorithm>
+
 #include "sim/isa/lanewise.hpp"
 
 namespace warpgrade::sim {

@@ -1,4 +1,5 @@
 // The functions that the device itself provides: printf, assert, malloc and free.
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 

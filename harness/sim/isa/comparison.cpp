@@ -5,7 +5,7 @@
 namespace warpgrade::sim {
 namespace {
 
-enum Ordering : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
+enum ComparisonOutcome : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
 enum class Combine : std::uint8_t { conjunction, disjunction, exclusive };
 
 std::uint8_t take_comparison(Decoder& decoder) {

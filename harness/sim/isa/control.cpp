@@ -1,4 +1,6 @@
 // Branches, calls and exits.
+#include <algorithm>
+
 #include "sim/isa/opcodes.hpp"
 #include "sim/machine/launch.hpp"
 #include "text/strings.hpp"

@@ -1,4 +1,5 @@
 // cvt: between any two numeric types. `type` is the source's.
+#include <algorithm>
 #include <cmath>
 
 #include "sim/isa/lanewise.hpp"

@@ -1,5 +1,6 @@
 // Integer arithmetic. Sums and low products are the same bits at every width, so one meaning serves all
 // types.
+#include <algorithm>
 #include <limits>
 
 #include "sim/isa/lanewise.hpp"

@@ -1,4 +1,6 @@
 // Moves, address spaces and special registers.
+#include <algorithm>
+
 #include "sim/isa/lanewise.hpp"
 #include "sim/machine/launch.hpp"
 

@@ -1,5 +1,7 @@
 #include "sim/isa/opcodes.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/machine/warp.hpp"

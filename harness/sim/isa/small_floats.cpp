@@ -1,5 +1,6 @@
 #include "sim/isa/small_floats.hpp"
 
+#include <algorithm>
 #include <cfenv>
 #include <cmath>
 #include <limits>

@@ -1,5 +1,8 @@
 #include "sim/machine/block.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "sim/check/barriers.hpp"
 #include "sim/machine/launch.hpp"
 

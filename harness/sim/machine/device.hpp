@@ -1,6 +1,7 @@
 // All that lasts from one kernel to the next.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "sim/check/undefined.hpp"

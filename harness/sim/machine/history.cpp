@@ -1,5 +1,6 @@
 #include "sim/machine/history.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include <fmt/format.h>

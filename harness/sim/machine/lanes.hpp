@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
@@ -77,8 +78,7 @@ constexpr T from_word(Word word) {
 template <typename T>
 constexpr Word to_word(T value) {
   if constexpr (std::is_same_v<T, float>) {
-    return value == value ? std::bit_cast<std::uint32_t>(value)
-                          : 0x7FFFFFFFU;  // NOLINT(misc-redundant-expression)
+    return std::isnan(value) ? 0x7FFFFFFFU : std::bit_cast<std::uint32_t>(value);
   } else if constexpr (std::is_same_v<T, double>) {
     return std::bit_cast<Word>(value);
   } else {

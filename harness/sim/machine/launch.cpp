@@ -1,5 +1,7 @@
 #include "sim/machine/launch.hpp"
 
+#include <algorithm>
+
 namespace warpgrade::sim {
 
 Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after,

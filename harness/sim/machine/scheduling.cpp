@@ -1,4 +1,7 @@
 // How a warp runs its paths.
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "sim/check/barriers.hpp"

@@ -1,5 +1,6 @@
 #include "sim/machine/texture.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "sim/isa/small_floats.hpp"

@@ -1,4 +1,6 @@
 // A warp's state: its frames, stacks and registers.
+#include <algorithm>
+
 #include "sim/machine/warp.hpp"
 
 #include "sim/machine/launch.hpp"

@@ -1,5 +1,7 @@
 #include "sim/runtime/copy.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "sim/check/transfers.hpp"
@@ -45,6 +47,20 @@ struct End {
   throw ApiError{cudaErrorInvalidValue, "the range is not inside one allocation, so nothing is done"};
 }
 
+// The real runtime cannot tell, so the copy goes ahead.
+void check_pageable_range(Runtime& runtime, Word address, std::size_t extent, const char* verb) {
+  for (const auto& [base, argument] : runtime.pageable_arguments) {
+    if (address - base >= argument->bytes || address - base + extent <= argument->bytes) continue;
+    runtime.report(
+        Kind::out_of_bounds,
+        fmt::format(
+            "{} {} {} from {}, but it has only {} in all", runtime.call.name, verb, count_of(extent, "byte"),
+            element_text(argument->name, static_cast<std::int64_t>(address - base), size_of(argument->type)),
+            count_of(argument->bytes, "byte")),
+        "Copy as many elements as the caller passes, not as many as there is room for.", Severity::error);
+  }
+}
+
 End resolve(Runtime& runtime, Rows rows, Shape shape, const char* verb) {
   if (shape.width > largest_extent || shape.height > largest_extent / std::max<std::size_t>(rows.pitch, 1)) {
     throw ApiError{cudaErrorInvalidValue, "the size is impossibly large",
@@ -54,6 +70,7 @@ End resolve(Runtime& runtime, Rows rows, Shape shape, const char* verb) {
   Region* region = runtime.device.memory.nearest(Host::not_null(rows.address));
   if (region != nullptr && (region->freed || !region->holds(rows.address, extent)))
     reject_range(runtime, *region, rows.address, extent, verb);
+  if (region == nullptr) check_pageable_range(runtime, rows.address, extent, verb);
   return {rows, region};
 }
 

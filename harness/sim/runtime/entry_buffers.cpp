@@ -2,6 +2,9 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "os/errors.hpp"
@@ -32,6 +35,7 @@ EntryBuffers::EntryBuffers(Runtime& runtime, const EntryCall& call, int data_fil
     if (argument.memory == MemoryKind::pageable) {
       buffer.address =
           std::exchange(next_pageable, next_pageable + round_up(argument.bytes, page_size()) + page_size());
+      runtime.pageable_arguments[buffer.address] = &argument;
     } else {
       buffer.region =
           runtime.device.memory.allocate(region_kind(argument.memory), argument.bytes, argument.name);

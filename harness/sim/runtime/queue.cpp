@@ -1,5 +1,6 @@
 #include "sim/runtime/queue.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace warpgrade::sim {

@@ -3,6 +3,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "text/strings.hpp"
@@ -36,7 +38,7 @@ std::string variable_in(const std::string& line) {
 }  // namespace
 
 StreamRecord& Runtime::stream(StreamHandle handle) {
-  if (handle.value == per_thread_stream_handle) {
+  if (handle.value == per_thread_stream_handle || (handle.value == 0 && call.defaults_to_own_stream)) {
     const auto [entry, is_new] = per_thread_streams.try_emplace(call.thread);
     if (is_new) entry->second.number = queue.add_stream(true);
     return entry->second;

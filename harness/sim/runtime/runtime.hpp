@@ -49,6 +49,7 @@ struct CurrentCall {
   std::string_view name;
   LocationId location = unknown_location;
   Word thread = 0;
+  bool defaults_to_own_stream = false;  // stream 0 is the thread's own
 };
 
 struct Runtime {
@@ -68,6 +69,7 @@ struct Runtime {
   std::map<Word, StreamRecord> per_thread_streams;
   std::map<Word, EventRecord> events;
   std::map<Word, ArrayRecord> arrays;
+  std::map<Word, const Argument*> pageable_arguments;  // the only pageable memory whose size is known
   std::map<cudaLimit, std::size_t> limits;
   unsigned device_flags = 0;
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;

@@ -1,5 +1,7 @@
 #include "sim/runtime/summary.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "text/strings.hpp"

@@ -1,5 +1,6 @@
 #include "sim/runtime/timeline.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace warpgrade::sim {
@@ -29,10 +30,32 @@ void Timeline::restart_profile() {
   placed_.clear();
 }
 
+void Timeline::count_kernel_time(Counters& totals) const {
+  // At each time, how the numbers of running kernels and of running copies change.
+  std::map<double, std::array<int, 2>> changes;
+  for (const Placed& work : placed_) {
+    if (work.engine == Engine::compute && !work.operation->is_kernel) continue;
+    const std::size_t sort = work.operation->is_kernel ? 0 : 1;
+    ++changes[work.start][sort];
+    --changes[work.end][sort];
+  }
+  int kernels = 0;
+  int copies = 0;
+  double previous = 0;
+  for (const auto& [time, change] : changes) {
+    if (kernels > 0) totals[Counter::kernel_time] += time - previous;
+    if (kernels > 0 && copies > 0) totals[Counter::overlapped_kernel_time] += time - previous;
+    kernels += change[0];
+    copies += change[1];
+    previous = time;
+  }
+}
+
 void Timeline::add_to(Profile& profile, const Locations& locations) const {
   constexpr std::size_t most_entries = 200;
   if (placed_.empty()) return;
   const double origin = std::ranges::min(placed_, {}, &Placed::start).start;
+  count_kernel_time(profile.totals);
   std::set<unsigned> streams;
   for (const Placed& work : placed_) {
     streams.insert(work.operation->stream);

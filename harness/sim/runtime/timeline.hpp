@@ -25,6 +25,8 @@ class Timeline {
     double end;
   };
 
+  void count_kernel_time(Counters& totals) const;
+
   std::array<std::map<double, double>, 3> busy_;  // for each engine, from start to end
   std::vector<Placed> placed_;
 };

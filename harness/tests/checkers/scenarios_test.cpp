@@ -68,6 +68,13 @@ TEST_CASE("checkers: calls and endings") {
   check_scenarios("calls.cu");
 }
 
+TEST_CASE("checkers: a per-thread default stream orders no other stream") {
+  const ProcessResult process =
+      run_warpgrade({"run", repository("harness/tests/checkers/programs/streams.cu"),
+                     "-DCUDA_API_PER_THREAD_DEFAULT_STREAM", "--", "ordered_by_the_default_stream"});
+  CHECK_SAYS(process.standard_error, "[stream-race]");
+}
+
 TEST_CASE("checkers: a race names its kernel and thread and element and both sides") {
   const ProcessResult process = run_warpgrade({"run", repository("harness/tests/checkers/programs/races.cu"),
                                                "--json", "--", "neighbour_warp_without_barrier"});

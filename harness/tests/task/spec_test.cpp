@@ -47,9 +47,11 @@ TEST_CASE("spec: each kind of mistake is named") {
       {"correct: all", "hint: x", "needs exactly one of"},
       {"  in:", "\tin:", "not tabs"},
       {"cases:", "cases: [", "not valid YAML"},
+      {"reference: ", "reference:\u00a0", "no-break space"},
   };
   for (const auto& mistake : mistakes)
     CHECK_SAYS(problems_of(edited(Course::spec, mistake[0], mistake[1])), mistake[2]);
+  CHECK_SAYS(problems_of("program: {arguments: a b}"), "must be a list");
   CHECK_SAYS(problems_of(""), "the file is empty");
   CHECK_SAYS(problems_of("- 1\n"), "must hold keys and values");
 }

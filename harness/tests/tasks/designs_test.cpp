@@ -64,12 +64,18 @@ TEST_CASE("designs: reverse in one block earns the points for one block") {
   CHECK(criterion(result, "one_block").status == Verdict::passed);
 }
 
-TEST_CASE("designs: stream-overlap is serialised by a wait in the loop but not by large fixed chunks") {
+TEST_CASE(
+    "designs: stream-overlap is serialised by a wait or the default stream but not by large fixed chunks") {
   CHECK(losses(check_edited_reference("stream-overlap", "cudaMemcpyDeviceToHost, stream);",
                                       "cudaMemcpyDeviceToHost, stream); cudaStreamSynchronize(stream);")) ==
         "overlap");
+  CHECK(losses(check_edited_reference("stream-overlap", ", 0, stream>>>", ">>>")) == "overlap");
   CHECK(losses(check_edited_reference("stream-overlap", "(n + chunk_count - 1) / chunk_count", "1 << 22"))
             .empty());
+}
+
+TEST_CASE("designs: convolution must not copy more of the mask than there is") {
+  CHECK(losses(check_edited_reference("convolution", "width * sizeof(float)", "sizeof mask")) == "clean");
 }
 
 TEST_CASE("designs: Thrust is forbidden where its code runs and not where it is only included") {
