@@ -46,7 +46,7 @@ rubric:
     points: 15
     needs: block
     case: [block, even]
-    require: dynamic_shared_load_bytes >= n
+    require: dynamic_shared_store_bytes >= n && dynamic_shared_load_bytes >= n
     hint: Declare the tile as 'extern __shared__ int tile[]', give its size in bytes as the launch's third parameter, and pass the data through it.
   speed:
     title: Speed

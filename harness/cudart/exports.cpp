@@ -43,6 +43,10 @@ const char* error_text(std::string_view name, int error) {
 
 }  // namespace
 
+struct ChannelFormat {
+  int x, y, z, w, kind;
+};
+
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 
@@ -82,7 +86,7 @@ const char* cudaGetErrorName(int error) {
   return error_text("cudaGetErrorName", error);
 }
 
-std::array<int, 5> cudaCreateChannelDesc(int x, int y, int z, int w, int kind) {
+ChannelFormat cudaCreateChannelDesc(int x, int y, int z, int w, int kind) {
   return {x, y, z, w, kind};
 }
 }

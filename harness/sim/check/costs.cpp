@@ -65,9 +65,11 @@ void count_shared(const Access& access, unsigned bytes) {
   warp.count(access.instruction, loads ? Counter::shared_load_bytes : Counter::shared_store_bytes, bytes);
   warp.count(access.instruction, Counter::shared_bank_conflicts,
              count_bank_conflicts(access.offsets, access.lanes, access.width));
+  if (access.region->kind == RegionKind::dynamic_shared) {
+    warp.count(access.instruction,
+               loads ? Counter::dynamic_shared_load_bytes : Counter::dynamic_shared_store_bytes, bytes);
+  }
   if (!loads) return;
-  if (access.region->kind == RegionKind::dynamic_shared)
-    warp.count(access.instruction, Counter::dynamic_shared_load_bytes, bytes);
   const unsigned words = (access.width + bank_bytes - 1) / bank_bytes;
   for (const unsigned lane : EachLane(access.lanes)) warp.shared_words_loaded[lane] += words;
 }

@@ -18,6 +18,6 @@ struct Shape {
 // Without a stream, it is the call's synchronous form.
 void issue_copy(Runtime& runtime, Rows to, Rows from, Shape shape, int direction,
                 std::optional<StreamHandle> stream);
-void issue_memset(Runtime& runtime, Rows to, int value, Shape shape, std::optional<StreamHandle> stream);
+void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::optional<StreamHandle> stream);
 
 }  // namespace warpgrade::sim

@@ -64,6 +64,15 @@ TEST_CASE("designs: reverse in one block earns the points for one block") {
   CHECK(criterion(result, "one_block").status == Verdict::passed);
 }
 
+TEST_CASE("designs: reverse earns nothing for a dynamic array that only holds a size") {
+  std::string source = read_file(repository("reference/reverse.cu"));
+  source = edited(source, "extern __shared__ int tiles[];",
+                  "__shared__ int tiles[512]; extern __shared__ int decoy[];");
+  source = edited(source, "__syncthreads();",
+                  "if (t == 0) *decoy = length; __syncthreads(); if (t >= *decoy) return;");
+  CHECK(losses(check_source("reverse", source)) == "dynamic_shared");
+}
+
 TEST_CASE(
     "designs: stream-overlap is serialised by a wait or the default stream but not by large fixed chunks") {
   CHECK(losses(check_edited_reference("stream-overlap", "cudaMemcpyDeviceToHost, stream);",
