@@ -1,6 +1,7 @@
 #include "gradebook/schema.hpp"
 
 #include <SQLiteCpp/Database.h>
+#include <sqlite3.h>
 
 #include <array>
 
@@ -54,7 +55,7 @@ WriteTransaction::WriteTransaction(SQLite::Database& database) : database_(datab
 }
 
 WriteTransaction::~WriteTransaction() {
-  if (!committed_) database_.tryExec("ROLLBACK");
+  if (!committed_) sqlite3_exec(database_.getHandle(), "ROLLBACK", nullptr, nullptr, nullptr);
 }
 
 void WriteTransaction::commit() {
