@@ -8,6 +8,8 @@ find_package(CLI11 REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
+find_package(date REQUIRED)
 
 foreach(package yaml-cpp muparser libarchive libseccomp libsodium libutf8proc libelf libdw libffi)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})

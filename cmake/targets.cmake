@@ -36,10 +36,14 @@ function(warpgrade_program name folder source)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
 endfunction()
 
-# warpgrade_embed(FILE): `#include "FILE.inc"` then gives the file's text as a string literal.
-function(warpgrade_embed file)
-  file(READ ${CMAKE_CURRENT_SOURCE_DIR}/${file} text)
-  set(literal "R\"embedded(${text})embedded\"")
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${file}.inc CONTENT "@literal@\n" @ONLY)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+# warpgrade_embed(PATTERN): for each FILE that matches, `#include "FILE.inc"` gives its text as a string literal.
+# FILE is relative to the repository's harness/ folder.
+function(warpgrade_embed pattern)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/harness ${PROJECT_SOURCE_DIR}/harness/${pattern})
+  foreach(file IN LISTS files)
+    file(READ ${PROJECT_SOURCE_DIR}/harness/${file} text)
+    set(literal "R\"embedded(${text})embedded\"")
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${file}.inc CONTENT "@literal@\n" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/harness/${file})
+  endforeach()
 endfunction()

@@ -6,9 +6,7 @@ warpgrade_library(wire wg_evidence)
 warpgrade_library(task wg_wire wg_text PkgConfig::yaml-cpp PkgConfig::muparser)
 warpgrade_library(sandbox wg_os wg_text Boost::filesystem PkgConfig::libseccomp)
 
-foreach(shim thread_api device_properties prefetch warp_intrinsics conio)
-  warpgrade_embed(compile/shims/${shim}.cuh)
-endforeach()
+warpgrade_embed(compile/shims/*.cuh)
 warpgrade_library(compile wg_task wg_sandbox PkgConfig::libelf cuda_headers)
 set_source_files_properties(compile/toolkit.cpp PROPERTIES COMPILE_DEFINITIONS WARPGRADE_CUDA_ROOT="${WARPGRADE_CUDA_ROOT}")
 
@@ -31,12 +29,12 @@ warpgrade_program(gpu-driver libexec/warpgrade gpu/main.cpp wg_driver cuda_heade
 warpgrade_library(grading wg_task)
 warpgrade_library(assess wg_simulate wg_gpu wg_grading)
 
-warpgrade_embed(gradebook/sql/001_attempts.sql)
+warpgrade_embed(gradebook/sql/*.sql)
 warpgrade_library(gradebook wg_grading ${SQLITECPP_LIBRARY} SQLite::SQLite3)
 warpgrade_library(intake wg_compile PkgConfig::libarchive)
 warpgrade_library(report wg_gradebook ${CSV_LIBRARY})
 
-warpgrade_embed(cli/doctor_probe.cu)
+warpgrade_embed(cli/doctor/*.cu)
 warpgrade_library(cli wg_assess wg_intake wg_report)
 warpgrade_program(warpgrade bin cli/main.cpp wg_cli CLI11::CLI11)
 add_dependencies(warpgrade simulator sim-driver gpu-driver)

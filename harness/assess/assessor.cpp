@@ -79,7 +79,7 @@ class Assessor::Assessment {
   Cases cases_where(Wanted wanted) const {
     Cases cases;
     for (const Case& test_case : task_.cases) {
-      if (wanted(test_case)) cases.push_back(&test_case);
+      if (!test_case.withheld && wanted(test_case)) cases.push_back(&test_case);
     }
     return cases;
   }

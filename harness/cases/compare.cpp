@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "cases/layout.hpp"
+#include "cases/mismatch_map.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 
@@ -71,21 +72,26 @@ std::string hint_for(T expected, T actual, bool unwritten, std::size_t first, st
 // An empty name stands for the return value.
 template <typename T>
 void compare_values(const std::string& name, std::string_view expected, std::string_view actual,
-                    Bounds bounds, Comparison& comparison) {
+                    Bounds bounds, std::size_t columns, Comparison& comparison) {
   if (expected == actual) return;
   const std::size_t count = expected.size() / sizeof(T);
+  const auto is_unwritten = [&](std::size_t index) {
+    return !name.empty() && sizeof(T) >= sizeof garbage_word &&
+           element_of<std::uint32_t>(actual.substr(index * sizeof(T)), 0) == garbage_word;
+  };
+  MismatchMapper mapper(name, count, columns);
   std::size_t differing = 0;
   std::size_t first = 0;
   for (std::size_t index = count; index-- > 0;) {
     if (bounds.accept(element_of<T>(expected, index), element_of<T>(actual, index))) continue;
+    mapper.add(index, is_unwritten(index));
     ++differing;
     first = index;
   }
   if (differing == 0) return;
   const T wanted = element_of<T>(expected, first);
   const T found = element_of<T>(actual, first);
-  const bool unwritten = !name.empty() && sizeof(T) >= sizeof garbage_word &&
-                         element_of<std::uint32_t>(actual.substr(first * sizeof(T)), 0) == garbage_word;
+  const bool unwritten = is_unwritten(first);
   Finding finding{Kind::wrong_answer, "", hint_for(wanted, found, unwritten, first, differing, count)};
   finding.message = fmt::format(
       "{} is {}{}, expected {}{}", name.empty() ? "the return value" : fmt::format("{}[{}]", name, first),
@@ -95,6 +101,7 @@ void compare_values(const std::string& name, std::string_view expected, std::str
         fmt::format("; {} of {} differ{}", differing, count_of(count, "element"), differing == 1 ? "s" : "");
     finding.buffer = name;
     finding.index = first;
+    comparison.mismatches.push_back(mapper.finish());
   }
   comparison.differing += differing;
   comparison.findings.push_back(std::move(finding));
@@ -105,21 +112,21 @@ Comparison compare_outputs(const Task& task, const Case& test_case, std::string_
   const CaseLayout layout = lay_out(task, test_case, "");
   Comparison comparison;
   const auto compare = [&](const std::string& name, Scalar type, std::size_t offset, std::size_t bytes,
-                           const Tolerance& tolerance) {
+                           const Tolerance& tolerance, std::size_t columns) {
     with_type(type, [&]<typename T>(T) {
       compare_values<T>(name, expected.substr(offset, bytes), actual.substr(offset, bytes),
-                        bounds_of(tolerance, test_case), comparison);
+                        bounds_of(tolerance, test_case), columns, comparison);
     });
   };
   for (const Argument& argument : layout.call.arguments) {
     if (!argument.output) continue;
     const Buffer& buffer = *std::ranges::find(task.buffers, argument.name, &Buffer::name);
     compare(argument.name, argument.type, argument.result_offset - layout.answer_offset, argument.bytes,
-            buffer.tolerance);
+            buffer.tolerance, row_length(buffer, test_case));
   }
   if (const auto returns = task.entry->returns)
     compare("", *returns, layout.answer_bytes() - sizeof(std::uint64_t), size_of(*returns),
-            task.result_tolerance);
+            task.result_tolerance, 0);
   return comparison;
 }
 

@@ -39,8 +39,10 @@ Finding explain_ending(const ProcessResult& process, bool has_entry) {
   switch (process.ending) {
     case Ending::cpu_limit:
     case Ending::wall_limit:
-      return {Kind::timeout, message,
-              "Look for a loop that never ends, or threads that wait at different barriers."};
+      return {.kind = Kind::timeout,
+              .message = message,
+              .hint = "Look for a loop that never ends, or threads that wait at different barriers.",
+              .by_wall_clock = process.ending == Ending::wall_limit};
     case Ending::memory_limit:
     case Ending::task_limit:
       return {Kind::memory_limit, message, "Look for a wrong size, or for allocations in a loop."};
@@ -74,6 +76,7 @@ CaseRun judge(const Task& task, const Case& test_case, const Execution& executio
     }
     run.completed = execution.answer && !execution.failed;
     run.findings.insert(run.findings.end(), comparison.findings.begin(), comparison.findings.end());
+    run.mismatches = std::move(comparison.mismatches);
     run.outcome = run.completed && comparison.differing == 0 ? Outcome::right : Outcome::wrong;
   }
   for (Finding& finding : run.findings) finding.case_name = test_case.name;

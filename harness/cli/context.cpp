@@ -29,11 +29,17 @@ Isolation isolation_with_notice(const Options& options) {
   return isolation;
 }
 
-Machine machine_for(const Task& task, Isolation isolation, const Options& options) {
-  std::vector<fs::path> secrets = task.reference_paths;
+Machine machine_for(const Task& task, Isolation isolation, const Options& options,
+                    std::vector<fs::path> secrets) {
+  secrets.insert(secrets.end(), task.reference_paths.begin(), task.reference_paths.end());
   secrets.insert(secrets.end(), {task.folder, find_course(task.folder).value_or(task.folder),
-                                 gradebook_path(options, task.folder), options.path});
-  return inspect_machine(isolation, std::move(secrets), options.backend != BackendChoice::simulator);
+                                 gradebook_path(options, task.folder)});
+  return inspect_machine(isolation, std::move(secrets), backend_of(options) != BackendChoice::simulator);
+}
+
+BackendChoice backend_of(const Options& options) {
+  if (options.backend == "auto") return BackendChoice::automatic;
+  return options.backend == "sim" ? BackendChoice::simulator : BackendChoice::gpu;
 }
 
 unsigned job_count(const Options& options) {

@@ -1,6 +1,7 @@
 // What several commands need: the course, the gradebook's place, the sandbox, and somewhere to write.
 #pragma once
 
+#include "assess/assessor.hpp"
 #include "cli/commands.hpp"
 #include "report/terminal.hpp"
 
@@ -12,7 +13,9 @@ fs::path gradebook_path(const Options& options, const fs::path& task_folder = {}
 
 // Says so if there is no sandbox.
 Isolation isolation_with_notice(const Options& options);
-Machine machine_for(const Task& task, Isolation isolation, const Options& options);
+Machine machine_for(const Task& task, Isolation isolation, const Options& options,
+                    std::vector<fs::path> secrets = {});
+BackendChoice backend_of(const Options& options);
 unsigned job_count(const Options& options);
 
 // To standard error.

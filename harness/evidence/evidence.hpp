@@ -23,6 +23,22 @@ struct Timing {
   double reference_milliseconds = 0;
 };
 
+// Where an output is wrong, in a grid of cells that each stand for one element or for a patch of them.
+struct MismatchMap {
+  static constexpr char right = '.';
+  static constexpr char partly_wrong = 'o';
+  static constexpr char wrong = 'x';
+  static constexpr char unwritten = 'u';
+  static constexpr char outside = ' ';
+
+  std::string buffer;
+  std::uint64_t rows = 1;  // of elements; a vector has one
+  std::uint64_t columns = 0;
+  bool is_matrix = false;  // else the cells are a vector, wrapped into lines
+  unsigned width = 0;      // in cells
+  std::string cells;
+};
+
 // One case on one back end.
 struct CaseRun {
   Outcome outcome = Outcome::unjudged;
@@ -32,6 +48,7 @@ struct CaseRun {
   Profile profile;      // simulator only
   Counters reference_counters;
   std::optional<Timing> timing;  // GPU only
+  std::vector<MismatchMap> mismatches;
 };
 
 // Whether the kernels, and not the host, produced the answer.

@@ -78,6 +78,8 @@ struct Finding {
   std::optional<std::int64_t> index;
   // How often it happened, over all cases.
   std::uint64_t count = 1;
+  // A clock on the wall decided it, so that a busy machine may be the cause.
+  bool by_wall_clock = false;
 };
 
 // Keeps the first of the findings that say the same about the same lines, and adds up their counts.

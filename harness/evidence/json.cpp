@@ -24,7 +24,9 @@ WARPGRADE_JSON_FIELDS(KernelProfile, name, symbol, grid, block, counters, lines)
 WARPGRADE_JSON_FIELDS(TimelineEntry, name, engine, stream, start, end, file, line)
 WARPGRADE_JSON_FIELDS(Profile, totals, kernels, timeline)
 WARPGRADE_JSON_FIELDS(Timing, milliseconds, reference_milliseconds)
-WARPGRADE_JSON_FIELDS(CaseRun, outcome, completed, findings, printed, profile, reference_counters, timing)
+WARPGRADE_JSON_FIELDS(MismatchMap, buffer, rows, columns, is_matrix, width, cells)
+WARPGRADE_JSON_FIELDS(CaseRun, outcome, completed, findings, printed, profile, reference_counters, timing,
+                      mismatches)
 WARPGRADE_JSON_FIELDS(Provenance, task_hash, seed, toolkit, grader, gpu)
 WARPGRADE_JSON_FIELDS(Evidence, provenance, built, findings, simulated, on_gpu, answer_source)
 
@@ -42,6 +44,7 @@ void to_json(Json& json, const Finding& finding) {
   if (!finding.block.empty()) json["block"] = finding.block;
   if (!finding.thread.empty()) json["thread"] = finding.thread;
   if (!finding.buffer.empty()) json["buffer"] = finding.buffer;
+  if (finding.by_wall_clock) json["by_wall_clock"] = true;
   if (finding.index) json["index"] = *finding.index;
 }
 
@@ -63,6 +66,7 @@ void from_json(const Json& json, Finding& finding) {
   read("thread", finding.thread);
   read("buffer", finding.buffer);
   read("index", finding.index);
+  read("by_wall_clock", finding.by_wall_clock);
 }
 
 void to_json(Json& json, const Counters& counters) {

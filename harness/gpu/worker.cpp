@@ -89,6 +89,7 @@ gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_vi
         Kind::timeout,
         fmt::format("on the GPU it does not end within {}", count_of(task_.limits.gpu_seconds, "second")),
         simulator_hint};
+    failure.finding.by_wall_clock = true;
   } else {
     failure.finding = explain_ending(failure.process, true);
   }

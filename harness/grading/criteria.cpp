@@ -141,6 +141,10 @@ class Judge {
     return judgement;
   }
 
+  Judgement operator()(const ManualTest& /*test*/) const {
+    return {.pending = 1, .reason = "staff mark this"};
+  }
+
  private:
   static constexpr const char* unjudged_reason = "the grader could not judge it";
 

@@ -1,4 +1,4 @@
-// Judges the four kinds of test that a criterion can have.
+// Judges the kinds of test that a criterion can have.
 #pragma once
 
 #include <set>

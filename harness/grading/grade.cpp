@@ -121,11 +121,15 @@ class Grader {
   void add_criterion(const Criterion& criterion) {
     const std::optional<Judgement> overall = overall_judgement();
     const Judgement judgement = overall ? *overall : judge_with_needs(criterion);
-    const CriterionResult scored{
-        criterion.id,          criterion.title,
-        verdict_of(judgement), to_hundredths(judgement.earned * criterion.points),
-        criterion.points,      to_hundredths((judgement.pending + judgement.review) * criterion.points),
-        criterion.bonus,       judgement.reason};
+    const CriterionResult scored{criterion.id,
+                                 criterion.title,
+                                 verdict_of(judgement),
+                                 to_hundredths(judgement.earned * criterion.points),
+                                 criterion.points,
+                                 to_hundredths((judgement.pending + judgement.review) * criterion.points),
+                                 criterion.bonus,
+                                 judgement.reason,
+                                 std::holds_alternative<ManualTest>(criterion.test)};
     result_.criteria.push_back(scored);
     awaited_.insert(judgement.awaited.begin(), judgement.awaited.end());
     for (Finding finding : judgement.findings) {
@@ -160,7 +164,7 @@ std::vector<const Case*> cases_awaited(const Task& task, const Evidence& evidenc
   const Grader grader(task, evidence);
   std::vector<const Case*> cases;
   for (const Case& test_case : task.cases) {
-    if (grader.awaited().contains(test_case.name)) cases.push_back(&test_case);
+    if (!test_case.withheld && grader.awaited().contains(test_case.name)) cases.push_back(&test_case);
   }
   return cases;
 }

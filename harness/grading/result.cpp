@@ -48,7 +48,7 @@ void from_json(const Json& json, Verdict& verdict) {
   verdict = value_named<Verdict>(verdict_names, json);
 }
 
-WARPGRADE_JSON_FIELDS(CriterionResult, id, title, status, points, max, pending, bonus, reason)
+WARPGRADE_JSON_FIELDS(CriterionResult, id, title, status, points, max, pending, bonus, reason, manual)
 WARPGRADE_JSON_FIELDS(CaseResult, name, status, hidden, backend, sizes, printed, counters)
 WARPGRADE_JSON_FIELDS(TimeResult, case_name, ms, reference_ms, ratio, rate, unit)
 

@@ -22,6 +22,7 @@ struct CriterionResult {
   double pending = 0;
   bool bonus = false;
   std::string reason;  // why it has not earned all its points
+  bool manual = false;
 };
 
 struct CaseResult {

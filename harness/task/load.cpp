@@ -6,6 +6,7 @@
 
 #include "os/errors.hpp"
 #include "task/load_parts.hpp"
+#include "task/secret_seed.hpp"
 #include "text/strings.hpp"
 
 namespace warpgrade {
@@ -168,6 +169,7 @@ Task load_task(const fs::path& folder) {
   read_work(spec["work"], sizes, task);
   read_settings(spec, task);
   spec.throw_problems();
+  task.secret_seed = read_secret_seed(task.folder);
   return task;
 }
 

@@ -75,7 +75,7 @@ SpeedTest read_speed(const SpecValue& entry, const Task& task) {
 }
 
 void read_test(const SpecValue& entry, const SizeTypes& sizes, const Task& task, Criterion& criterion) {
-  const std::vector<std::string> tests = {"correct", "clean", "require", "time_vs_reference"};
+  const std::vector<std::string> tests = {"correct", "clean", "require", "time_vs_reference", "manual"};
   if (std::ranges::count_if(tests, [&](const std::string& key) { return static_cast<bool>(entry[key]); }) !=
       1) {
     entry.complain(fmt::format("{} needs exactly one of: {}", entry.key(), fmt::join(tests, ", ")));
@@ -86,8 +86,10 @@ void read_test(const SpecValue& entry, const SizeTypes& sizes, const Task& task,
   if (entry["clean"]) criterion.test = CleanTest{read_case_list(entry["clean"], task, Accepts::simulated)};
   if (entry["require"]) criterion.test = read_rule(entry, sizes, task);
   if (entry["time_vs_reference"]) criterion.test = read_speed(entry, task);
+  if (entry["manual"]) criterion.test = ManualTest{};
+  if (!entry["manual"].flag(true)) entry["manual"].complain("'manual' is either true or left out");
   if (entry["kind"] && !entry["require"]) entry["kind"].complain("'kind' goes with 'require' only");
-  if (entry["case"] && (entry["correct"] || entry["clean"])) {
+  if (entry["case"] && (entry["correct"] || entry["clean"] || entry["manual"])) {
     entry["case"].complain("'case' goes with 'require' or 'time_vs_reference' only");
   }
 }
@@ -97,13 +99,15 @@ std::vector<std::string> read_needs(const SpecValue& list, const Task& task) {
   for (const Case& test_case : task.cases) {
     if (!test_case.fallback) valid.push_back(test_case.name);
   }
-  for (const Criterion& earlier : task.rubric) valid.push_back(earlier.id);
+  for (const Criterion& earlier : task.rubric) {
+    if (!std::holds_alternative<ManualTest>(earlier.test)) valid.push_back(earlier.id);
+  }
   std::vector<std::string> needs;
   for (const SpecValue& item : list.items()) {
     needs.push_back(item.text());
     if (std::ranges::count(valid, needs.back()) == 0) {
-      item.complain(fmt::format("needs: '{}' is no case and no earlier criterion{}", needs.back(),
-                                suggest(needs.back(), valid)));
+      item.complain(fmt::format("needs: '{}' is no case and no earlier criterion that the grader marks{}",
+                                needs.back(), suggest(needs.back(), valid)));
     }
   }
   return needs;
@@ -119,7 +123,7 @@ void read_rubric(const SpecValue& spec, const SizeTypes& sizes, Task& task) {
   const SpecValue section = spec.required("rubric");
   for (const SpecValue& entry : section.entries()) {
     entry.expect_keys({"points", "title", "needs", "bonus", "hint", "correct", "clean", "case", "require",
-                       "kind", "time_vs_reference"});
+                       "kind", "time_vs_reference", "manual"});
     Criterion criterion{.id = entry.key(), .title = entry["title"].text()};
     criterion.points = entry.required("points").number(0, 0, 1e6);
     criterion.bonus = entry["bonus"].flag();

@@ -50,6 +50,8 @@ ProgramInput expand_input(const Task& task, const Case& test_case) {
 std::uint64_t buffer_seed(const Task& task, const Case& test_case, const Buffer& buffer, unsigned variant) {
   Digest digest("buffer seed 1");
   digest.add("seed", task.seed).add("case", test_case.name).add("buffer", buffer.name);
+  if ((test_case.hidden || test_case.timed) && !task.secret_seed.empty())
+    digest.add("secret seed", task.secret_seed);
   return digest.add("variant", std::to_string(variant)).number();
 }
 

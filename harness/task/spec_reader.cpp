@@ -18,6 +18,7 @@ namespace warpgrade {
 
 struct SpecValue::Document {
   fs::path file;
+  std::string what;
   std::set<std::pair<int, std::string>> problems;
 };
 
@@ -35,11 +36,11 @@ int line_indented_by_tab(const std::string& text) {
 
 }  // namespace
 
-SpecValue SpecValue::load(const fs::path& file) {
+SpecValue SpecValue::load(const fs::path& file, std::string what) {
   const std::string text =
       replace_all(replace_all(decode_text_file(read_file(file)), "\r\n", "\n"), "\r", "\n");
   SpecValue root;
-  root.document_ = std::make_shared<Document>(Document{file, {}});
+  root.document_ = std::make_shared<Document>(Document{file, std::move(what), {}});
   root.key_ = "the spec";
   if (const int line = line_indented_by_tab(text)) {
     throw InputError(fmt::format("{}:{}: YAML is indented with spaces, not tabs", file.string(), line));
@@ -197,7 +198,8 @@ void SpecValue::complain(const std::string& problem) const {
 
 void SpecValue::throw_problems() const {
   if (document_->problems.empty()) return;
-  std::string message = fmt::format("{} in the task spec", count_of(document_->problems.size(), "problem"));
+  std::string message =
+      fmt::format("{} in {}", count_of(document_->problems.size(), "problem"), document_->what);
   for (const auto& [line, problem] : document_->problems) {
     message += fmt::format("\n{}:{}: {}", document_->file.string(), line, problem);
   }

@@ -20,7 +20,7 @@ namespace warpgrade {
 class SpecValue {
  public:
   // Throws InputError if the file cannot be read or is not YAML.
-  static SpecValue load(const fs::path& file);
+  static SpecValue load(const fs::path& file, std::string what = "the task spec");
 
   explicit operator bool() const { return node_ != nullptr; }
   bool is_list() const;

@@ -68,6 +68,7 @@ std::string evidence_hash(const Task& task) {
   for (const Case& test_case : task.cases) add_case(digest, test_case);
   for (const std::string& name : task.forbidden) digest.add("forbid", name);
   digest.add("device case", task.device_case).add("gpu", task.gpu).add("seed", task.seed);
+  if (!task.secret_seed.empty()) digest.add("secret seed", task.secret_seed);
   digest.add("build", fmt::format("{} {}", task.architecture, task.accepts_legacy));
   const RunLimits& limits = task.limits;
   digest.add("limits", fmt::format("{} {} {} {} {}", limits.instructions, limits.host_seconds,

@@ -46,6 +46,7 @@ struct Case {
   std::string name;
   Variables sizes;  // the entry's scalar arguments, or a whole program's sizes
   bool hidden = false;
+  bool withheld = false;  // only its name is known, as in a students' kit, so it is never run
   bool timed = false;     // runs on a GPU only
   bool fallback = false;  // runs only to give a rule a second chance, and without the race checker
   unsigned calls = 1;     // the last one is judged
@@ -78,6 +79,9 @@ struct SpeedTest {
   double zero = 1;
 };
 
+// Marked by a person.
+struct ManualTest {};
+
 struct Criterion {
   std::string id;
   std::string title;
@@ -85,7 +89,7 @@ struct Criterion {
   bool bonus = false;
   std::vector<std::string> needs;  // cases that must be right, and earlier criteria that must be passed
   std::string hint;
-  std::variant<CorrectTest, CleanTest, RuleTest, SpeedTest> test;
+  std::variant<CorrectTest, CleanTest, RuleTest, SpeedTest, ManualTest> test;
 };
 
 // What one timed call achieves, to report a rate beside the time.
@@ -115,6 +119,8 @@ struct Task {
   std::string gpu;  // part of the name of the model that times are for; empty if any will do
   std::optional<Work> work;
   std::string seed = "1";
+  std::string
+      secret_seed;  // the course's, which hidden and timed cases use as well; empty if it has none yet
   RunLimits limits;
 };
 

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/class/commands.hpp"
 #include "cli/context.hpp"
 #include "os/errors.hpp"
 #include "report/export.hpp"
@@ -27,9 +28,12 @@ std::string graded_task(Gradebook& gradebook, const std::string& given) {
   return name;
 }
 
-}  // namespace
+struct ReaderOptions : Options {
+  std::string student;
+  std::string format;
+};
 
-Exit show(const Options& options) {
+Exit show(const ReaderOptions& options) {
   Gradebook gradebook(gradebook_path(options, folder_if_any(options.task)), Gradebook::IfMissing::fail);
   const std::string task = graded_task(gradebook, options.task);
   const Palette palette = output_palette(options);
@@ -59,7 +63,7 @@ Exit show(const Options& options) {
   return Exit::done;
 }
 
-Exit export_grades(const Options& options) {
+Exit export_grades(const ReaderOptions& options) {
   std::string name = options.format;
   if (name.empty()) name = options.json || options.output.extension() == ".json" ? "json" : "csv";
   const auto format = std::ranges::find(export_formats(), name, &ExportFormat::name);
@@ -71,6 +75,31 @@ Exit export_grades(const Options& options) {
   Gradebook gradebook(gradebook_path(options, folder_if_any(options.task)), Gradebook::IfMissing::fail);
   deliver(options, format->write(gradebook.current(graded_task(gradebook, options.task))));
   return Exit::done;
+}
+
+}  // namespace
+
+std::vector<Subcommand> class_commands() {
+  const auto options = std::make_shared<ReaderOptions>();
+  return {grade_command(),
+          {"show",
+           "Show a student's result and history, or a task's class",
+           "show matmul tiled-16",
+           {task_argument(*options),
+            {"student", &options->student, "As the class's table names them"},
+            json_flag(*options),
+            database_flag(*options),
+            output_flag(*options)},
+           [options] { return show(*options); }},
+          {"export",
+           "Write the grades of one task, or of all",
+           "export matmul --format csv -o grades.csv",
+           {task_argument(*options, false),
+            {"--format", &options->format, "csv (the default) or json"},
+            json_flag(*options),
+            database_flag(*options),
+            output_flag(*options)},
+           [options] { return export_grades(*options); }}};
 }
 
 }  // namespace warpgrade::cli

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/class/commands.hpp"
 #include "cli/context.hpp"
 #include "intake/class.hpp"
 #include "os/errors.hpp"
@@ -70,11 +71,14 @@ Isolation required_isolation(const Options& options) {
       "get one, and --no-sandbox accepts the risk");
 }
 
-}  // namespace
+struct GradeOptions : Options {
+  fs::path path;
+  bool fresh = false;
+};
 
-Exit grade(const Options& given) {
+Exit grade(const GradeOptions& given) {
   const Task task = load_task(find_task_folder(given.task));
-  Options options = given;
+  GradeOptions options = given;
   if (options.path.empty())
     options.path = (course_folder(task.folder) / "submissions" / task.name).lexically_normal();
   const ClassIntake intake = read_class(options.path);
@@ -89,10 +93,10 @@ Exit grade(const Options& given) {
         fmt::format("{} holds no submission: each student needs a .cu file, a folder or an archive",
                     options.path.string()));
   }
-  const Machine machine = machine_for(task, required_isolation(options), options);
+  const Machine machine = machine_for(task, required_isolation(options), options, {options.path});
   const fs::path database = gradebook_path(options, task.folder);
   Gradebook gradebook(database, Gradebook::IfMissing::create);
-  Assessor assessor(task, machine, options.backend);
+  Assessor assessor(task, machine, backend_of(options));
 
   std::vector<std::optional<std::string>> faults(intake.submissions.size());
   {
@@ -119,6 +123,26 @@ Exit grade(const Options& given) {
   }
   if (unjudged) return Exit::could_not_judge;
   return std::ranges::any_of(intake.skipped, &Skipped::withholds_grade) ? Exit::bad_input : Exit::done;
+}
+
+}  // namespace
+
+Subcommand grade_command() {
+  const auto options = std::make_shared<GradeOptions>();
+  return {"grade",
+          "Grade a class into the gradebook",
+          "grade matmul class.zip",
+          {task_argument(*options),
+           {"path", &options->path,
+            "A folder or archive with an entry for each student (default: submissions/TASK)"},
+           {"--fresh", &options->fresh, "Run everything again, even what the gradebook has evidence for"},
+           json_flag(*options),
+           backend_flag(*options),
+           jobs_flag(*options),
+           no_sandbox_flag(*options),
+           database_flag(*options),
+           output_flag(*options)},
+          [options] { return grade(*options); }};
 }
 
 }  // namespace warpgrade::cli

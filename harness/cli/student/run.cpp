@@ -18,9 +18,20 @@
 namespace warpgrade::cli {
 namespace {
 
+struct RunOptions : Options {
+  std::vector<fs::path> files;
+  std::vector<std::string> program_arguments;
+  std::vector<fs::path> include_folders;
+  std::vector<std::string> defines;
+  std::vector<fs::path> data_files;
+  bool profile = false;
+  unsigned architecture = default_architecture;
+  double instructions = 5e8;
+};
+
 // The program sees the files that its arguments and --file name: a copy if it lies below this folder, else
 // the file itself, read-only.
-void give_files(const Options& options, Command& driver) {
+void give_files(const RunOptions& options, Command& driver) {
   const auto give = [&](const fs::path& path) {
     const fs::path relative = path.lexically_normal();
     const bool is_below = relative.is_relative() && *relative.begin() != "..";
@@ -75,9 +86,7 @@ std::string closing_line(const ProgramRun& run) {
                      run.exit_code.value_or(0) != 0 ? "; the program " + describe_ending(run.process) : "");
 }
 
-}  // namespace
-
-Exit run(const Options& options) {
+Exit run(const RunOptions& options) {
   NamedFiles files = read_named_files(options.files, IncludeReach::anywhere, options.include_folders);
   for (const std::string& define : options.defines) {
     // nvcc hands its options to a shell, and splits them at commas.
@@ -109,6 +118,42 @@ Exit run(const Options& options) {
   if (has_own_failure(result.findings)) return Exit::could_not_judge;
   const bool has_error = std::ranges::count(result.findings, Severity::error, &Finding::severity) > 0;
   return has_error || result.exit_code != 0 ? Exit::found_fault : Exit::done;
+}
+
+}  // namespace
+
+Subcommand run_command() {
+  const auto options = std::make_shared<RunOptions>();
+  Flag backend = backend_flag(*options);
+  std::erase(backend.choices, "gpu");
+  return {"run",
+          "Run a CUDA program on the simulator, with all checkers",
+          "run --profile scan.cu -- 1024",
+          {{.names = "files",
+            .target = &options->files,
+            .help = "Its source files; its own arguments follow --",
+            .required = true},
+           json_flag(*options),
+           {"--profile", &options->profile, "Print the counters of each kernel and line, and the timeline"},
+           {"-I", &options->include_folders, "Look for headers here", "FOLDER"},
+           {"-D", &options->defines, "Define a macro", "NAME[=VALUE]"},
+           {"--file", &options->data_files, "Let the program read this file", "PATH"},
+           {"-o,--output", &options->output, "Keep the files that the program writes here", "FOLDER"},
+           {"--arch",
+            &options->architecture,
+            "The compute capability to compile for and simulate",
+            "N",
+            {"75", "80", "86", "89", "90"}},
+           {.names = "--instructions",
+            .target = &options->instructions,
+            .help = "Stop after this many warp instructions (default: 5e8)",
+            .value_name = "N",
+            .range = {{1000, most_instructions}}},
+           backend,
+           jobs_flag(*options),
+           no_sandbox_flag(*options)},
+          [options] { return run(*options); },
+          &options->program_arguments};
 }
 
 }  // namespace warpgrade::cli

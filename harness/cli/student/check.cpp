@@ -11,13 +11,19 @@
 
 namespace warpgrade::cli {
 
-Exit check(const Options& options) {
+namespace {
+
+struct CheckOptions : Options {
+  std::vector<fs::path> files;
+};
+
+Exit check(const CheckOptions& options) {
   if (options.files.empty())
     throw InputError("check needs a task and a submission, as in: warpgrade check matmul mm.cu");
   const Task task = load_task(find_task_folder(options.task));
   const Sources sources = read_named_files(options.files, IncludeReach::own_folder).sources;
   const Machine machine = machine_for(task, isolation_with_notice(options), options);
-  Assessor assessor(task, machine, options.backend);
+  Assessor assessor(task, machine, backend_of(options));
   if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
   if (sources.size() > options.files.size() && !options.json) {
     std::vector<std::string> names;
@@ -30,6 +36,23 @@ Exit check(const Options& options) {
                                 : render_result(result, sources, output_palette(options)));
   if (result.status == Status::review) return Exit::could_not_judge;
   return result.has_lost_points() ? Exit::found_fault : Exit::done;
+}
+
+}  // namespace
+
+Subcommand check_command() {
+  const auto options = std::make_shared<CheckOptions>();
+  return {"check",
+          "Judge one submission; nothing is stored",
+          "check matmul mm.cu",
+          {task_argument(*options),
+           {"files", &options->files, "The submission's files, or its folder"},
+           json_flag(*options),
+           backend_flag(*options),
+           jobs_flag(*options),
+           no_sandbox_flag(*options),
+           output_flag(*options)},
+          [options] { return check(*options); }};
 }
 
 }  // namespace warpgrade::cli

@@ -19,7 +19,7 @@ namespace warpgrade::cli {
 namespace {
 
 constexpr std::string_view probe_source =
-#include "cli/doctor_probe.cu.inc"
+#include "cli/doctor/probe.cu.inc"
     ;
 
 enum class Health : std::uint8_t { ok, absent, failed };
@@ -128,8 +128,6 @@ class Doctor {
   std::vector<Diagnosis> diagnoses_;
 };
 
-}  // namespace
-
 Exit doctor(const Options& options) {
   constexpr std::array names = {"ok", "absent", "failed"};
   constexpr std::array tones = {Tone::good, Tone::remark, Tone::bad};
@@ -146,6 +144,17 @@ Exit doctor(const Options& options) {
                                 : table.render(output_palette(options)));
   return std::ranges::count(diagnoses, Health::failed, &Diagnosis::health) > 0 ? Exit::could_not_judge
                                                                                : Exit::done;
+}
+
+}  // namespace
+
+Subcommand doctor_command() {
+  const auto options = std::make_shared<Options>();
+  return {"doctor",
+          "Try everything that grading needs on this machine",
+          "doctor",
+          {json_flag(*options), output_flag(*options)},
+          [options] { return doctor(*options); }};
 }
 
 }  // namespace warpgrade::cli
