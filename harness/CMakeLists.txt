@@ -29,16 +29,14 @@ warpgrade_program(gpu-driver libexec/warpgrade gpu/main.cpp wg_driver cuda_heade
 warpgrade_library(grading wg_task)
 warpgrade_library(assess wg_simulate wg_gpu wg_grading)
 
-warpgrade_embed(gradebook/sql/*.sql)
-warpgrade_library(gradebook wg_grading ${SQLITECPP_LIBRARY} SQLite::SQLite3)
-warpgrade_library(intake wg_compile PkgConfig::libarchive)
-warpgrade_library(report wg_gradebook ${CSV_LIBRARY})
+include(${PROJECT_SOURCE_DIR}/cmake/class_libraries.cmake)
 
 warpgrade_embed(cli/doctor/*.cu)
-warpgrade_library(cli wg_assess wg_intake wg_report)
+warpgrade_library(cli wg_assess class_libraries)
 warpgrade_program(warpgrade bin cli/main.cpp wg_cli CLI11::CLI11)
 add_dependencies(warpgrade simulator sim-driver gpu-driver)
 
 if(WARPGRADE_TESTS)
   add_subdirectory(tests)
 endif()
+include(${PROJECT_SOURCE_DIR}/cmake/instruments.cmake OPTIONAL)

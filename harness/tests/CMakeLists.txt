@@ -1,10 +1,11 @@
 find_package(doctest REQUIRED)
+find_package(rapidcheck REQUIRED)
 include(${doctest_DIR}/doctest.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
 add_library(test_cases OBJECT ${sources})
-target_link_libraries(test_cases PUBLIC wg_assess wg_intake wg_report wg_sim doctest::doctest)
+target_link_libraries(test_cases PUBLIC wg_cli wg_sim doctest::doctest rapidcheck)
 target_compile_definitions(test_cases PRIVATE WARPGRADE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_cases PRIVATE -O0)
 target_precompile_headers(test_cases PRIVATE support/testing.hpp)
