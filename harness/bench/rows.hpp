@@ -1,0 +1,14 @@
+// The benchmark's rows. main.cpp names them.
+#pragma once
+
+#include "bench/bench.hpp"
+
+namespace warpgrade::bench {
+
+void measure_grade(Bench& bench);
+void measure_check(Bench& bench);
+void measure_gpu_stage(Bench& bench);
+void measure_simulator(Bench& bench);
+void measure_memory(Bench& bench);
+
+}  // namespace warpgrade::bench
