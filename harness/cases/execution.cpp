@@ -36,13 +36,15 @@ Finding explain_ending(const ProcessResult& process, bool has_entry) {
     throw GraderFault(printable(trim(errors.substr(0, 500))));
   }
   const std::string message = "the program " + describe_ending(process);
+  if (process.was_interrupted())
+    throw GraderFault(message + ", as by Ctrl-C or when the machine runs out of memory");
   switch (process.ending) {
     case Ending::cpu_limit:
     case Ending::wall_limit:
       return {.kind = Kind::timeout,
               .message = message,
               .hint = "Look for a loop that never ends, or threads that wait at different barriers.",
-              .by_wall_clock = process.ending == Ending::wall_limit};
+              .by_wall_clock = true};
     case Ending::memory_limit:
     case Ending::task_limit:
       return {Kind::memory_limit, message, "Look for a wrong size, or for allocations in a loop."};
@@ -94,6 +96,12 @@ std::string list_findings(const std::vector<Finding>& findings) {
 
 void require_reference_answer(const Task& task, const Case& test_case, const Execution& execution) {
   if (execution.answer && !execution.failed) return;
+  if (std::ranges::any_of(execution.findings, &Finding::by_wall_clock)) {
+    throw GraderFault(
+        fmt::format("the task's reference runs out of time on case '{}'; the machine may be "
+                    "overloaded, or the task's limits too low",
+                    test_case.name));
+  }
   throw InputError(fmt::format("the reference of task '{}' fails on case '{}'{}", task.name, test_case.name,
                                list_findings(execution.findings)));
 }

@@ -7,6 +7,7 @@
 
 #include "compile/compilation.hpp"
 #include "compile/legacy.hpp"
+#include "compile/units.hpp"
 #include "evidence/json_fields.hpp"
 #include "os/errors.hpp"
 #include "os/locations.hpp"
@@ -21,8 +22,10 @@ WARPGRADE_JSON_FIELDS(Build, succeeded, findings, entry_symbol, source_root, imp
 
 namespace {
 
-std::string build_key(const Toolkit& toolkit, const BuildRequest& request) {
-  Digest digest("build 1");
+std::string build_key(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
+  Digest digest("build 2");
+  // What compiles without a sandbox may have included anything.
+  digest.add("sandbox", name_of(confinement.isolation));
   digest.add("grader", WARPGRADE_VERSION)
       .add("toolkit", toolkit.description())
       .add("nvcc", toolkit.nvcc.string());
@@ -32,6 +35,24 @@ std::string build_key(const Toolkit& toolkit, const BuildRequest& request) {
   for (const auto& [name, content] : request.headers) digest.add("header", name).add("content", content);
   for (const Shim& shim : all_shims()) digest.add("shim", request.accepts_legacy ? shim.code : "");
   return digest.add("entry", request.entry ? request.entry->text : "main").hex();
+}
+
+std::optional<Finding> refuse_size(const Sources& sources) {
+  constexpr std::size_t most_megabytes = 8;
+  constexpr std::size_t most_files = 2000;
+  constexpr std::size_t most_units = 32;
+  const auto refusal = [](const std::string& message) {
+    return Finding{Kind::compile_error, message, "Hand in only the sources that the task needs."};
+  };
+  std::size_t bytes = 0;
+  for (const auto& [name, content] : sources) bytes += content.size();
+  if (bytes > most_megabytes << 20)
+    return refusal(fmt::format("the sources are larger than the limit of {} MB", most_megabytes));
+  if (sources.size() > most_files)
+    return refusal(fmt::format("there are {} source files, and the limit is {}", sources.size(), most_files));
+  if (const std::size_t units = choose_units(sources).size(); units > most_units)
+    return refusal(fmt::format("there are {} files to compile, and the limit is {}", units, most_units));
+  return std::nullopt;
 }
 
 std::optional<Build> read_cached(const fs::path& record, const fs::path& module) {
@@ -49,7 +70,8 @@ std::optional<Build> read_cached(const fs::path& record, const fs::path& module)
 }  // namespace
 
 Build build_submission(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
-  const std::string key = build_key(toolkit, request);
+  if (const auto refusal = refuse_size(request.sources)) return {.findings = {*refusal}};
+  const std::string key = build_key(toolkit, confinement, request);
   const fs::path folder = cache_folder("builds");
   const fs::path record = folder / (key + ".json");
   const fs::path module = folder / (key + ".so");
@@ -60,7 +82,9 @@ Build build_submission(const Toolkit& toolkit, const Confinement& confinement, c
     const TempFolder scratch;
     build = compile_in(scratch.path(), toolkit, confinement, request);
     if (build->succeeded) publish_file(module, read_file(build->module));
-    publish_file(record, json_text(*build));
+    // What a clock decided may come out otherwise next time.
+    if (std::ranges::none_of(build->findings, &Finding::by_wall_clock))
+      publish_file(record, json_text(*build));
   }
   build->key = key;
   build->module = module;

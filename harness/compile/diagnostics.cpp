@@ -75,6 +75,14 @@ void finish(Finding& finding, const Sources& sources, const std::optional<Signat
   finding.message = printable_line(std::regex_replace(finding.message, own_object, ""));
 }
 
+// How the shell, g++, collect2 and nvcc each say that a program of theirs was killed from outside.
+bool tells_of_interruption(const std::string& line) {
+  static const std::regex report(
+      R"(^(Killed|Terminated|Hangup)$|: (Killed|Terminated|Hangup|Interrupt) signal )"
+      R"(|(terminated with|died due to) signal (1|2|3|9|15)\b)");
+  return std::regex_search(line, report);
+}
+
 unsigned number_before(const std::string& line, std::string_view unit) {
   const std::size_t end = line.find(unit);
   if (end == std::string::npos || end == 0) return 0;
@@ -87,12 +95,18 @@ void throw_if_machine_failed(const ProcessResult& result) {
   if (result.succeeded()) return;
   if (result.ending == Ending::wall_limit)
     throw GraderFault("the compiler did not end in time; the machine may be overloaded");
+  if (result.was_interrupted()) throw GraderFault("the compiler " + describe_ending(result));
+  // A limit that the supervisor enforced is the cause, whatever the tools have said as they were killed.
+  if (result.ending != Ending::exited) return;
   for (const std::string& line : log_lines(result.standard_error)) {
     // An indented line quotes the source.
     if (line.starts_with(' ') || (contains(line, "#error") && !contains(line, "host_config.h"))) continue;
+    if (tells_of_interruption(line))
+      throw GraderFault("the compiler was interrupted: " + printable_line(line));
     for (const char* sign :
          {"No space left on device", "Disk quota exceeded", "unsupported GNU version", "nvcc fatal",
-          "cannot find -l", "cannot execute", "Cannot allocate memory", ": not found"}) {
+          "cannot find -l", "cannot execute", "Cannot allocate memory", ": not found", "Input/output error",
+          "Stale file handle", "Resource temporarily unavailable", "Cannot fork"}) {
       if (contains(line, sign)) throw GraderFault("the compiler cannot work here: " + printable_line(line));
     }
   }
@@ -106,8 +120,16 @@ std::vector<Finding> explain_failure(const ProcessResult& result, const Sources&
              "Look for a runaway template, macro or #include."}};
   }
   if (result.ending == Ending::cpu_limit || contains(log, "CPU time limit exceeded")) {
-    return {{Kind::timeout, "the compiler used up its processor time",
-             "Look for a runaway template, macro or unrolled loop."}};
+    return {{.kind = Kind::timeout,
+             .message = "the compiler used up its processor time",
+             .hint = "Look for a runaway template, macro or unrolled loop.",
+             .by_wall_clock = true}};
+  }
+  if (result.ending == Ending::idle_limit) {
+    return {{.kind = Kind::timeout,
+             .message = "the compiler " + describe_ending(result),
+             .hint = "Look for an #include of a device or a pipe.",
+             .by_wall_clock = true}};
   }
   if (result.ending == Ending::disk_limit || contains(log, "File size limit exceeded")) {
     return {{Kind::output_limit, "the compiler wrote more to disk than allowed",

@@ -98,8 +98,7 @@ Command toolkit_command(const Toolkit& toolkit, std::vector<std::string> argumen
   if (compiler_root != "/usr" && compiler_root != toolkit.root) command.readable.push_back(compiler_root);
   command.environment = {fmt::format("PATH={}:{}:/usr/bin:/bin", toolkit.nvcc.parent_path().string(),
                                      toolkit.host_compiler.parent_path().string())};
-  command.limits = {
-      .wall_seconds = 600, .cpu_seconds = 90, .memory_bytes = 3ULL << 30, .disk_bytes = 512 << 20};
+  command.limits = toolkit.limits;
   return command;
 }
 

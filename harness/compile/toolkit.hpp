@@ -15,6 +15,12 @@ struct Toolkit {
   std::string host_compiler_version;
   fs::path runtime_library;  // NVIDIA's libcudart; empty if the toolkit has none
 
+  SandboxLimits limits{.wall_seconds = 600,
+                       .idle_seconds = 5,
+                       .cpu_seconds = 90,
+                       .memory_bytes = 3ULL << 30,
+                       .disk_bytes = 512 << 20};
+
   // As results record it: "CUDA 13.0.88, g++ 12.2.0".
   std::string description() const;
 };

@@ -78,7 +78,7 @@ struct Finding {
   std::optional<std::int64_t> index;
   // How often it happened, over all cases.
   std::uint64_t count = 1;
-  // A clock on the wall decided it, so that a busy machine may be the cause.
+  // A clock decided it, the wall's or the processor's, so that a busy machine may be the cause.
   bool by_wall_clock = false;
 };
 

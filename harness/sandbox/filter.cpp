@@ -1,6 +1,7 @@
 #include "sandbox/filter.hpp"
 
 #include <fcntl.h>
+#include <linux/sockios.h>
 #include <sched.h>
 #include <seccomp.h>
 #include <sys/ioctl.h>
@@ -9,6 +10,9 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <map>
+#include <mutex>
+#include <tuple>
 
 #include "os/errors.hpp"
 
@@ -39,6 +43,16 @@ class FilterBuilder {
 
   void deny_all(std::initializer_list<const char*> calls) {
     for (const char* call : calls) deny(call);
+  }
+
+  // Where the bits of an argument that `mask` selects have this value.
+  void deny_if(const char* call, unsigned argument, scmp_datum_t mask, scmp_datum_t value) {
+    deny(call, {{argument, SCMP_CMP_MASKED_EQ, mask, value}});
+  }
+
+  void deny_opening_with(scmp_datum_t mask, scmp_datum_t flags) {
+    deny_if("open", 1, mask, flags);
+    deny_if("openat", 2, mask, flags);
   }
 
   std::vector<sock_filter> program() const {
@@ -118,8 +132,32 @@ void deny_system_access(FilterBuilder& filter) {
                    "semctl",
                    "mq_open",
                    "mq_unlink"});
-  filter.deny("ioctl", {{1, SCMP_CMP_MASKED_EQ, low_half, TIOCSTI}});
-  filter.deny("ioctl", {{1, SCMP_CMP_MASKED_EQ, low_half, TIOCLINUX}});
+  for (const scmp_datum_t request : {TIOCSTI, TIOCLINUX}) filter.deny_if("ioctl", 1, low_half, request);
+  // A filter cannot read this call's flags.
+  filter.deny("openat2", {}, ENOSYS);
+  // Calls newer than the oldest supported libseccomp have one number on all architectures.
+  constexpr int first_newer_call = 452;  // fchmodat2
+  constexpr int end_of_newer_calls = 480;
+  for (int number = first_newer_call; number < end_of_newer_calls; ++number) filter.deny(number, {}, ENOSYS);
+}
+
+// A file's owner may do these without being able to write it, and root owns the system's files and devices.
+void deny_owners_rights(FilterBuilder& filter) {
+  filter.deny_all({"chown", "fchown", "lchown", "fchownat", "utime", "utimes", "futimesat", "utimensat",
+                   "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr", "fremovexattr",
+                   "chmod", "fchmod", "fchmodat"});
+  // A lease stalls everyone else who opens the file.
+  filter.deny_if("fcntl", 1, low_half, F_SETLEASE);
+  // A request's second byte names its family. These are the file systems' own.
+  constexpr scmp_datum_t btrfs_family = 0x94;
+  for (const scmp_datum_t family : {scmp_datum_t{'f'}, scmp_datum_t{'v'}, scmp_datum_t{'X'}, btrfs_family})
+    filter.deny_if("ioctl", 1, 0xFF00, family << 8);
+}
+
+// A file that is open but has no name would take disk that the supervisor cannot count.
+void deny_nameless_files(FilterBuilder& filter) {
+  filter.deny_all({"unlink", "unlinkat", "rename", "renameat", "renameat2"});
+  filter.deny_opening_with(O_TMPFILE, O_TMPFILE);
 }
 
 void deny_new_processes(FilterBuilder& filter, bool starts_processes) {
@@ -142,39 +180,49 @@ void deny_reach_outside(FilterBuilder& filter) {
        {"prlimit64", "sched_setaffinity", "sched_setscheduler", "sched_setparam", "sched_setattr"}) {
     filter.deny(call, {{0, SCMP_CMP_NE, 0, 0}});
   }
-  constexpr int set_owner_extended = 15;
-  for (const int request : {F_SETOWN, set_owner_extended}) {
-    filter.deny("fcntl", {{1, SCMP_CMP_MASKED_EQ, low_half, static_cast<scmp_datum_t>(request)}});
+  // The owner of a descriptor is sent a signal for its events.
+  for (const scmp_datum_t request : {F_SETOWN, F_SETOWN_EX}) filter.deny_if("fcntl", 1, low_half, request);
+  for (const scmp_datum_t request : {FIOSETOWN, SIOCSPGRP}) filter.deny_if("ioctl", 1, low_half, request);
+  filter.deny_all({"tkill", "setpriority", "ioprio_set", "truncate", "inotify_add_watch"});
+  // The first ABI lets a file be emptied by opening it for reading, or for neither reading nor writing.
+  filter.deny_opening_with(O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC);
+  filter.deny_opening_with(O_ACCMODE, O_ACCMODE);
+  // A datagram reaches any local socket without a connection.
+  constexpr scmp_datum_t type_bits = 0xF;
+  for (const char* call : {"socket", "socketpair"}) {
+    for (const scmp_datum_t type : {SOCK_DGRAM, SOCK_RAW}) filter.deny_if(call, 1, type_bits, type);
   }
-  filter.deny_all({"tkill",    "setpriority", "ioprio_set", "truncate",    "chown",        "fchown",
-                   "lchown",   "fchownat",    "utime",      "utimes",      "futimesat",    "utimensat",
-                   "setxattr", "lsetxattr",   "fsetxattr",  "removexattr", "lremovexattr", "fremovexattr",
-                   "chmod",    "fchmod",      "fchmodat"});
-  // Calls newer than the oldest supported libseccomp have one number on all architectures.
-  constexpr int first_newer_call = 452;  // fchmodat2
-  constexpr int end_of_newer_calls = 480;
-  for (int number = first_newer_call; number < end_of_newer_calls; ++number) filter.deny(number, {}, ENOSYS);
-  // The first ABI lets a file that may only be read be emptied by opening it.
-  filter.deny("openat2", {}, ENOSYS);
-  filter.deny("open", {{1, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC}});
-  filter.deny("openat", {{2, SCMP_CMP_MASKED_EQ, O_ACCMODE | O_TRUNC, O_RDONLY | O_TRUNC}});
 }
 
-}  // namespace
-
-std::vector<sock_filter> build_filter(Isolation isolation, const Command& command) {
+std::vector<sock_filter> assemble_filter(bool has_namespaces, bool uses_gpu, bool starts_processes) {
   FilterBuilder filter;
   deny_system_access(filter);
-  deny_new_processes(filter, command.starts_processes);
-  if (command.uses_gpu) {
+  deny_owners_rights(filter);
+  deny_new_processes(filter, starts_processes);
+  if (!starts_processes) deny_nameless_files(filter);
+  if (!has_namespaces) deny_reach_outside(filter);
+  if (uses_gpu) {
     // NVIDIA's driver listens on a local socket, and fails if it cannot.
     filter.deny("socket", {{0, SCMP_CMP_NE, AF_UNIX, 0}});
   } else {
     filter.deny_all({"socket", "socketpair", "memfd_create"});
   }
   filter.deny("connect", {}, ECONNREFUSED);
-  if (isolation == Isolation::landlock) deny_reach_outside(filter);
+  filter.deny("memfd_secret", {}, ENOSYS);
   return filter.program();
+}
+
+}  // namespace
+
+std::vector<sock_filter> build_filter(Isolation isolation, const Command& command) {
+  // Assembling one costs as much as starting the sandbox.
+  static std::mutex mutex;
+  static std::map<std::tuple<bool, bool, bool>, std::vector<sock_filter>> known;
+  const std::tuple kind{isolation == Isolation::bubblewrap, command.uses_gpu, command.starts_processes};
+  const std::scoped_lock lock(mutex);
+  std::vector<sock_filter>& filter = known[kind];
+  if (filter.empty()) filter = std::apply(assemble_filter, kind);
+  return filter;
 }
 
 }  // namespace warpgrade

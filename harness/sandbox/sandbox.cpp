@@ -1,5 +1,6 @@
 #include "sandbox/sandbox.hpp"
 
+#include <csignal>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -10,39 +11,46 @@
 #include "text/strings.hpp"
 
 namespace warpgrade {
-namespace {
-
-bool works(Isolation isolation) {
-  try {
-    return run_sandboxed({isolation, {}}, {.arguments = {"/bin/true"}}).succeeded();
-  } catch (const GraderFault&) {
-    return false;
-  }
-}
-
-}  // namespace
 
 std::string_view name_of(Isolation isolation) {
   switch (isolation) {
     case Isolation::bubblewrap: return "bubblewrap";
     case Isolation::landlock: return "landlock";
+    case Isolation::landlock_1: return "landlock-1";
     case Isolation::none: break;
   }
   return "none";
 }
 
+std::optional<std::string> obstacle_to(Isolation isolation) {
+  try {
+    const ProcessResult trial = run_sandboxed({isolation, {}}, {.arguments = {"/bin/true"}});
+    if (trial.succeeded()) return std::nullopt;
+    return "a trial " + describe_ending(trial);
+  } catch (const GraderFault& fault) {
+    return fault.what();
+  }
+}
+
 Isolation detect_isolation() {
   const std::string wanted = environment_value("WARPGRADE_SANDBOX");
   if (wanted == "none") return Isolation::none;
-  for (const Isolation isolation : {Isolation::bubblewrap, Isolation::landlock}) {
+  for (const Isolation isolation : {Isolation::bubblewrap, Isolation::landlock, Isolation::landlock_1}) {
     if (!wanted.empty() && wanted != name_of(isolation)) continue;
-    if (works(isolation)) return isolation;
+    const auto obstacle = obstacle_to(isolation);
+    if (!obstacle) return isolation;
     if (!wanted.empty())
-      throw GraderFault(fmt::format("WARPGRADE_SANDBOX asks for {}, which does not work here", wanted));
+      throw GraderFault(
+          fmt::format("WARPGRADE_SANDBOX asks for {}, which does not work here: {}", wanted, *obstacle));
   }
   if (wanted.empty()) return Isolation::none;
   throw InputError(fmt::format("WARPGRADE_SANDBOX is '{}'{}", wanted,
-                               suggest(wanted, {"bubblewrap", "landlock", "none"})));
+                               suggest(wanted, {"bubblewrap", "landlock", "landlock-1", "none"})));
+}
+
+bool ProcessResult::was_interrupted() const {
+  return ending == Ending::signalled &&
+         (code == SIGINT || code == SIGQUIT || code == SIGHUP || code == SIGTERM || code == SIGKILL);
 }
 
 std::string describe_ending(const ProcessResult& result) {
@@ -52,6 +60,7 @@ std::string describe_ending(const ProcessResult& result) {
       return fmt::format("was killed by signal {} ({})", result.code, strsignal(result.code));
     case Ending::cpu_limit: return "used up its processor time";
     case Ending::wall_limit: return "did not end in time";
+    case Ending::idle_limit: return "waited for something that never came";
     case Ending::memory_limit: return "used more memory than allowed";
     case Ending::task_limit: return "started more threads or processes than allowed";
     case Ending::output_limit: return "printed more than allowed";

@@ -13,10 +13,14 @@ namespace warpgrade {
 enum class Isolation : std::uint8_t {
   bubblewrap,  // namespaces and seccomp
   landlock,    // Landlock and seccomp, where user namespaces are refused
+  landlock_1,  // the same, held to what Landlock's first ABI offers
   none,        // the limits alone
 };
 
 std::string_view name_of(Isolation isolation);
+
+// Why it does not work here, if it does not.
+std::optional<std::string> obstacle_to(Isolation isolation);
 
 // The strongest that works here, or the one that WARPGRADE_SANDBOX names. It is tried, not assumed.
 Isolation detect_isolation();
@@ -29,6 +33,7 @@ struct Confinement {
 
 struct SandboxLimits {
   double wall_seconds = 60;
+  double idle_seconds = 0;    // on end in which all of it sleeps; any time if 0
   unsigned cpu_seconds = 60;  // for each process
   std::uint64_t memory_bytes = 2ULL << 30;
   unsigned tasks = 64;  // processes and threads
@@ -58,6 +63,7 @@ enum class Ending : std::uint8_t {
   signalled,
   cpu_limit,
   wall_limit,
+  idle_limit,
   memory_limit,
   task_limit,
   output_limit,
@@ -72,6 +78,8 @@ struct ProcessResult {
   std::string standard_error;
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }
+  // By Ctrl-C, a shutdown, a scheduler or a kernel that is short of memory: not for anything that it did.
+  bool was_interrupted() const;
 };
 
 // "exited with status 1", "was killed by signal 11 (Segmentation fault)".

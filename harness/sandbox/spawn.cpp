@@ -33,18 +33,40 @@ struct ChildSetup {
   std::array<int, 3> standard_streams{};
   std::vector<int> inherited;
   std::vector<char*> environment;
+  std::array<int, 2> lifeline{};
   int landlock = -1;
+  std::uint64_t landlock_rights = 0;
   std::vector<sock_filter> filter;
 
   // Returns the step that failed, or null.
   const char* apply() {
     if (setsid() < 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0) return "detach the sandbox";
+    tie_lifeline();
+    reset_signals();
     if (!arrange_descriptors()) return "pass descriptors to the sandbox";
     if (chdir(command->scratch.empty() ? "/" : command->scratch.c_str()) != 0)
       return "enter the scratch folder";
     set_limits();
     if (landlock >= 0 && !confine()) return "apply Landlock and seccomp";
     return nullptr;
+  }
+
+  // The death signal above reaches one process, which can decline it. Whichever end of this pipe closes first
+  // makes the other signal its owner, and neither end is in the sandbox's reach.
+  void tie_lifeline() const {
+    for (const int end : lifeline) {
+      fcntl(end, F_SETOWN, -getpid());
+      fcntl(end, F_SETSIG, SIGKILL);
+      fcntl(end, F_SETFL, O_ASYNC);
+    }
+  }
+
+  // What is ignored or blocked here would stay so after exec.
+  static void reset_signals() {
+    for (int number = 1; number <= SIGSYS; ++number) std::signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, nullptr);
   }
 
   bool arrange_descriptors() const {
@@ -63,7 +85,8 @@ struct ChildSetup {
   // A call fails only where the limit is lower already.
   void set_limits() const {
     const SandboxLimits& limits = command->limits;
-    const rlimit processor{limits.cpu_seconds, limits.cpu_seconds + 1ULL};
+    // The supervisor acts well before the hard limit, whose kill could not be told from an interruption.
+    const rlimit processor{limits.cpu_seconds, limits.cpu_seconds + 60ULL};
     const rlimit file_size{limits.disk_bytes, limits.disk_bytes};
     // The supervisor enforces the memory limit. This stops what could allocate faster than it looks.
     const rlim_t most_data = 4 * limits.memory_bytes + (1ULL << 30);
@@ -73,13 +96,16 @@ struct ChildSetup {
     setrlimit(RLIMIT_FSIZE, &file_size);
     setrlimit(RLIMIT_DATA, &data);
     setrlimit(RLIMIT_CORE, &core);
+    // If the machine runs out of memory after all, the sandbox goes before the grader does.
+    const Descriptor score(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC));
+    if (score) write_exactly(score.get(), "1000", 4);
   }
 
   bool confine() {
     for (sock_filter& instruction : filter) {
       if (instruction.k == own_process_placeholder) instruction.k = getpid();
     }
-    if (command->uses_gpu) allow_own_threads(landlock);
+    if (command->uses_gpu) allow_own_threads(landlock, landlock_rights);
     const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
     __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
     std::array<__user_cap_data_struct, 2> no_capabilities{};
@@ -120,7 +146,9 @@ Spawned spawn(const Confinement& confinement, const Command& command) {
   Pipe output = make_pipe();
   Pipe errors = make_pipe();
   const Descriptor no_input(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  Pipe lifeline = make_pipe();
   ChildSetup setup{.command = &command, .inherited = command.shared};
+  setup.lifeline = {lifeline.read_end.get(), lifeline.write_end.get()};
   setup.standard_streams = {command.standard_input >= 0 ? command.standard_input : no_input.get(),
                             output.write_end.get(), errors.write_end.get()};
   for (const Descriptor& descriptor : command.handed_over) setup.inherited.push_back(descriptor.get());
@@ -138,14 +166,15 @@ Spawned spawn(const Confinement& confinement, const Command& command) {
         make_memory_file({reinterpret_cast<const char*>(filter.data()), filter.size() * sizeof(sock_filter)});
     setup.inherited.push_back(policy.get());
     arguments = bubblewrap_arguments(view_for(confinement, command), policy.get());
-  } else if (confinement.isolation == Isolation::landlock) {
-    policy = landlock_ruleset(view_for(confinement, command), command.uses_gpu);
+  } else if (confinement.isolation != Isolation::none) {
+    setup.landlock_rights = landlock_rights(confinement.isolation);
+    policy = landlock_ruleset(view_for(confinement, command), setup.landlock_rights);
     setup.landlock = policy.get();
     setup.filter = build_filter(confinement.isolation, command);
   }
   arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
   return {start_child(arguments, setup), confinement.isolation, std::move(output.read_end),
-          std::move(errors.read_end)};
+          std::move(errors.read_end), std::move(lifeline)};
 }
 
 }  // namespace warpgrade

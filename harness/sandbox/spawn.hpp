@@ -13,6 +13,7 @@ struct Spawned {
   Isolation isolation = Isolation::none;
   Descriptor standard_output;
   Descriptor standard_error;
+  Pipe lifeline;  // the kernel kills the group when this closes, as it does however this process ends
 };
 
 Spawned spawn(const Confinement& confinement, const Command& command);

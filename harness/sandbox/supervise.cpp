@@ -1,7 +1,6 @@
 #include "sandbox/supervise.hpp"
 
 #include <poll.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,11 +8,13 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <cstdlib>
+#include <utility>
+
+#include <fmt/format.h>
 
 #include "os/errors.hpp"
-#include "os/mapping.hpp"
 #include "os/stopwatch.hpp"
+#include "sandbox/usage.hpp"
 #include "text/strings.hpp"
 
 namespace warpgrade {
@@ -21,44 +22,8 @@ namespace {
 
 constexpr double seconds_between_checks = 0.05;
 
-struct Usage {
-  std::uint64_t memory_bytes = 0;
-  std::uint64_t tasks = 0;
-};
-
-// The filter forbids leaving the process group, so the group is the whole sandbox.
-Usage usage_of_group(pid_t group) {
-  // Positions in /proc/PID/stat, counted from the field after the command's name.
-  constexpr std::size_t threads_field = 17;
-  constexpr std::size_t resident_pages_field = 21;
-  Usage usage;
-  std::error_code error;
-  for (fs::directory_iterator entry("/proc", error), end; !error && entry != end; entry.increment(error)) {
-    const auto id = static_cast<pid_t>(std::strtol(entry->path().filename().c_str(), nullptr, 10));
-    if (id == 0 || getpgid(id) != group) continue;
-    const std::string status = read_file_if_present(entry->path() / "stat").value_or("");
-    const std::vector<std::string> fields = split(trim(status.substr(status.rfind(')') + 1)), ' ');
-    if (fields.size() <= resident_pages_field) continue;
-    usage.tasks += std::stoull(fields[threads_field]);
-    usage.memory_bytes += std::stoull(fields[resident_pages_field]) * page_size();
-  }
-  return usage;
-}
-
-// Every entry counts as at least a block, which bounds their number too.
-bool exceeds_disk(const fs::path& folder, std::uint64_t limit) {
-  std::uint64_t used = 0;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    struct stat status {};
-    if (lstat(entry->path().c_str(), &status) == 0)
-      used += std::max<std::uint64_t>(4096, status.st_blocks * 512);
-    if (used > limit) return true;
-  }
-  // A folder that cannot be measured could hide any amount.
-  return error == std::errc::permission_denied || error == std::errc::filename_too_long;
-}
+// With less room than this, a program that keeps within its limits may fail for want of disk.
+constexpr std::uint64_t least_disk_bytes = 32 << 20;
 
 class Supervisor {
  public:
@@ -81,11 +46,13 @@ class Supervisor {
       if (watched[0].revents != 0) collect(child_.standard_output, result_.standard_output, STDOUT_FILENO);
       if (watched[1].revents != 0) collect(child_.standard_error, result_.standard_error, STDERR_FILENO);
       if (watched[2].revents != 0) cause_ = Ending::stopped;
-      if (!cause_ && clock_.seconds() >= next_check_) check_limits();
+      if (!cause_ && since_check_.seconds() >= seconds_between_checks) check_limits();
     }
     const int status = kill_and_reap();
     drain(child_.standard_output, result_.standard_output, STDOUT_FILENO);
     drain(child_.standard_error, result_.standard_error, STDERR_FILENO);
+    // A program that ends between two checks must not escape them.
+    check_disk();
     interpret(status);
     return std::move(result_);
   }
@@ -127,13 +94,35 @@ class Supervisor {
 
   void check_limits() {
     const SandboxLimits& limits = command_.limits;
+    // Time in which this process did not run, as after Ctrl-Z, is not held against the program.
+    const double passed = std::min(std::exchange(since_check_, {}).seconds(), 1.0);
     const Usage usage = usage_of_group(child_.id);
-    if (clock_.seconds() > limits.wall_seconds) cause_ = Ending::wall_limit;
+    const bool has_worked = std::exchange(processor_seconds_, usage.total_seconds) != usage.total_seconds;
+    wall_seconds_ += passed;
+    idle_seconds_ = usage.asleep && !has_worked ? idle_seconds_ + passed : 0;
+    if (wall_seconds_ > limits.wall_seconds) cause_ = Ending::wall_limit;
+    if (limits.idle_seconds > 0 && idle_seconds_ > limits.idle_seconds) cause_ = Ending::idle_limit;
+    // It has had a second to act on the kernel's signal.
+    if (usage.busiest_seconds > limits.cpu_seconds + 1.0) cause_ = Ending::cpu_limit;
     if (usage.memory_bytes > limits.memory_bytes) cause_ = Ending::memory_limit;
     if (usage.tasks > limits.tasks) cause_ = Ending::task_limit;
-    if (!command_.scratch.empty() && exceeds_disk(command_.scratch, limits.disk_bytes))
+    check_disk();
+  }
+
+  void check_disk() {
+    if (command_.scratch.empty()) return;
+    const std::uint64_t limit = command_.limits.disk_bytes;
+    // In this order, what the program writes meanwhile is never taken for another's.
+    const std::uint64_t free = free_disk_bytes(command_.scratch);
+    const std::uint64_t used = disk_usage(command_.scratch, limit);
+    constexpr std::uint64_t next_to_nothing = 1 << 20;
+    if (used > limit) {
       cause_ = Ending::disk_limit;
-    next_check_ = clock_.seconds() + seconds_between_checks;
+    } else if (free < next_to_nothing || free + used < std::min(limit, least_disk_bytes)) {
+      throw GraderFault(
+          fmt::format("the disk that holds {} is full; make room, or set TMPDIR to another disk",
+                      command_.scratch.parent_path().string()));
+    }
   }
 
   void interpret(int status) {
@@ -156,8 +145,10 @@ class Supervisor {
 
   Spawned& child_;
   const Command& command_;
-  Stopwatch clock_;
-  double next_check_ = seconds_between_checks;
+  Stopwatch since_check_;
+  double wall_seconds_ = 0;
+  double idle_seconds_ = 0;
+  double processor_seconds_ = 0;
   std::optional<Ending> cause_;
   bool reaped_ = false;
   ProcessResult result_;

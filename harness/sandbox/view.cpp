@@ -44,14 +44,9 @@ fs::path find_bubblewrap() {
   throw GraderFault("bubblewrap (bwrap) is not installed");
 }
 
-std::uint64_t handled_rights() {
-  const long abi = syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
-  return first_abi_rights | (abi >= 2 ? right_to_refer : 0) | (abi >= 3 ? right_to_truncate : 0);
-}
-
 class Ruleset {
  public:
-  Ruleset() {
+  explicit Ruleset(std::uint64_t handled) : handled_(handled) {
     file_ = Descriptor(static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled_, sizeof handled_, 0)));
     if (!file_) throw system_fault("create a Landlock ruleset");
   }
@@ -85,14 +80,14 @@ class Ruleset {
   Descriptor release() { return std::move(file_); }
 
  private:
-  std::uint64_t handled_ = handled_rights();
+  std::uint64_t handled_;
   Descriptor file_;
 };
 
 }  // namespace
 
 View view_for(const Confinement& confinement, const Command& command) {
-  View view{.scratch = command.scratch};
+  View view{.scratch = command.scratch, .uses_gpu = command.uses_gpu};
   add_existing(view.system, {"/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"});
   if (command.uses_gpu) add_gpu(view);
   add_existing(view.readable, {helper_folder()});
@@ -153,29 +148,42 @@ std::vector<std::string> bubblewrap_arguments(const View& view, int filter) {
   for (const fs::path& path : view.readable) add({"--ro-bind", path, path});
   for (const fs::path& device : view.devices) add({"--dev-bind", device, device});
   if (!view.scratch.empty()) add({"--bind", view.scratch, view.scratch, "--chdir", view.scratch});
+  // Root needs no capability to change the kernel's settings there. NVIDIA's driver writes its threads'
+  // names.
+  if (view.uses_gpu) {
+    add({"--ro-bind", "/proc/sys", "/proc/sys"});
+  } else {
+    add({"--remount-ro", "/proc"});
+  }
   // What bubblewrap creates lives in memory, where no limit would count what is written to it.
   for (const fs::path& cover : covers) add({"--remount-ro", cover});
   add({"--remount-ro", "/dev", "--remount-ro", "/", "--"});
   return arguments;
 }
 
-void allow_own_threads(int ruleset) {
+std::uint64_t landlock_rights(Isolation isolation) {
+  if (isolation == Isolation::landlock_1) return first_abi_rights;
+  const long abi = syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+  return first_abi_rights | (abi >= 2 ? right_to_refer : 0) | (abi >= 3 ? right_to_truncate : 0);
+}
+
+void allow_own_threads(int ruleset, std::uint64_t rights) {
   // It stays open until exec, and the rule then keeps the folder's inode alive.
   const landlock_path_beneath_attr rule{
-      LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | (handled_rights() & right_to_truncate),
+      LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | (rights & right_to_truncate),
       open("/proc/self/task", O_PATH | O_CLOEXEC)};
   syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0);
 }
 
-Descriptor landlock_ruleset(const View& view, bool uses_gpu) {
-  Ruleset rules;
+Descriptor landlock_ruleset(const View& view, std::uint64_t rights) {
+  Ruleset rules(rights);
   for (const fs::path& path : view.system) rules.allow_around(path, view.secrets);
   for (const fs::path& path : view.readable) rules.allow(path, rights_to_read);
   for (const char* device : {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"})
     rules.allow(device, rights_on_files);
   for (const fs::path& device : view.devices) rules.allow(device, rights_on_files);
   // Landlock itself keeps other processes' memory, descriptors and environment out of reach there.
-  if (uses_gpu) rules.allow("/proc", rights_to_read);
+  if (view.uses_gpu) rules.allow("/proc", rights_to_read);
   if (!view.scratch.empty()) {
     rules.allow(view.scratch, ~std::uint64_t{LANDLOCK_ACCESS_FS_MAKE_CHAR | LANDLOCK_ACCESS_FS_MAKE_BLOCK});
   }

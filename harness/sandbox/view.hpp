@@ -11,6 +11,7 @@ struct View {
   std::vector<fs::path> readable;  // readable, wherever they lie
   std::vector<fs::path> devices;
   fs::path scratch;
+  bool uses_gpu = false;
 };
 
 View view_for(const Confinement& confinement, const Command& command);
@@ -18,11 +19,14 @@ View view_for(const Confinement& confinement, const Command& command);
 // Bubblewrap's path and options, to put before the command. `filter` holds the seccomp program.
 std::vector<std::string> bubblewrap_arguments(const View& view, int filter);
 
-// A Landlock ruleset that needs no more than the first ABI. Throws GraderFault if the kernel has none.
-Descriptor landlock_ruleset(const View& view, bool uses_gpu);
+// The rights that Landlock is to control: all that the kernel knows, or those of the first ABI.
+std::uint64_t landlock_rights(Isolation isolation);
+
+// Throws GraderFault if the kernel has no Landlock.
+Descriptor landlock_ruleset(const View& view, std::uint64_t rights);
 
 // NVIDIA's driver names its threads by writing under /proc/self. Call this in the new process; it does not
 // allocate.
-void allow_own_threads(int ruleset);
+void allow_own_threads(int ruleset, std::uint64_t rights);
 
 }  // namespace warpgrade

@@ -101,9 +101,14 @@ class Session {
       runtime_.queue.advance(false);
     const double patience = 20.0 + 5.0 * job_.limits.host_seconds;
     if (job_.waits_for_user || wait_readable(files_.socket, patience)) return;
-    runtime_.device.log.stop(runtime_.finding(
-        Kind::timeout, fmt::format("the host code did nothing for {} seconds after this call", patience),
-        "Look for a sleep, a deadlock, or a wait for input."));
+    stop_by_clock(fmt::format("the host code did nothing for {} seconds after this call", patience),
+                  "Look for a sleep, a deadlock, or a wait for input.");
+  }
+
+  [[noreturn]] void stop_by_clock(const std::string& message, const std::string& hint) {
+    Finding finding = runtime_.finding(Kind::timeout, message, hint);
+    finding.by_wall_clock = true;
+    runtime_.device.log.stop(std::move(finding));
   }
 
   Word dispatch(const Request& request) {
@@ -181,10 +186,9 @@ class Session {
       return runtime_.guards.judge(*region, access);
     runtime_.call.location = access.location;
     if (signal == SIGXCPU) {
-      runtime_.device.log.stop(runtime_.finding(Kind::timeout,
-                                                fmt::format("the host code used up its {} of processor time",
-                                                            count_of(job_.limits.host_seconds, "second")),
-                                                "Look for a loop that never ends."));
+      stop_by_clock(fmt::format("the host code used up its {} of processor time",
+                                count_of(job_.limits.host_seconds, "second")),
+                    "Look for a loop that never ends.");
     }
     const std::map<int, const char*> hints = {
         {SIGSEGV,

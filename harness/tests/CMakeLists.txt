@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(${doctest_DIR}/doctest.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "main\\.cpp$|/programs/[^/]*$")
 add_library(test_cases OBJECT ${sources})
 target_link_libraries(test_cases PUBLIC wg_cli wg_sim doctest::doctest rapidcheck)
 target_compile_definitions(test_cases PRIVATE WARPGRADE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
@@ -14,4 +14,9 @@ target_precompile_headers(test_cases PRIVATE support/testing.hpp)
 warpgrade_program(warpgrade-tests bin main.cpp test_cases)
 target_compile_options(warpgrade-tests PRIVATE -O0)
 add_dependencies(warpgrade-tests warpgrade)
+# What the tests run inside a sandbox.
+warpgrade_program(trespasser test-programs sandbox/programs/trespasser.cpp)
+target_compile_options(trespasser PRIVATE -O0)
+add_dependencies(warpgrade-tests trespasser)
+
 doctest_discover_tests(warpgrade-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)

@@ -1,0 +1,27 @@
+// What a sandbox uses of the machine at one moment.
+#pragma once
+
+#include <sys/types.h>
+
+#include "os/files.hpp"
+
+namespace warpgrade {
+
+struct Usage {
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t tasks = 0;
+  double busiest_seconds = 0;  // the most processor time of any one process
+  double total_seconds = 0;
+  bool asleep = true;  // no process runs, or waits for a processor or a disk
+};
+
+// The filter forbids leaving the process group, so the group is the whole sandbox.
+Usage usage_of_group(pid_t group);
+
+// Stops counting once it is past `limit`. A folder that cannot be measured is past it.
+std::uint64_t disk_usage(const fs::path& folder, std::uint64_t limit);
+
+// What can still be written to the file system that holds the folder.
+std::uint64_t free_disk_bytes(const fs::path& folder);
+
+}  // namespace warpgrade

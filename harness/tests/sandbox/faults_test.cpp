@@ -1,0 +1,88 @@
+// What happens to the machine is the grader's fault, and never a finding against the student.
+#include <csignal>
+
+#include "compile/diagnostics.hpp"
+#include "os/locations.hpp"
+#include "tests/support/testing.hpp"
+
+namespace warpgrade::testing {
+namespace {
+
+void check_is_ours(const Result& result, const std::string& cause) {
+  CHECK(kinds_in(result.findings) == std::set<std::string>{"error grader-fault"});
+  CHECK_SAYS(describe(result.findings), cause);
+  CHECK(result.status == Status::review);
+  CHECK_FALSE(result.has_lost_points());
+}
+
+Result check_host_code(const Course& course, const std::string& body) {
+  course.write("a.cpp", "#include <signal.h>\nvoid scale(const float*, float*, float, int n) {" + body + "}");
+  return decode_result(course.run({"check", "scale", "a.cpp", "--json", "--backend", "sim"}).standard_output);
+}
+
+TEST_CASE("faults: a program that is interrupted has not crashed") {
+  check_is_ours(check_host_code(Course(), "raise(n > 100 ? SIGINT : SIGKILL);"), "was killed by signal");
+  for (const int signal : {SIGINT, SIGQUIT, SIGHUP, SIGTERM, SIGKILL})
+    CHECK_THROWS_AS(explain_ending({Ending::signalled, signal}, true), GraderFault);
+  CHECK(explain_ending({Ending::signalled, SIGSEGV}, true).kind == Kind::crash);
+  CHECK(explain_ending({Ending::memory_limit, SIGKILL}, true).kind == Kind::memory_limit);
+}
+
+TEST_CASE("faults: a compiler that is interrupted has found no error") {
+  for (const char* signal : {"TERM", "KILL"}) {
+    // A host compiler that is killed as it starts, under the real nvcc.
+    const TempFolder tools;
+    Toolkit toolkit = machine().toolkit;
+    toolkit.host_compiler = tools.path() / "bin/g++";
+    write_file(toolkit.host_compiler,
+               fmt::format("#!/bin/sh\ncase \"$*\" in *.warpgrade-0*) kill -{} $$;; esac\nexec {} \"$@\"\n",
+                           signal, machine().toolkit.host_compiler.string()));
+    fs::permissions(toolkit.host_compiler, fs::perms::owner_all);
+    CHECK_SAYS(error_of([&] {
+                 build_submission(toolkit, {Isolation::none}, {{{"a.cu", "int main() {}"}}});
+               }),
+               "the compiler was");
+  }
+  for (const char* report : {"g++: fatal error: Killed signal terminated program cc1plus",
+                             "collect2: fatal error: ld terminated with signal 15 [Terminated]",
+                             "nvcc error   : 'cicc' died due to signal 2",
+                             "a.s: Fatal error: can't write 8 bytes: 'Disk quota exceeded'"})
+    CHECK_THROWS_AS(throw_if_machine_failed({Ending::exited, 1, "", report}), GraderFault);
+  CHECK_NOTHROW(
+      throw_if_machine_failed({Ending::exited, 1, "", "nvcc error   : 'cicc' died due to signal 11"}));
+}
+
+TEST_CASE("faults: a full disk costs nothing and is not remembered") {
+  const auto bubblewrap = find_on_path("bwrap");
+  const Course course;
+  const TempFolder small;
+  const auto on_disk_of = [&](unsigned kilobytes, Words command) {
+    command.insert(command.begin(), {*bubblewrap, "--dev-bind", "/", "/", "--size",
+                                     std::to_string(kilobytes << 10), "--tmpfs", small.path()});
+    return execute(command, course.path(), {"TMPDIR=" + small.path().string(), "WARPGRADE_SANDBOX=none"});
+  };
+  SKIP_UNLESS(bubblewrap && on_disk_of(4, {"true"}).succeeded(), "bubblewrap cannot make a small disk here");
+  course.write("a.cu", Course::solution + "// " + small.path().string());
+  const Words check = {
+      helper_folder() / "../../bin/warpgrade", "check", "scale", "a.cu", "--json", "--backend", "sim"};
+  for (const unsigned kilobytes : {8, 600, 3000})
+    check_is_ours(decode_result(on_disk_of(kilobytes, check).standard_output), "is full");
+  CHECK(decode_result(on_disk_of(100'000, check).standard_output).score == 90);
+}
+
+TEST_CASE("faults: a timeout says whether a clock decided it") {
+  const Course course;
+  const Result on_host = check_host_code(course, "for (volatile int i = 0; n > 100; i = 0) {}");
+  const Result on_device = course.check(
+      edited(Course::solution, "if (i < n)", "while (i < n) *(volatile float*)out = 1; if (i < n)"));
+  for (const Result* result : {&on_host, &on_device}) {
+    const auto timeout = std::ranges::find(result->findings, Kind::timeout, &Finding::kind);
+    REQUIRE(timeout != result->findings.end());
+    CHECK(timeout->by_wall_clock == (result == &on_host));
+  }
+  for (const Ending ending : {Ending::cpu_limit, Ending::wall_limit})
+    CHECK(explain_ending({ending}, true).by_wall_clock);
+}
+
+}  // namespace
+}  // namespace warpgrade::testing
