@@ -1,4 +1,4 @@
-# The programs that measure warpgrade. They are built with the tests, and never installed.
+# The programs that measure and fuzz warpgrade. They are built with the tests, and never installed.
 if(NOT WARPGRADE_TESTS)
   return()
 endif()
@@ -9,3 +9,14 @@ target_compile_definitions(wg_bench PRIVATE
 warpgrade_program(warpgrade-bench bin bench/main.cpp wg_bench CLI11::CLI11)
 target_compile_options(warpgrade-bench PRIVATE -O0)
 add_dependencies(warpgrade-bench warpgrade)
+
+warpgrade_embed(fuzz/seeds/runtime.ptx)
+warpgrade_library(fuzz wg_sim)
+target_link_libraries(test_cases PUBLIC wg_fuzz)
+
+# ./dev fuzz sets this, with Clang and the flags that instrument every library.
+option(WARPGRADE_FUZZ "Build the libFuzzer program" OFF)
+if(WARPGRADE_FUZZ)
+  warpgrade_program(warpgrade-fuzz bin fuzz/main.cpp wg_fuzz)
+  target_link_options(warpgrade-fuzz PRIVATE -fsanitize=fuzzer)
+endif()

@@ -24,14 +24,7 @@ namespace {
 constexpr std::uint64_t instructions_per_call = 100;
 
 const RuntimeCall* find_call(std::string_view name) {
-  static const auto table = [] {
-    std::unordered_map<std::string_view, const RuntimeCall*> calls;
-    for (const auto family : {device_calls(), property_calls(), allocation_calls(), copy_calls(),
-                              stream_calls(), module_calls(), launch_calls(), texture_calls()}) {
-      for (const RuntimeCall& call : family) calls[call.name] = &call;
-    }
-    return calls;
-  }();
+  const auto& table = calls_by_name();
   // CUDA 12 renames some calls whose arguments are the same.
   if (name == "cudaGetDeviceProperties_v2" || name == "cudaEventElapsedTime_v2") name.remove_suffix(3);
   const auto found = table.find(name);
@@ -55,7 +48,7 @@ class Session {
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
     runtime_.device.fetch_registered = [this](Region& region) {
       runtime_.host.read(region.base, {region.data, region.size});
-      std::fill_n(region.states.get(), region.size, ByteState::defined);
+      region.validity.set(0, region.size, ByteState::defined);
     };
   }
 

@@ -99,7 +99,8 @@ void register_memory(Runtime& runtime, Word address, std::size_t size, unsigned 
       throw ApiError{cudaErrorHostMemoryAlreadyRegistered, "part of the range is registered already"};
     }
   }
-  if (size > memory.capacity()) throw ApiError{cudaErrorMemoryAllocation, "the range is too large"};
+  if (size > std::min(memory.capacity(), largest_region))
+    throw ApiError{cudaErrorMemoryAllocation, "the range is too large"};
   Region& region = memory.add_registered(
       address, size, "the memory registered at " + runtime.device.locations.text(runtime.call.location));
   region.owned_by_program = true;

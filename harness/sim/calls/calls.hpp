@@ -24,6 +24,8 @@ std::span<const RuntimeCall> module_calls();
 std::span<const RuntimeCall> launch_calls();
 std::span<const RuntimeCall> texture_calls();
 
+const std::map<std::string_view, const RuntimeCall*>& calls_by_name();
+
 // Takes typed arguments off a request's words.
 class ArgumentReader {
  public:

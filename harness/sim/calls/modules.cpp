@@ -5,6 +5,7 @@
 
 #include "ptx/fat_binary.hpp"
 #include "sim/calls/calls.hpp"
+#include "sim/machine/limits.hpp"
 #include "text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -22,9 +23,10 @@ struct FatBinaryWrapper {
 };
 
 std::string read_fat_binary(Runtime& runtime, Word address) {
-  constexpr std::size_t largest = 256 << 20;
   const auto header = runtime.host.get(HostPointer<ptx::FatBinaryHeader>{address});
-  if (header.body_bytes > largest) throw ptx::Unsupported("more than 256 MB of device code");
+  limits::code_megabytes.require(header.body_bytes >> 20);
+  runtime.code_bytes += header.header_bytes + header.body_bytes;
+  limits::code_megabytes.require(runtime.code_bytes >> 20);
   std::string bytes(header.header_bytes + header.body_bytes, '\0');
   runtime.host.read(address, std::as_writable_bytes(std::span(bytes)));
   return bytes;

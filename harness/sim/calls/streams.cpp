@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sim/calls/calls.hpp"
+#include "sim/machine/limits.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -9,9 +10,8 @@ namespace {
 constexpr int highest_priority = -5;
 
 void create_stream_with_priority(Runtime& runtime, HostPointer<Word> result, unsigned flags, int priority) {
-  constexpr std::size_t most_streams = 4096;
   require(flags <= cudaStreamNonBlocking, "the flags are not valid");
-  if (runtime.streams.size() > most_streams) runtime.stop_unsupported("more than 4096 streams in one run");
+
   const Word handle = runtime.new_handle();
   runtime.host.put(result, handle);
   runtime.streams[handle] = {runtime.queue.add_stream(flags == cudaStreamDefault), flags,
@@ -91,6 +91,7 @@ void create_event_with_flags(Runtime& runtime, HostPointer<Word> result, unsigne
   const Word handle = runtime.new_handle();
   runtime.host.put(result, handle);
   runtime.events[handle].flags = flags;
+  limits::events.require(runtime.events.size());
 }
 
 void create_event(Runtime& runtime, HostPointer<Word> result) {

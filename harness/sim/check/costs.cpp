@@ -12,39 +12,68 @@ constexpr unsigned bank_count = 32;
 constexpr unsigned bank_bytes = 4;
 
 // The different values of offset >> shift, in order.
-std::span<Word> distinct_units(const Lanes& offsets, Mask lanes, unsigned shift, Lanes& units) {
-  std::size_t count = 0;
-  bool ascending = true;
+std::span<std::uint32_t> distinct_units(const Offsets& offsets, Mask lanes, unsigned shift, Offsets& units) {
+  std::uint32_t* end = units.data();
   for (const unsigned lane : EachLane(lanes)) {
-    const Word unit = offsets[lane] >> shift;
-    if (count > 0 && unit == units[count - 1]) continue;
-    ascending &= count == 0 || unit > units[count - 1];
-    units[count++] = unit;
+    if (end == units.data() || end[-1] != offsets[lane] >> shift) *end++ = offsets[lane] >> shift;
   }
-  if (ascending) return {units.data(), count};
-  std::sort(units.data(), units.data() + count);
-  return {units.data(), std::unique(units.data(), units.data() + count)};
+  if (std::is_sorted(units.data(), end)) return {units.data(), end};
+  std::sort(units.data(), end);
+  return {units.data(), std::unique(units.data(), end)};
 }
 
 // Lanes that read the same unit share it, so a pass serves one distinct unit in each group of banks.
-unsigned passes_needed(const Lanes& offsets, Mask lanes, unsigned unit_bytes) {
+unsigned passes_needed(const Offsets& offsets, Mask lanes, unsigned unit_bytes) {
   const unsigned shift = std::countr_zero(unit_bytes);
   const unsigned group_mask = bank_count * bank_bytes / unit_bytes - 1;
-  Lanes units;
+  Offsets units;
   for (const unsigned lane : EachLane(lanes))
     units[(offsets[lane] >> shift) & group_mask] = offsets[lane] >> shift;
-  Word differences = 0;
+  std::uint32_t differences = 0;
   for (const unsigned lane : EachLane(lanes))
     differences |= units[(offsets[lane] >> shift) & group_mask] ^ (offsets[lane] >> shift);
   if (differences == 0) return 1;
   std::array<unsigned, bank_count> queued{};
-  for (const Word unit : distinct_units(offsets, lanes, shift, units)) ++queued[unit & group_mask];
+  for (const std::uint32_t unit : distinct_units(offsets, lanes, shift, units)) ++queued[unit & group_mask];
   return *std::ranges::max_element(queued);
+}
+
+// The banks deliver 128 bytes a pass, so wider accesses go by half or quarter warps.
+[[gnu::noinline]] unsigned conflicts_by_phase(const Access& access) {
+  const unsigned unit_bytes = std::max(access.width, bank_bytes);
+  const unsigned lanes_per_phase = bank_count * bank_bytes / unit_bytes;
+  unsigned conflicts = 0;
+  for (unsigned first = 0; first < warp_size; first += lanes_per_phase) {
+    const Mask phase = access.lanes & static_cast<Mask>(low_bits(lanes_per_phase) << first);
+    if (phase != 0) conflicts += passes_needed(access.offsets, phase, unit_bytes) - 1;
+  }
+  return conflicts;
+}
+
+// The passes over shared memory beyond the one that each phase needs.
+unsigned count_bank_conflicts(const Access& access) {
+  const Span span = span_of(access.offsets);
+  return span.highest / bank_bytes - span.lowest / bank_bytes < bank_count ? 0 : conflicts_by_phase(access);
+}
+
+[[gnu::noinline]] unsigned count_scattered_sectors(const Access& access) {
+  Offsets sectors;
+  return distinct_units(access.offsets, access.lanes, std::countr_zero(sector_bytes), sectors).size();
+}
+
+// The different 32-byte sectors that the lanes touch. Those that lie close together fit in a mask.
+unsigned count_sectors(const Access& access) {
+  const Span span = span_of(access.offsets);
+  const std::uint32_t first = span.lowest / sector_bytes;
+  if (span.highest / sector_bytes - first >= 32) return count_scattered_sectors(access);
+  std::uint32_t touched = 0;
+  for (const std::uint32_t offset : access.offsets) touched |= 1U << (offset / sector_bytes - first);
+  return std::popcount(touched);
 }
 
 void count_global(const Access& access, unsigned bytes) {
   Warp& warp = access.warp;
-  const unsigned sectors = count_sectors(access.offsets, access.lanes);
+  const unsigned sectors = count_sectors(access);
   warp.launch.global_sectors += sectors;
   if (access.instruction.role == Role::atomic)
     return warp.count(access.instruction, Counter::global_atomics, lane_count(access.lanes));
@@ -63,37 +92,15 @@ void count_shared(const Access& access, unsigned bytes) {
   const bool loads = !access.writes();
   warp.count(access.instruction, loads ? Counter::shared_load_requests : Counter::shared_store_requests, 1);
   warp.count(access.instruction, loads ? Counter::shared_load_bytes : Counter::shared_store_bytes, bytes);
-  warp.count(access.instruction, Counter::shared_bank_conflicts,
-             count_bank_conflicts(access.offsets, access.lanes, access.width));
+  warp.count(access.instruction, Counter::shared_bank_conflicts, count_bank_conflicts(access));
   if (access.region->kind == RegionKind::dynamic_shared) {
     warp.count(access.instruction,
                loads ? Counter::dynamic_shared_load_bytes : Counter::dynamic_shared_store_bytes, bytes);
   }
-  if (!loads) return;
-  const unsigned words = (access.width + bank_bytes - 1) / bank_bytes;
-  for (const unsigned lane : EachLane(access.lanes)) warp.shared_words_loaded[lane] += words;
+  if (loads) warp.count_shared_words(access.lanes, (access.width + bank_bytes - 1) / bank_bytes);
 }
 
-}  // namespace
-
-unsigned count_sectors(const Lanes& offsets, Mask lanes) {
-  Lanes sectors;
-  return distinct_units(offsets, lanes, std::countr_zero(sector_bytes), sectors).size();
-}
-
-unsigned count_bank_conflicts(const Lanes& offsets, Mask lanes, unsigned width) {
-  // The banks deliver 128 bytes a pass, so wider accesses go by half or quarter warps.
-  const unsigned unit_bytes = std::max(width, bank_bytes);
-  const unsigned lanes_per_phase = bank_count * bank_bytes / unit_bytes;
-  unsigned conflicts = 0;
-  for (unsigned first = 0; first < warp_size; first += lanes_per_phase) {
-    const Mask phase = lanes & static_cast<Mask>(low_bits(lanes_per_phase) << first);
-    if (phase != 0) conflicts += passes_needed(offsets, phase, unit_bytes) - 1;
-  }
-  return conflicts;
-}
-
-void count_costs(const Access& access) {
+void count_by_region(const Access& access) {
   const Region& region = *access.region;
   const unsigned bytes = access.width * lane_count(access.lanes);
   if (region.is_shared()) {
@@ -106,6 +113,12 @@ void count_costs(const Access& access) {
     access.warp.count(access.instruction,
                       access.writes() ? Counter::local_store_bytes : Counter::local_load_bytes, bytes);
   }
+}
+
+}  // namespace
+
+void count_costs(const Access& access) {
+  fastest<count_by_region>()(access);
 }
 
 }  // namespace warpgrade::sim

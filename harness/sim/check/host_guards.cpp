@@ -120,8 +120,7 @@ FaultVerdict HostGuards::judge(Region& region, const HostAccess& access) {
   if (entry == guarded_.end()) return FaultVerdict::retry;  // another thread's wait has opened it meanwhile
   Guarded& guarded = entry->second;
 
-  const Cell cell = offset < region.size ? region.cells()[offset / 4] : Cell{};
-  const std::array stamps = {cell.write, cell.last_read, cell.distant_read};
+  const auto stamps = offset < region.size ? region.stamps().of(offset / 4) : std::array<Stamp, 3>{};
   for (std::size_t index = 0; index < (access.writes ? stamps.size() : 1); ++index) {
     const Stamp stamp = stamps[index];
     if (stamp.time() == 0 || !has_lane(stamp.bytes(), offset % 4) ||

@@ -50,7 +50,7 @@ std::string_view hint_for(Kind kind, const Access& access, const Conflict& confl
 }
 
 std::string earlier_side(const Access& access, const Conflict& conflict) {
-  const History::Slice& slice = access.warp.device.history.slice_at(conflict.earlier.time());
+  const History::Slice slice = access.warp.device.history.slice_at(conflict.earlier.time());
   const Operation& operation = *slice.operation;
   if (conflict.relation == Relation::other_stream)
     return fmt::format("{} in {}", operation_text(operation), stream_text(operation.stream));

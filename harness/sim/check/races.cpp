@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/check/race_reports.hpp"
+#include "sim/check/stamping.hpp"
 #include "sim/machine/launch.hpp"
 
 namespace warpgrade::sim {
@@ -57,7 +58,7 @@ bool lanes_synchronised(const WarpOrder& order, unsigned lane, Stamp earlier) {
 std::optional<Relation> unordered_relation(const Warp& warp, unsigned lane, Stamp earlier) {
   std::uint64_t block = warp.block.number();
   if (earlier.time() < warp.block.order.slice_start) {
-    const History::Slice& slice = warp.device.history.slice_at(earlier.time());
+    const History::Slice slice = warp.device.history.slice_at(earlier.time());
     if (slice.operation != &warp.launch.operation) {
       return slice.operation->precedes(warp.launch.clock) ? std::nullopt
                                                           : std::optional(Relation::other_stream);
@@ -95,8 +96,9 @@ bool stores_same_value(const Access& access, unsigned lane, std::size_t word, St
                      std::min(access.width, 4U)) == 0;
 }
 
-[[gnu::noinline]] void judge(const Access& access, unsigned lane, std::size_t word, Stamp current,
-                             Stamp earlier) {
+}  // namespace
+
+void judge_conflict(const Access& access, unsigned lane, std::size_t word, Stamp current, Stamp earlier) {
   if ((current.bytes() & earlier.bytes()) == 0 || may_meet(current.strength(), earlier.strength())) return;
   const std::optional<Relation> relation = unordered_relation(access.warp, lane, earlier);
   if (!relation) return;
@@ -104,87 +106,33 @@ bool stores_same_value(const Access& access, unsigned lane, std::size_t word, St
               {earlier, *relation, earlier.wrote() && stores_same_value(access, lane, word, earlier)});
 }
 
-// The times that sort earlier stamps without looking anything up.
-struct Epochs {
-  Time settled;  // older ones are ordered before this access
-  Time launch;
-  Time slice;
-  Time barrier;
-
-  // Grows with the number of writers that could conflict with the earlier reader but not with this thread.
-  unsigned distance(Stamp reader, unsigned thread) const {
-    const Time time = reader.time();
-    if (time >= std::max(slice, barrier)) return reader.thread() ^ thread;
-    if (time < settled || time >= slice) return 0;
-    return time < launch ? 4096 : 2048;
-  }
-  bool is_ordered(Stamp stamp, unsigned thread) const {
-    const Time time = stamp.time();
-    return time < settled || (time >= slice && (time < barrier || stamp.thread() == thread));
-  }
-};
-
-template <bool writes>
-void check_lanes(const Access& access) {
-  const Warp& warp = access.warp;
-  const BlockOrder& block = warp.block.order;
-  const bool shared = access.region->is_shared();
-  const Epochs epochs{shared ? block.last_barrier : warp.launch.order.horizon, warp.launch.operation.started,
-                      block.slice_start, block.last_barrier};
-  const Stamp common =
-      Stamp::of(warp.device.history.now(), access.instruction.location, access.instruction.strength, writes);
-  const unsigned words = (access.width + 3) / 4;
-  const auto byte_mask = static_cast<unsigned>(low_bits(std::min(access.width, 4U)));
-  const unsigned first_thread = warp.first_thread;
-  Cell* cells = access.region->cells();
-  unsigned exchanged = 0;
-  for (const unsigned lane : EachLane(access.lanes)) {
-    const unsigned thread = first_thread + lane;
-    const Word offset = access.offsets[lane];
-    const Stamp current = common.with(thread, byte_mask << (offset % 4));
-    exchanged += static_cast<unsigned>(cells[offset / 4].write.thread() != thread);
-    for (std::size_t word = offset / 4; word < offset / 4 + words; ++word) {
-      Cell& cell = cells[word];
-      if (!epochs.is_ordered(cell.write, thread)) judge(access, lane, word, current, cell.write);
-      if constexpr (writes) {
-        if (!epochs.is_ordered(cell.last_read, thread)) judge(access, lane, word, current, cell.last_read);
-        if (!epochs.is_ordered(cell.distant_read, thread))
-          judge(access, lane, word, current, cell.distant_read);
-        // Later atomics will not conflict with this one, but may with the plain write that it replaces.
-        if (current.strength() == Strength::atomic && cell.write.strength() == Strength::plain &&
-            cell.write.time() >= epochs.settled) {
-          cell.distant_read = cell.write;
-        }
-        cell.write = current;
-      } else {
-        if (epochs.distance(cell.last_read, thread) > epochs.distance(cell.distant_read, thread))
-          cell.distant_read = cell.last_read;
-        cell.last_read = current;
-      }
-    }
-  }
-  if (!writes && shared)
-    access.warp.count(access.instruction, Counter::shared_exchanged_bytes,
-                      std::uint64_t{exchanged} * access.width);
-}
-
-}  // namespace
-
 void check_races(const Access& access) {
   Warp& warp = access.warp;
   const Instruction& instruction = access.instruction;
   if (!access.region->is_shared() && !(access.region->is_global() && warp.device.job.checks_races)) return;
   if (access.writes()) {
     if (instruction.releases) fence(warp, FenceScope::device);
-    check_lanes<true>(access);
+    stamp_writes(access);
     if (instruction.strength != Strength::plain) release(warp);
   } else {
-    check_lanes<false>(access);
+    stamp_reads(access);
   }
   if (instruction.acquires) warp.order.acquired = warp.device.history.tick();
 }
 
+void begin_turn(Block& block) {
+  BlockOrder& order = block.order;
+  order.slice_start = block.launch.device.history.begin_slice(block.launch.operation, block.number());
+  if (order.started == 0) order.started = order.last_barrier = order.slice_start;
+  block.launch.order.deferred_reads.clear();
+}
+
+void interrupt_turn(Block& block) {
+  stamp_deferred_reads(block);
+}
+
 void synchronise_block(Block& block) {
+  block.launch.order.deferred_reads.clear();
   block.order.last_barrier = block.launch.device.history.tick();
   WarpOrder joined;
   for (const Warp& warp : block.warps()) {

@@ -41,6 +41,18 @@ struct BlockOrder {
   Time last_barrier = 0;
 };
 
+// The words that a warp's lanes touch at once, and the part of the stamp that all of them leave.
+struct Touches {
+  explicit Touches(const Access& access);
+
+  Offsets offsets;
+  Region* region;
+  Stamp stamp;
+  Mask lanes;
+  unsigned width;
+  unsigned first_thread;
+};
+
 // A fence followed by an atomic or volatile store releases what came before the fence. Any later atomic or
 // polling load acquires it, whatever its address: that can miss a race under two different locks, but accuses
 // no correct code.
@@ -53,10 +65,16 @@ struct LaunchOrder {
 
   Time horizon = 0;
   std::unordered_map<std::uint64_t, std::vector<Release>> releases;  // by warp or block
+  // The running block's reads of shared arrays that it has not written since its last barrier. Most often the
+  // next barrier comes before any write, and they never need their stamps.
+  std::vector<Touches> deferred_reads;
 };
 
 void check_races(const Access& access);
 
+// A block starts or goes on running; it stops for others before it has finished.
+void begin_turn(Block& block);
+void interrupt_turn(Block& block);
 void synchronise_block(Block& block);
 void synchronise_lanes(Warp& warp, Mask lanes);
 void fence(Warp& warp, FenceScope scope);

@@ -15,7 +15,11 @@ struct Touch {
   bool writes;
 
   void judge(std::size_t word, Stamp current, Stamp earlier) const {
-    if (earlier.time() < transfer.horizon || (earlier.bytes() & current.bytes()) == 0) return;
+    if (earlier.time() >= transfer.horizon && (earlier.bytes() & current.bytes()) != 0)
+      look_up(word, earlier);
+  }
+
+  [[gnu::noinline]] void look_up(std::size_t word, Stamp earlier) const {
     Device& device = transfer.device;
     const Operation& other = *device.history.slice_at(earlier.time()).operation;
     if (other.precedes(transfer.clock)) return;
@@ -38,27 +42,30 @@ struct Touch {
 
 void Transfer::touch(Region& region, std::size_t offset, std::size_t size, bool writes) {
   if (size == 0 || !device.job.checks_races) return;
-  if (awaited && (horizon > device.history.now() || !region.has_cells())) return;
+  if (awaited && (horizon > device.history.now() || !region.has_stamps())) return;
   if (!awaited && region.is_mapped())
     (writes ? footprints[&region].written : footprints[&region].read).add(offset, size);
   const Touch access{*this, region, writes};
   const Stamp common = Stamp::of(device.history.now(), operation.issued_at, Strength::plain, writes);
-  Cell* cells = region.cells();
+  Stamps& stamps = region.stamps();
+  const bool follows_writes = stamps.latest_write >= horizon;
+  const bool follows_reads = stamps.latest_read >= horizon;
+  (writes ? stamps.latest_write : stamps.latest_read) = common.time();
   const std::size_t end = offset + size;
   for (std::size_t word = offset / 4; word * 4 < end; ++word) {
     const Word bytes =
         low_bits(std::min<std::size_t>(end - word * 4, 4)) & ~low_bits(word * 4 < offset ? offset % 4 : 0);
     const Stamp current = common.with(0, bytes);
-    Cell& cell = cells[word];
-    access.judge(word, current, cell.write);
-    if (writes) {
-      access.judge(word, current, cell.last_read);
-      access.judge(word, current, cell.distant_read);
-      cell.write = current;
-    } else {
-      if (cell.distant_read.time() < horizon) cell.distant_read = cell.last_read;
-      cell.last_read = current;
+    Stamp& last_read = stamps.last_reads.get()[word];
+    Stamp& distant_read = stamps.distant_reads.get()[word];
+    if (follows_writes) access.judge(word, current, stamps.writes.get()[word]);
+    if (writes && follows_reads) {
+      access.judge(word, current, last_read);
+      access.judge(word, current, distant_read);
+    } else if (follows_reads && last_read.time() >= horizon && distant_read.time() < horizon) {
+      distant_read = last_read;
     }
+    (writes ? stamps.writes.get()[word] : last_read) = current;
   }
 }
 

@@ -109,20 +109,22 @@ void require_defined(Warp& warp, const Instruction& instruction, Register value,
 
 void require_defined_result(Device& device, Region& region, std::size_t offset, std::size_t size,
                             LocationId used_at) {
-  if (!region.holds_undefined) return;
+  if (!region.validity.holds_undefined()) return;
   for (std::size_t at = offset; at < offset + size; ++at) {
-    if (region.states.get()[at] != ByteState::undefined) continue;
-    report_undefined(device, region.origins()[at / 4], Use::result, used_at);
+    if (region.validity.state(at) != ByteState::undefined) continue;
+    report_undefined(device, region.validity.origin(at), Use::result, used_at);
     at |= 3;
   }
 }
 
 std::optional<OriginId> trace_load(const Access& access, unsigned lane, std::size_t offset, unsigned bytes) {
   Region& region = *access.region;
-  const std::span states(region.states.get() + offset, bytes);
+
   // A value that is partly defined may be a struct with padding.
-  if (std::ranges::count(states, ByteState::defined) > 0) return std::nullopt;
-  if (states.front() == ByteState::undefined) return region.origins()[offset / 4];
+  for (std::size_t at = offset; at < offset + bytes; ++at) {
+    if (region.validity.state(at) == ByteState::defined) return std::nullopt;
+  }
+  if (region.validity.state(offset) == ByteState::undefined) return region.validity.origin(offset);
   if (region.is_mapped() && !still_garbage(region, offset, bytes)) return std::nullopt;
   Origin origin = origin_in(access.warp, access.instruction, lane);
   origin.buffer = region.name;
@@ -139,9 +141,7 @@ void mark_undefined(const Access& access, std::size_t offset, unsigned bytes, Or
   if (region.is_mapped() || region.kind == RegionKind::registered) {
     return report_undefined(access.warp.device, origin, Use::result, access.instruction.location);
   }
-  region.holds_undefined = true;
-  std::fill_n(region.states.get() + offset, bytes, ByteState::undefined);
-  std::fill_n(region.origins() + offset / 4, (bytes + 3) / 4, origin);
+  region.validity.set(offset, bytes, ByteState::undefined, origin);
 }
 
 OriginId trace_absent_lane(Warp& warp, const Instruction& shuffle, unsigned lane, unsigned source_lane) {

@@ -36,9 +36,9 @@ class Origins {
   Origin operator[](OriginId id) const;
 
  private:
-  static constexpr OriginId unset_flag = 1U << 31;
+  static constexpr OriginId unset_flag = 1U << (origin_bits - 1);
 
-  std::vector<Origin> origins_;
+  std::deque<Origin> origins_;
   std::map<LocationId, OriginId> first_at_;
 };
 

@@ -59,6 +59,7 @@ struct Instruction {
   Rounding rounding = Rounding::nearest;
   Role role = Role::compute;
   Strength strength = Strength::plain;
+  std::uint8_t type_bytes = 4;
   std::uint8_t variant = 0;  // the opcode's own choice of operation
   std::uint8_t count = 1;    // of a vector's elements
   bool flushes = false;      // subnormal numbers to zero
@@ -75,10 +76,11 @@ struct Instruction {
 
   void set_type(Type operand_type) {
     type = operand_type;
+    type_bytes = static_cast<std::uint8_t>(ptx::bytes_of(type));
     value_mask = type == Type::pred ? 1 : low_bits(bits());
     sign_bit = ptx::is_signed(type) ? Word{1} << (bits() - 1) : 0;
   }
-  unsigned bits() const { return 8 * ptx::bytes_of(type); }
+  unsigned bits() const { return 8U * type_bytes; }
   Word extend(Word word) const { return ((word & value_mask) ^ sign_bit) - sign_bit; }
   // Compares as an unsigned number the way that the word compares as `type`.
   Word order_key(Word word) const { return (word & value_mask) ^ sign_bit; }

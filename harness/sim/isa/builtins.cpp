@@ -85,8 +85,8 @@ class Printer {
         local_window.holds(next_)) {
       Region& stacks = call_.warp.stacks();
       const std::size_t offset = call_.warp.stack_offset(call_.lane, next_ - local_window.base - stack_start);
-      if (stacks.states.get()[offset] == ByteState::undefined)
-        report_undefined(call_.warp.device, stacks.origins()[offset / 4], Use::printed, call_.in.location);
+      if (stacks.validity.state(offset) == ByteState::undefined)
+        report_undefined(call_.warp.device, stacks.validity.origin(offset), Use::printed, call_.in.location);
     }
     next_ += bytes;
     ++taken_;

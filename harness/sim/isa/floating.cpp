@@ -9,25 +9,39 @@
 namespace warpgrade::sim {
 namespace {
 
+// Which NaN an operation passes on depends on the order in which the compiler puts its operands. This fixes
+// the choice: the first, made quiet. Single precision has only one NaN anyway.
+template <typename T>
+T settle_nan(T result, T a, T b, T c = 0) {
+  if constexpr (std::is_same_v<T, float>) return result;
+  constexpr Word invalid_operation = 0xFFF8'0000'0000'0000;
+  constexpr Word quiet = Word{1} << 51;
+  const auto if_nan = [](double value, Word bits, Word otherwise) {
+    return std::isnan(value) ? bits : otherwise;
+  };
+  const Word nan = if_nan(a, to_word(a), if_nan(b, to_word(b), if_nan(c, to_word(c), invalid_operation)));
+  return from_word<T>(if_nan(result, nan | quiet, to_word(result)));
+}
+
 template <typename T>
 T float_sum(In /*in*/, T a, T b) {
-  return a + b;
+  return settle_nan(a + b, a, b);
 }
 template <typename T>
 T float_difference(In /*in*/, T a, T b) {
-  return a - b;
+  return settle_nan(a - b, a, b);
 }
 template <typename T>
 T float_product(In /*in*/, T a, T b) {
-  return a * b;
+  return settle_nan(a * b, a, b);
 }
 template <typename T>
 T float_quotient(In /*in*/, T a, T b) {
-  return a / b;
+  return settle_nan(a / b, a, b);
 }
 template <typename T>
 T fused(In /*in*/, T a, T b, T c) {
-  return std::fma(a, b, c);
+  return settle_nan(std::fma(a, b, c), a, b, c);
 }
 
 // Here rounding twice could differ from rounding once, unless the first rounding keeps a trace of what it

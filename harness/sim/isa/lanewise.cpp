@@ -1,18 +1,6 @@
 #include "sim/isa/lanewise.hpp"
 
-#include "os/files.hpp"
-
 namespace warpgrade::sim {
-
-bool has_wide_vectors() {
-#if defined(__x86_64__)
-  static const bool usable = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                             __builtin_cpu_supports("bmi2") && environment_value("WARPGRADE_SIMD") != "off";
-  return usable;
-#else
-  return false;
-#endif
-}
 
 [[gnu::noinline]] void trace_undefined_sources(Warp& warp, const Instruction& instruction, Register result,
                                                Mask lanes, std::size_t sources) {

@@ -10,10 +10,6 @@
 
 namespace warpgrade::sim {
 
-// Whether to use the processor's wide vector instructions. WARPGRADE_SIMD=off forbids it; the results are the
-// same.
-bool has_wide_vectors();
-
 void trace_undefined_sources(Warp& warp, const Instruction& instruction, Register result, Mask lanes,
                              std::size_t sources);
 
@@ -22,6 +18,7 @@ void trace_undefined_sources(Warp& warp, const Instruction& instruction, Registe
 inline void propagate(Warp& warp, const Instruction& instruction, Register result, Mask lanes,
                       std::size_t sources) {
   Mask undefined = 0;
+#pragma GCC unroll 4
   for (std::size_t index = 0; index < sources; ++index) undefined |= warp.undefined(instruction.in[index]);
   if ((undefined & lanes) == 0) return warp.set_defined(result, lanes);
   trace_undefined_sources(warp, instruction, result, lanes, sources);
@@ -29,10 +26,17 @@ inline void propagate(Warp& warp, const Instruction& instruction, Register resul
 
 inline void write_lanes(Lanes& target, const Lanes& values, Mask lanes) {
   if (lanes == all_lanes) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) target[lane] = values[lane];
+    target = values;
   } else {
     for (const unsigned lane : EachLane(lanes)) target[lane] = values[lane];
   }
+}
+
+// Gives the lanes of the result one defined value.
+inline void write_uniform(Warp& warp, const Instruction& instruction, Mask lanes, Word value) {
+  Lanes& result = warp[instruction.out[0]];
+  for_lanes(lanes, [&](std::size_t lane) { result[lane] = value; });
+  warp.set_defined(instruction.out[0], lanes);
 }
 
 template <auto meaning, typename = decltype(meaning)>
@@ -54,20 +58,25 @@ struct Lanewise<meaning, R (*)(const Instruction&, A...)> {
   }
 
   // Computes all 32 lanes, active or not, in a loop that the compiler turns into vector code.
-  [[gnu::flatten]] static void all(Warp& warp, const Instruction& instruction, Mask lanes) {
-    Lanes results;
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      results[lane] = apply(warp, instruction, lane, std::index_sequence_for<A...>{});
-    write_lanes(warp[instruction.out[0]], results, lanes);
-    propagate(warp, instruction, instruction.out[0], lanes, sizeof...(A));
+  template <std::size_t... index>
+  static void compute_all(Warp& warp, const Instruction& instruction, Lanes& results,
+                          std::index_sequence<index...> /*positions*/) {
+    const Instruction constant = instruction;
+    const std::array<const Word*, sizeof...(A)> sources = {warp[constant.in[index]].data()...};
+    // The results may replace a source, but each only in its own lane.
+#if !defined(__clang__)
+#pragma GCC ivdep
+#endif
+    for (std::size_t lane = 0; lane < warp_size; ++lane)
+      results[lane] = to_word(meaning(constant, from_word<A>(sources[index][lane])...));
   }
 
-#if defined(__x86_64__)
-  [[gnu::flatten, gnu::target("avx2,fma,bmi,bmi2,popcnt")]]
-#endif
-  static void
-  all_wide(Warp& warp, const Instruction& instruction, Mask lanes) {
-    all(warp, instruction, lanes);
+  static void all(Warp& warp, const Instruction& instruction, Mask lanes) {
+    Lanes spare;
+    Lanes& result = warp[instruction.out[0]];
+    compute_all(warp, instruction, lanes == all_lanes ? result : spare, std::index_sequence_for<A...>{});
+    if (lanes != all_lanes) write_lanes(result, spare, lanes);
+    propagate(warp, instruction, instruction.out[0], lanes, sizeof...(A));
   }
 };
 
@@ -78,7 +87,7 @@ constexpr Handler per_lane = Lanewise<meaning>::some;
 // For cheap meanings that accept any bits.
 template <auto meaning>
 Handler vectorised() {
-  return has_wide_vectors() ? Lanewise<meaning>::all_wide : Lanewise<meaning>::all;
+  return fastest<Lanewise<meaning>::all>();
 }
 
 // The decode function of an opcode that has one type, no other modifier, and a meaning for every width.

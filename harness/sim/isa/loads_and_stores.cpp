@@ -11,11 +11,6 @@ namespace {
 
 constexpr Word garbage = Word{garbage_word} << 32 | garbage_word;
 
-// The states of the bytes of a defined T, read as a T.
-template <typename T>
-constexpr T all_defined = static_cast<T>(0x0101010101010101);
-static_assert(static_cast<int>(ByteState::defined) == 1);
-
 template <typename T>
 T read_as(const void* bytes) {
   T value;
@@ -35,15 +30,23 @@ T read_as(const void* bytes) {
 
 template <typename T>
 void load_element(const Access& access, std::size_t start, Register target) {
-  const std::byte* data = access.region->data + start;
-  const ByteState* states = access.region->states.get() + start;
+  const std::byte* data = access.region->data;
+  const Validity::Entry* validity = access.region->validity.entries();
   const Word sign = access.instruction.sign_bit;
   Lanes& values = access.warp[target];
   access.warp.set_defined(target, access.lanes);
+  Validity::Entry doubts = 0;
+  for_lanes(access.lanes, [&](std::size_t lane) {
+    const std::size_t offset = start + access.offsets[lane];
+    values[lane] = read_as<T>(data + offset);
+    doubts |= Validity::doubt<T>(validity, offset);
+  });
+  if (sign != 0)
+    for_lanes(access.lanes, [&](std::size_t lane) { values[lane] = (values[lane] ^ sign) - sign; });
+  if (doubts == 0) return;
   for (const unsigned lane : EachLane(access.lanes)) {
-    const Word offset = access.offsets[lane];
-    values[lane] = (read_as<T>(data + offset) ^ sign) - sign;
-    if (read_as<T>(states + offset) != all_defined<T>) load_doubtful(access, lane, start + offset, target);
+    const std::size_t offset = start + access.offsets[lane];
+    if (Validity::doubt<T>(validity, offset) != 0) load_doubtful(access, lane, offset, target);
   }
 }
 
@@ -68,25 +71,22 @@ void run_load(Warp& warp, In in, Mask lanes) {
 }
 
 // A kernel's argument, at an offset that the decoder has checked.
+template <typename T>
 void run_load_argument(Warp& warp, In in, Mask lanes) {
-  Word value = 0;
-  std::memcpy(&value, warp.launch.parameters.data + (in.offset - parameter_window.base),
-              ptx::bytes_of(in.type));
-  Lanes values;
-  values.fill(in.extend(value));
-  write_lanes(warp[in.out[0]], values, lanes);
-  warp.set_defined(in.out[0], lanes);
+  const Word value = read_as<T>(warp.launch.parameters.data + (in.offset - parameter_window.base));
+  fastest<write_uniform>()(warp, in, lanes, in.extend(value));
 }
 
 template <typename T>
 void store_element(const Access& access, std::size_t start, Register source) {
-  std::byte* data = access.region->data + start;
-  ByteState* states = access.region->states.get() + start;
+  std::byte* data = access.region->data;
+  Validity::Entry* validity = access.region->validity.entries();
   const Lanes& values = access.warp[source];
-  for (const unsigned lane : EachLane(access.lanes)) {
-    std::memcpy(data + access.offsets[lane], &values[lane], sizeof(T));
-    std::memcpy(states + access.offsets[lane], &all_defined<T>, sizeof(T));
-  }
+  for_lanes(access.lanes, [&](std::size_t lane) {
+    const std::size_t offset = start + access.offsets[lane];
+    std::memcpy(data + offset, &values[lane], sizeof(T));
+    Validity::define<T>(validity, offset);
+  });
   for (const unsigned lane : EachLane(access.warp.undefined(source) & access.lanes)) {
     mark_undefined(access, start + access.offsets[lane], sizeof(T),
                    access.warp.origin_of(source, lane, access.instruction));
@@ -164,7 +164,8 @@ void decode_load(Decoder& decoder) {
   if (decoder->space == Space::param && decoder->flag && decoder->count == 1 &&
       argument_offset < decoder.routine().parameter_bytes &&
       argument_offset + ptx::bytes_of(decoder->type) <= decoder.routine().parameter_bytes) {
-    decoder->run = run_load_argument;
+    decoder->run = for_size_of<run_load_argument<std::uint8_t>, run_load_argument<std::uint16_t>,
+                               run_load_argument<std::uint32_t>, run_load_argument<Word>>(decoder->type);
     return;
   }
   decoder->role = Role::load;

@@ -106,10 +106,7 @@ Word along(const Dim3& shape, unsigned axis) {
 
 template <Special special>
 void run_uniform(Warp& warp, In in, Mask lanes) {
-  Lanes values;
-  values.fill(special(warp, 0, in.variant));
-  write_lanes(warp[in.out[0]], values, lanes);
-  warp.set_defined(in.out[0], lanes);
+  fastest<write_uniform>()(warp, in, lanes, special(warp, 0, in.variant));
 }
 
 template <Special special>
@@ -118,14 +115,16 @@ void run_varying(Warp& warp, In in, Mask lanes) {
   warp.set_defined(in.out[0], lanes);
 }
 
-Word thread_index(Warp& warp, unsigned lane, unsigned axis) {
-  return warp.thread_index[lane][axis];
+void run_thread_index(Warp& warp, In in, Mask lanes) {
+  write_lanes(warp[in.out[0]], warp.thread_index[in.variant], lanes);
+  warp.set_defined(in.out[0], lanes);
 }
+
 Word block_size(Warp& warp, unsigned /*lane*/, unsigned axis) {
   return along(warp.launch.operation.block, axis);
 }
 Word block_index(Warp& warp, unsigned /*lane*/, unsigned axis) {
-  return warp.launch.operation.grid.coordinates(warp.block.number())[axis];
+  return warp.block.position()[axis];
 }
 Word grid_size(Warp& warp, unsigned /*lane*/, unsigned axis) {
   return along(warp.launch.operation.grid, axis);
@@ -180,7 +179,7 @@ Word own_lane_mask(Warp& /*warp*/, unsigned lane, unsigned /*axis*/) {
 
 std::optional<Instruction> read_special(std::string_view name) {
   static const std::map<std::string_view, Handler> specials = {
-      {"%tid", run_varying<thread_index>},
+      {"%tid", run_thread_index},
       {"%ntid", run_uniform<block_size>},
       {"%ctaid", run_uniform<block_index>},
       {"%nctaid", run_uniform<grid_size>},

@@ -18,6 +18,39 @@ Extent visible_extent(Warp& warp, const Region& region) {
   return {region.base, region.freed ? 0 : region.size};
 }
 
+// The offsets that an access may have in a region.
+struct Bounds {
+  Word shift;                // from a register's value to the offset
+  std::uint32_t upper_bits;  // those of the upper half that count
+  std::uint32_t last;
+  std::uint32_t base;
+};
+
+// Sets the offsets, and returns the candidates whose offsets are in bounds and aligned.
+Mask place_lanes(Access& access, const Lanes& addresses, const Bounds& given, Mask candidates) {
+  const Bounds bounds = given;
+  const std::uint32_t misalignment = access.width - 1;
+  Offsets offsets;
+  const Mask lanes = candidates & lanes_where([&](unsigned lane) {
+                       const Word whole = addresses[lane] + bounds.shift;
+                       const std::uint32_t offset = offsets[lane] = static_cast<std::uint32_t>(whole);
+                       const std::uint32_t stray =
+                           (static_cast<std::uint32_t>(whole >> 32) & bounds.upper_bits) |
+                           ((offset + bounds.base) & misalignment);
+                       return (stray == 0) & (offset <= bounds.last);
+                     });
+  const auto first = static_cast<std::uint32_t>(addresses[first_lane(candidates)] + bounds.shift);
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    access.offsets[lane] = first ^ only_if((lanes & lane_bits[lane]) != 0, offsets[lane] ^ first);
+  return lanes;
+}
+
+// Addresses in these spaces have 32 bits. Zero for the others.
+Word window_of(Space space) {
+  if (space == Space::shared) return shared_window.base;
+  return space == Space::local ? local_window.base : 0;
+}
+
 void note_footprint(const Access& access) {
   Launch& launch = access.warp.launch;
   const auto [entry, first_touch] = launch.footprints.try_emplace(access.region);
@@ -26,7 +59,8 @@ void note_footprint(const Access& access) {
   // The host is meant to write a flag that a kernel polls.
   if (!access.writes() && access.instruction.strength != Strength::plain) return;
   Footprint::Range& range = access.writes() ? entry->second.written : entry->second.read;
-  for (const unsigned lane : EachLane(access.lanes)) range.add(access.offsets[lane], access.width);
+  const Span span = span_of(access.offsets);
+  range.add(span.lowest, span.highest - span.lowest + std::size_t{access.width});
   const Instruction& instruction = access.instruction;
   launch.operation.signals_host |= instruction.reaches_host || (instruction.role == Role::store &&
                                                                 instruction.strength != Strength::plain);
@@ -46,35 +80,36 @@ Region* region_near(Warp& warp, Word address) {
   return warp.device.memory.nearest(address);
 }
 
+// The offsets are left for gather() to set.
+Access::Access(Warp& by, const Instruction& running)
+    : warp(by), instruction(running), width(running.type_bytes * running.count) {}
+
 Accesses::Accesses(Warp& warp, const Instruction& instruction, Mask lanes)
-    : access_{warp, instruction, ptx::bytes_of(instruction.type) * instruction.count}, remaining_(lanes) {
-  require_defined(warp, instruction, instruction.in[0], lanes, Use::address);
-  Word window = 0;
-  if (instruction.space == Space::shared) window = shared_window.base;
-  if (instruction.space == Space::local) window = local_window.base;
-  const Word significant = window == 0 ? ~Word{0} : low_bits(32);
-  const Word offset = instruction.offset;
-  const Lanes& base = warp[instruction.in[0]];
-  for (unsigned lane = 0; lane < warp_size; ++lane)
-    addresses_[lane] = window + ((base[lane] + offset) & significant);
+    : access_(warp, instruction), remaining_(lanes) {
+  if ((warp.undefined(instruction.in[0]) & lanes) != 0)
+    require_defined(warp, instruction, instruction.in[0], lanes, Use::address);
+}
+
+// A load may overwrite its own address, but only in the lanes that are done.
+Word Accesses::address_of(unsigned lane) const {
+  const Instruction& instruction = access_.instruction;
+  const Word address = access_.warp[instruction.in[0]][lane] + instruction.offset;
+  const Word window = window_of(instruction.space);
+  return window == 0 ? address : window + (address & low_bits(32));
 }
 
 // Takes the lanes that may use the region of the first remaining one. False if that lane itself may not.
 bool Accesses::gather() {
   const unsigned leader = first_lane(remaining_);
-  Region* region = access_.region = region_near(access_.warp, addresses_[leader]);
+  Region* region = access_.region = region_near(access_.warp, address_of(leader));
   if (region == nullptr) return false;
   const Extent extent = visible_extent(access_.warp, *region);
   if (extent.size < access_.width || (access_.writes() && region->kind == RegionKind::constant)) return false;
-  const Word last = extent.size - access_.width;
-  const Word misalignment = access_.width - 1;
-  // The top bit of a difference shows an offset that is out of range, without a branch.
-  Word outside = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const Word offset = access_.offsets[lane] = addresses_[lane] - extent.base;
-    outside |= (offset | (last - offset) | (0 - (addresses_[lane] & misalignment))) >> 63 << lane;
-  }
-  access_.lanes = remaining_ & ~static_cast<Mask>(outside);
+  const Instruction& instruction = access_.instruction;
+  const Bounds bounds{instruction.offset - extent.base, window_of(instruction.space) == 0 ? ~0U : 0,
+                      static_cast<std::uint32_t>(extent.size - access_.width),
+                      static_cast<std::uint32_t>(extent.base)};
+  access_.lanes = fastest<place_lanes>()(access_, access_.warp[instruction.in[0]], bounds, remaining_);
   if (region->kind == RegionKind::local) {
     for (unsigned lane = 0; lane < warp_size; ++lane)
       access_.offsets[lane] += access_.warp.stack_offset(lane, 0);
@@ -85,7 +120,7 @@ bool Accesses::gather() {
 bool Accesses::next() {
   while (remaining_ != 0 && !gather()) {
     const unsigned lane = first_lane(remaining_);
-    report_bad_access(access_, lane, addresses_[lane]);
+    report_bad_access(access_, lane, address_of(lane));
     rejected_ |= lane_bit(lane);
     remaining_ &= remaining_ - 1;
   }

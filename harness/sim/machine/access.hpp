@@ -7,12 +7,15 @@ namespace warpgrade::sim {
 
 // The lanes of one instruction whose addresses lie in one region.
 struct Access {
+  Access(Warp& by, const Instruction& running);
+
   Warp& warp;
   const Instruction& instruction;
   unsigned width = 0;  // the bytes that each lane moves
   Region* region = nullptr;
   Mask lanes = 0;
-  Lanes offsets;  // into the region
+  // Into the region. A lane that takes no part repeats one that does, so loops need not leave it out.
+  Offsets offsets;
 
   bool writes() const { return instruction.role != Role::load; }
   // "read", "write" or "atomic update".
@@ -31,10 +34,11 @@ class Accesses {
   Mask rejected() const { return rejected_; }
 
  private:
+  Word address_of(unsigned lane) const;
   bool gather();
 
   Access access_;
-  Lanes addresses_;
+
   Mask remaining_;
   Mask rejected_ = 0;
 };

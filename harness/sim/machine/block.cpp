@@ -14,11 +14,12 @@ Block::Block(Launch& owner) : launch(owner) {
 
 void Block::start(std::uint64_t number) {
   number_ = number;
+  position_ = launch.operation.grid.coordinates(number);
   global_load_bytes = 0;
   barriers_ = {};
   order = {};
   for (const auto& region : shared_) {
-    if (region) std::fill_n(region->states.get(), region->size, ByteState::unwritten);
+    if (region) region->validity.set(0, region->size, ByteState::unwritten);
   }
   for (Warp& warp : warps_) warp.start();
 }
@@ -38,8 +39,7 @@ Region* Block::shared_region(Word address) {
 }
 
 Progress Block::run() {
-  order.slice_start = launch.device.history.begin_slice(launch.operation, number_);
-  if (order.started == 0) order.started = order.last_barrier = order.slice_start;
+  begin_turn(*this);
   while (true) {
     bool spins = false;
     bool waits = false;
@@ -55,6 +55,7 @@ Progress Block::run() {
     } else if (stalls) {
       continue;
     } else if (spins) {
+      interrupt_turn(*this);
       return Progress::spinning;
     } else if (waits) {
       check_barrier_agreement(*this);
@@ -76,9 +77,9 @@ void Block::arrive(unsigned barrier, unsigned expected, Mask lanes, Mask true_pr
 void Block::release(std::optional<unsigned> barrier) {
   synchronise_block(*this);
   for (Warp& warp : warps_) {
-    std::vector<Path> waiting;
-    waiting.swap(warp.paths());
-    for (Path path : waiting) {
+    waiting_.clear();
+    waiting_.swap(warp.paths());
+    for (Path path : waiting_) {
       if (path.wait != Wait::barrier || (barrier && path.awaited != *barrier)) {
         warp.park(path);
         continue;
@@ -109,11 +110,10 @@ void Block::tally() {
   std::uint64_t most_loaded = 0;
   std::uint64_t all_loaded = 0;
   for (const Warp& warp : warps_) {
-    for (const unsigned lane : EachLane(warp.existing)) {
-      most_instructions_run = std::max(most_instructions_run, warp.instructions_of(lane));
-      most_loaded = std::max<std::uint64_t>(most_loaded, warp.shared_words_loaded[lane]);
-      all_loaded += warp.shared_words_loaded[lane];
-    }
+    const Warp::Effort effort = warp.effort();
+    most_instructions_run = std::max(most_instructions_run, effort.most_instructions);
+    most_loaded = std::max(most_loaded, effort.most_shared_words);
+    all_loaded += effort.shared_words;
   }
   const std::uint64_t mean_loaded = all_loaded / launch.threads;
   Counters& counters = launch.tally.counters;

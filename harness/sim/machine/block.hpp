@@ -20,6 +20,7 @@ class Block {
 
   Launch& launch;
   std::uint64_t number() const { return number_; }
+  const std::array<unsigned, 3>& position() const { return position_; }
   std::deque<Warp>& warps() { return warps_; }
 
   // The variable in the slot that the shared address lies in, or null.
@@ -43,10 +44,12 @@ class Block {
   void tally();
 
   std::uint64_t number_ = 0;
+  std::array<unsigned, 3> position_{};
   std::deque<Warp> warps_;
   std::vector<std::unique_ptr<Region>> shared_;
   std::array<Barrier, barrier_count> barriers_;
   std::vector<unsigned> completed_;
+  std::vector<Path> waiting_;  // kept for its capacity
 };
 
 }  // namespace warpgrade::sim

@@ -29,7 +29,7 @@ class FindingLog {
                                  std::uint64_t{key.variant} << 32 | std::uint64_t{low} << 16 | high;
     if (const auto seen = positions_.find(packed); seen != positions_.end()) {
       ++findings_[seen->second].count;
-    } else if (counts_by_kind_[key.kind]++ < most_of_a_kind) {
+    } else if (counts_by_variant_[packed >> 32]++ < most_of_a_kind) {
       positions_[packed] = findings_.size();
       findings_.push_back(describe());
     }
@@ -43,11 +43,12 @@ class FindingLog {
   std::vector<Finding>& findings() { return findings_; }
 
  private:
+  // Each variant has room of its own, so that warnings never crowd out an error.
   static constexpr std::uint64_t most_of_a_kind = 50;
 
   std::vector<Finding> findings_;
   std::unordered_map<std::uint64_t, std::size_t> positions_;
-  std::unordered_map<Kind, std::uint64_t> counts_by_kind_;
+  std::unordered_map<std::uint64_t, std::uint64_t> counts_by_variant_;
 };
 
 }  // namespace warpgrade::sim

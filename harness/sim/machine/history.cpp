@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "sim/machine/limits.hpp"
+
 namespace warpgrade::sim {
 
 std::string operation_text(const Operation& operation) {
@@ -26,19 +28,32 @@ void set_thread(Finding& finding, const Operation& kernel, std::uint64_t block, 
 }
 
 Operation& History::add(Operation operation) {
+  limits::operations.require(++operations_);
   if (operation.stream >= streams_.size()) streams_.resize(operation.stream + 1);
   operation.number = issued(operation.stream) + 1;
   return streams_[operation.stream].emplace_back(operation);
 }
 
 Time History::begin_slice(Operation& operation, std::uint64_t block) {
-  slices_.push_back({tick(), &operation, block});
+  tick();
   if (operation.started == 0) operation.started = now_;
+  if (!series_.empty()) {
+    Series& last = series_.back();
+    if (last.count == 1) last.interval = now_ - last.start;
+    if (last.first.operation == &operation && last.first.block + last.count == block &&
+        last.start + std::uint64_t{last.count} * last.interval == now_) {
+      ++last.count;
+      return now_;
+    }
+  }
+  series_.push_back({.start = now_, .first = {&operation, block}});
   return now_;
 }
 
-const History::Slice& History::slice_at(Time time) const {
-  return *std::prev(std::ranges::upper_bound(slices_, time, {}, &Slice::start));
+History::Slice History::slice_at(Time time) const {
+  const Series& series = *std::prev(std::ranges::upper_bound(series_, time, {}, &Series::start));
+  return {series.first.operation,
+          series.first.block + std::min((time - series.start) / series.interval, series.count - 1)};
 }
 
 Time History::horizon(const VectorClock& clock) const {

@@ -40,13 +40,6 @@ struct Stamp {
   constexpr unsigned thread() const { return bits & 0x3FF; }
 };
 
-// A writer cannot be close to two readers that are far apart, so two are enough to find a conflict with any.
-struct Cell {
-  Stamp write;
-  Stamp last_read;
-  Stamp distant_read;  // or a plain write that atomics have followed
-};
-
 // For each stream, how many of its operations come before.
 class VectorClock {
  public:
@@ -90,7 +83,6 @@ class History {
  public:
   // A stretch of time in which one block of one operation ran.
   struct Slice {
-    Time start = 0;
     const Operation* operation = nullptr;
     std::uint64_t block = 0;
   };
@@ -106,15 +98,24 @@ class History {
 
   // Returns the slice's start.
   Time begin_slice(Operation& operation, std::uint64_t block);
-  const Slice& slice_at(Time time) const;
+  Slice slice_at(Time time) const;
 
   // Every stamp older than this belongs to an operation that precedes the clock.
   Time horizon(const VectorClock& clock) const;
 
  private:
+  // The slices of consecutive blocks that start at even intervals, as nearly all do.
+  struct Series {
+    Time start = 0;
+    Time interval = 1;
+    Time count = 1;
+    Slice first;
+  };
+
   Time now_ = 1;
+  std::size_t operations_ = 0;
   std::deque<std::deque<Operation>> streams_;
-  std::vector<Slice> slices_;
+  std::deque<Series> series_;
 };
 
 }  // namespace warpgrade::sim

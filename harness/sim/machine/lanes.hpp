@@ -16,6 +16,9 @@ inline constexpr unsigned warp_size = 32;
 using Word = std::uint64_t;
 struct alignas(64) Lanes : std::array<Word, warp_size> {};
 
+// Where in a region each lane reads or writes.
+struct alignas(32) Offsets : std::array<std::uint32_t, warp_size> {};
+
 // One bit a lane.
 using Mask = std::uint32_t;
 inline constexpr Mask all_lanes = ~Mask{0};
@@ -50,11 +53,15 @@ class EachLane {
   Mask rest_;
 };
 
-// The lanes in which a predicate register is true.
-inline Mask true_lanes(const Lanes& predicate) {
-  Word mask = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) mask |= (predicate[lane] & 1) << lane;
-  return static_cast<Mask>(mask);
+// For loops that are to become vector code: a table instead of a shift, and a choice without a branch.
+alignas(64) inline constexpr std::array<Mask, warp_size> lane_bits = [] {
+  std::array<Mask, warp_size> bits{};
+  for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
+
+constexpr std::uint32_t only_if(bool condition, std::uint32_t value) {
+  return value & (0 - std::uint32_t{condition});
 }
 
 constexpr Word low_bits(unsigned count) {

@@ -52,6 +52,7 @@ class Launch {
   std::uint64_t instructions = 0;
   std::uint64_t global_sectors = 0;
   std::uint64_t cycles_observed = 0;
+  std::size_t register_bytes = 0;
 
  private:
   Progress run_blocks();

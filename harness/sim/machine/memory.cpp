@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "ptx/syntax.hpp"
+#include "sim/machine/limits.hpp"
 #include "text/strings.hpp"
 #include "wire/job.hpp"
 
@@ -19,6 +21,7 @@ constexpr Word mapped_gap = 1 << 20;
 }  // namespace
 
 Region& Memory::add(RegionKind kind, Word base, std::string name) {
+  limits::allocations.require(regions_.size() + 1);
   Region& region = regions_.emplace_back();
   region.kind = kind;
   region.base = base;
@@ -28,13 +31,14 @@ Region& Memory::add(RegionKind kind, Word base, std::string name) {
 }
 
 Region* Memory::allocate(RegionKind kind, std::size_t size, std::string name) {
-  if (size > capacity_ - used_) return nullptr;
+  if (size > std::min(capacity_ - used_, largest_region)) return nullptr;
   const bool mapped = kind == RegionKind::pinned || kind == RegionKind::managed;
-  const Window& window = mapped ? mapped_window : device_window;
+  const Word end = mapped ? pageable_start : device_window.base + device_window.size;
   Word& next = mapped ? next_mapped_ : next_device_;
   const Word gap = mapped || kind == RegionKind::heap ? mapped_gap : device_gap;
   const Word base = round_up(next + gap, gap);
-  if (!window.holds(base + size + gap)) return nullptr;
+  if (base + size + gap > end)
+    throw ptx::Unsupported("so many allocations in one run: it has used up its addresses");
   next = base + size;
   used_ += size;
 
@@ -92,10 +96,9 @@ std::vector<Region*> Memory::live_regions() {
 void read_region(const Region& region, std::size_t offset, std::span<std::byte> bytes) {
   if (bytes.empty()) return;
   std::memcpy(bytes.data(), region.data + offset, bytes.size());
-  const ByteState* states = region.states.get() + offset;
-  if (region.is_mapped() || std::memchr(states, 0, bytes.size()) == nullptr) return;
+  if (region.is_mapped() || !region.validity.has_unwritten(offset, bytes.size())) return;
   for (std::size_t at = 0; at < bytes.size(); ++at) {
-    if (states[at] == ByteState::unwritten)
+    if (region.validity.state(offset + at) == ByteState::unwritten)
       bytes[at] = static_cast<std::byte>(garbage_word >> ((offset + at) % 4 * 8));
   }
 }
@@ -103,7 +106,7 @@ void read_region(const Region& region, std::size_t offset, std::span<std::byte> 
 void write_region(Region& region, std::size_t offset, std::span<const std::byte> bytes) {
   if (bytes.empty()) return;
   std::memcpy(region.data + offset, bytes.data(), bytes.size());
-  std::fill_n(region.states.get() + offset, bytes.size(), ByteState::defined);
+  region.validity.set(offset, bytes.size(), ByteState::defined);
 }
 
 void copy_region(Region& from, std::size_t from_offset, Region& to, std::size_t to_offset, std::size_t size) {
@@ -112,17 +115,11 @@ void copy_region(Region& from, std::size_t from_offset, Region& to, std::size_t 
   if (from.is_mapped() || to.is_mapped()) {
     if (&from != &to) read_region(from, from_offset, {to.data + to_offset, size});
     if (&from == &to) std::memmove(to.data + to_offset, from.data + from_offset, size);
-    std::fill_n(to.states.get() + to_offset, size, ByteState::defined);
+    to.validity.set(to_offset, size, ByteState::defined);
     return;
   }
   std::memmove(to.data + to_offset, from.data + from_offset, size);
-  std::memmove(to.states.get() + to_offset, from.states.get() + from_offset, size);
-  if (!from.holds_undefined) return;
-  to.holds_undefined = true;
-  for (std::size_t at = 0; at < size; ++at) {
-    if (to.states.get()[to_offset + at] != ByteState::undefined) continue;
-    to.origins()[(to_offset + at) / 4] = from.origins()[(from_offset + at) / 4];
-  }
+  to.validity.copy(from.validity, from_offset, to_offset, size);
 }
 
 std::string element_text(std::string_view name, std::int64_t offset, unsigned element_bytes) {

@@ -24,6 +24,10 @@ constexpr Word shared_address_of(unsigned slot) {
   return slot * shared_slot_bytes + shared_slot_bytes / 2;
 }
 
+// An entry's pageable buffers lie in the mapped window too, but past every region, so they count as the
+// program's own memory.
+inline constexpr Word pageable_start = mapped_window.base + mapped_window.size / 4 * 3;
+
 // The local address at which a thread's stack begins.
 inline constexpr Word stack_start = 1 << 20;
 

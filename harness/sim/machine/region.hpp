@@ -1,33 +1,16 @@
 // A region: one allocation, variable or stack, with what the checkers remember about each part of it.
 #pragma once
 
-#include <cstdlib>
-#include <memory>
-#include <new>
+#include <optional>
 #include <string_view>
 
-#include "sim/machine/history.hpp"
-#include "sim/machine/lanes.hpp"
+#include "sim/machine/stamps.hpp"
+#include "sim/machine/validity.hpp"
 
 namespace warpgrade::sim {
 
-// An array of zeros that takes memory only where it is touched.
-template <typename T>
-class Zeroed {
- public:
-  Zeroed() = default;
-  explicit Zeroed(std::size_t count) : values_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {
-    if (!values_) throw std::bad_alloc();
-  }
-
-  T* get() const { return values_.get(); }
-
- private:
-  struct Free {
-    void operator()(T* values) const { std::free(values); }
-  };
-  std::unique_ptr<T, Free> values_;
-};
+// An offset into a region has 32 bits.
+inline constexpr std::size_t largest_region = 0xFFFFFFFF;
 
 enum class RegionKind : std::uint8_t {
   device,    // cudaMalloc
@@ -44,15 +27,6 @@ enum class RegionKind : std::uint8_t {
   parameters,
 };
 
-enum class ByteState : std::uint8_t {
-  unwritten,
-  defined,
-  undefined,  // it was written, with a value that came from unwritten memory
-};
-
-// Names the load that an undefined value came from. See check/undefined.hpp.
-using OriginId = std::uint32_t;
-
 struct Region {
   RegionKind kind = RegionKind::device;
   Word base = 0;
@@ -63,27 +37,25 @@ struct Region {
   LocationId freed_at = unknown_location;
   bool owned_by_program = false;  // so that it must free it
   bool freed = false;
-  bool holds_undefined = false;  // some byte has had that state
 
   std::byte* data = nullptr;
   Zeroed<std::byte> storage;  // what `data` points to, unless the program maps it too
-  Zeroed<ByteState> states;
+  Validity validity;
 
   // Gives it storage of its own, all unwritten.
   void allocate(std::size_t bytes) {
     size = bytes;
     storage = Zeroed<std::byte>(bytes);
     data = storage.get();
-    states = Zeroed<ByteState>(bytes);
+    validity = Validity(bytes);
   }
 
   void release() {
     freed = true;
     data = nullptr;
     storage = {};
-    states = {};
-    origins_ = {};
-    cells_ = {};
+    validity = {};
+    stamps_.reset();
   }
 
   bool is_mapped() const { return kind == RegionKind::pinned || kind == RegionKind::managed; }
@@ -93,20 +65,14 @@ struct Region {
     return bytes <= size && address - base <= size - bytes;
   }
 
-  // Both have one entry for every four bytes, and are created on first use.
-  OriginId* origins() { return per_word(origins_); }
-  Cell* cells() { return per_word(cells_); }
-  bool has_cells() const { return cells_.get() != nullptr; }
+  // They are created on first use.
+  Stamps& stamps() { return stamps_ ? *stamps_ : create_stamps(); }
+  bool has_stamps() const { return stamps_.has_value(); }
 
  private:
-  template <typename T>
-  T* per_word(Zeroed<T>& shadow) {
-    if (shadow.get() == nullptr) shadow = Zeroed<T>(size / 4);
-    return shadow.get();
-  }
+  [[gnu::noinline]] Stamps& create_stamps() { return stamps_.emplace(size / 4); }
 
-  Zeroed<OriginId> origins_;
-  Zeroed<Cell> cells_;
+  std::optional<Stamps> stamps_;
 };
 
 }  // namespace warpgrade::sim

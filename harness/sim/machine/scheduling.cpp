@@ -70,17 +70,14 @@ void Warp::run_path(Path path, bool alone) {
 }
 
 Mask Warp::guarded_lanes(const Instruction& instruction) {
-  require_defined(*this, instruction, instruction.guard, active_, Use::branch);
-  const Mask truth = true_lanes(values_[instruction.guard]);
+  if ((undefined(instruction.guard) & active_) != 0)
+    require_defined(*this, instruction, instruction.guard, active_, Use::branch);
+  const Mask truth = fastest<true_lanes>()(values_[instruction.guard]);
   return active_ & (instruction.guard_negated ? ~truth : truth);
 }
 
 void Warp::account(const Instruction& last, Mask lanes, std::uint64_t executed) {
-  if (lanes == existing) {
-    uniform_instructions_ += executed;
-  } else {
-    for (const unsigned lane : EachLane(lanes)) lane_instructions_[lane] += executed;
-  }
+  instructions_.add(lanes, existing, executed);
   launch.instructions += executed;
   if (executed < device.instructions_left) {
     device.instructions_left -= executed;

@@ -4,6 +4,7 @@
 #include "sim/machine/warp.hpp"
 
 #include "sim/machine/launch.hpp"
+#include "sim/machine/limits.hpp"
 
 namespace warpgrade::sim {
 
@@ -16,19 +17,25 @@ Warp::Warp(Block& owner, unsigned number)
       line_counts_(&launch.tally.lines),
       stack_bytes_(round_up(
           launch.kernel.frame_bytes + (launch.kernel.calls_functions ? model::stack_bytes : 0), 16)) {
-  for (const unsigned lane : EachLane(existing))
-    thread_index[lane] = launch.operation.block.coordinates(first_thread + lane);
+  for (const unsigned lane : EachLane(existing)) {
+    const auto position = launch.operation.block.coordinates(first_thread + lane);
+    for (unsigned axis = 0; axis < position.size(); ++axis) thread_index[axis][lane] = position[axis];
+  }
 }
 
 void Warp::start() {
   live_ = existing;
   has_read_shared_ = false;
   poll_hash_ = previous_poll_hash_ = 0;
-  uniform_instructions_ = clock_reads_ = clock_skipped_ = 0;
-  lane_instructions_.fill(0);
-  shared_words_loaded.fill(0);
+  clock_reads_ = clock_skipped_ = 0;
+  instructions_.clear();
+  shared_words_.clear();
   order.restart();
   paths_ = {{&open_frame(launch.kernel, live_, 0), launch.kernel.code.data(), live_}};
+}
+
+Warp::Effort Warp::effort() const {
+  return {instructions_.most(), shared_words_.most(), shared_words_.sum(existing)};
 }
 
 Region& Warp::stacks() {
@@ -45,24 +52,27 @@ Frame& Warp::open_frame(const Routine& routine, Mask lanes, std::uint32_t offset
       frames_, [&](const auto& frame) { return frame->lanes == 0 && frame->routine == &routine; });
   Frame& frame = unused != frames_.end() ? **unused : *frames_.emplace_back(std::make_unique<Frame>());
   if (frame.routine == nullptr) {
+    launch.register_bytes += routine.register_count * sizeof(Lanes);
+    limits::register_megabytes.require(launch.register_bytes >> 20);
     Lanes garbage;
     garbage.fill(Word{garbage_word} << 32 | garbage_word);
     frame.routine = &routine;
     frame.values.assign(routine.register_count, garbage);
     frame.origins = decltype(frame.origins)(routine.register_count);
-    for (const auto& [number, bits] : routine.literals) frame.values[number].fill(bits);
+    frame.first_taints.resize(routine.register_count);
+    frame.first_taints[routine.frame_pointer].undefined = 0;
+    for (const auto& [number, bits] : routine.literals) {
+      frame.values[number].fill(bits);
+      frame.first_taints[number].undefined = 0;
+    }
   }
   frame.lanes = lanes;
   frame.stack_offset = offset;
-  frame.taints.assign(routine.register_count, Taint{});
-  for (const auto& literal : routine.literals) frame.taints[literal.first].undefined = 0;
-  frame.taints[routine.frame_pointer].undefined = 0;
+  frame.taints = frame.first_taints;
   frame.values[routine.frame_pointer].fill(stack_start + offset);
   if (routine.frame_bytes > 0) {
-    for (const unsigned lane : EachLane(lanes)) {
-      std::fill_n(stacks().states.get() + stack_offset(lane, offset), routine.frame_bytes,
-                  ByteState::unwritten);
-    }
+    for (const unsigned lane : EachLane(lanes))
+      stacks().validity.set(stack_offset(lane, offset), routine.frame_bytes, ByteState::unwritten);
   }
   // Decoding a function adds locations.
   if (line_counts_->size() < device.locations.size()) line_counts_->resize(device.locations.size());
@@ -116,7 +126,7 @@ std::uint64_t Warp::read_clock() {
   if (++clock_reads_ > patient_reads)
     clock_skipped_ = std::min(clock_skipped_ + clock_skipped_ / 64 + 16, Word{1} << 50);
   const std::uint64_t elapsed =
-      cycles_per_instruction * (instructions_of(first_lane(active_)) + clock_reads_) + clock_skipped_;
+      cycles_per_instruction * (instructions_[first_lane(active_)] + clock_reads_) + clock_skipped_;
   launch.cycles_observed = std::max(launch.cycles_observed, elapsed);
   return launch.first_cycle + elapsed;
 }

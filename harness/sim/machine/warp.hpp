@@ -3,11 +3,13 @@
 #pragma once
 
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "evidence/counters.hpp"
 #include "sim/check/races.hpp"
 #include "sim/machine/device.hpp"
+#include "sim/machine/vectors.hpp"
 
 namespace warpgrade::sim {
 
@@ -30,6 +32,7 @@ struct Frame {
   std::uint32_t stack_offset = 0;
   std::vector<Lanes> values;
   std::vector<Taint> taints;
+  std::vector<Taint> first_taints;
   Zeroed<std::array<OriginId, warp_size>> origins;
 
   std::uint32_t stack_end() const { return stack_offset + routine->frame_bytes; }
@@ -55,6 +58,34 @@ enum class Progress : std::uint8_t { finished, at_barrier, spinning, stalled };
 
 using LineCounts = std::array<std::uint64_t, static_cast<std::size_t>(Counter::launches)>;
 
+// A count for each lane of a warp.
+class LaneCounts {
+ public:
+  void add(Mask lanes, Mask existing, std::uint64_t amount) {
+    if (lanes == existing) {
+      common_ += amount;
+      return;
+    }
+    differs_ = true;
+    for (const unsigned lane : EachLane(lanes)) own_[lane] += amount;
+  }
+  void clear() {
+    common_ = 0;
+    if (std::exchange(differs_, false)) own_.fill(0);
+  }
+
+  std::uint64_t operator[](unsigned lane) const { return common_ + own_[lane]; }
+  std::uint64_t most() const { return common_ + (differs_ ? std::ranges::max(own_) : 0); }
+  std::uint64_t sum(Mask existing) const {
+    return common_ * lane_count(existing) + (differs_ ? std::reduce(own_.begin(), own_.end()) : 0);
+  }
+
+ private:
+  std::uint64_t common_ = 0;
+  bool differs_ = false;
+  std::array<std::uint64_t, warp_size> own_{};
+};
+
 class Warp {
  public:
   Warp(Block& owner, unsigned number);
@@ -67,8 +98,8 @@ class Warp {
   Launch& launch;
   Block& block;
   const unsigned first_thread;
-  const Mask existing;  // the last warp of a block may be short
-  std::array<std::array<unsigned, 3>, warp_size> thread_index{};
+  const Mask existing;                  // the last warp of a block may be short
+  std::array<Lanes, 3> thread_index{};  // by axis
 
   // The registers of the path that is running.
   Lanes& operator[](Register number) { return values_[number]; }
@@ -119,10 +150,14 @@ class Warp {
   void count(const Instruction& instruction, Counter counter, std::uint64_t amount) {
     (*line_counts_)[instruction.location][static_cast<std::size_t>(counter)] += amount;
   }
-  std::uint64_t instructions_of(unsigned lane) const {
-    return uniform_instructions_ + lane_instructions_[lane];
-  }
-  std::array<std::uint32_t, warp_size> shared_words_loaded{};
+
+  void count_shared_words(Mask lanes, unsigned words) { shared_words_.add(lanes, existing, words); }
+  struct Effort {
+    std::uint64_t most_instructions;
+    std::uint64_t most_shared_words;
+    std::uint64_t shared_words;
+  };
+  Effort effort() const;
   std::uint64_t read_clock();
 
   WarpOrder order;
@@ -157,8 +192,8 @@ class Warp {
 
   std::size_t stack_bytes_;
   Region stacks_;
-  std::uint64_t uniform_instructions_ = 0;
-  std::array<std::uint64_t, warp_size> lane_instructions_{};
+  LaneCounts instructions_;
+  LaneCounts shared_words_;  // loaded
   std::uint64_t clock_reads_ = 0;
   std::uint64_t clock_skipped_ = 0;
 };

@@ -11,6 +11,8 @@ namespace warpgrade::sim {
 namespace {
 
 constexpr std::size_t largest_extent = 1ULL << 40;
+// Long rows move in pieces, so that a copy takes no memory of its own size.
+constexpr std::size_t largest_piece = 4 << 20;
 
 // One end of a copy.
 struct End {
@@ -95,7 +97,7 @@ class Copy {
     if (shape.width * shape.height > runtime.device.memory.capacity())
       runtime.stop_unsupported("a copy of this size");
     // Pageable memory is read during the call, so the program may change it afterwards.
-    if (from.region == nullptr) fetch();
+    if (from.region == nullptr && !awaited && !runtime.queue.is_idle()) capture();
   }
 
   Engine engine() const {
@@ -108,7 +110,7 @@ class Copy {
     if (is_gone(to_) || is_gone(from_) || runtime_.device.fault != DeviceFault::none) return 0;
     runtime_.device.history.begin_slice(*work.operation, 0);
     Transfer transfer{runtime_.device, *work.operation, work.after.clock, awaited_};
-    if (from_.is_remote() && from_.region != nullptr) fetch();
+
     for (std::size_t row = 0; row < shape_.height; ++row) {
       if (from_.region != nullptr) transfer.touch(*from_.region, from_.offset_of(row), shape_.width, false);
       if (to_.region != nullptr) transfer.touch(*to_.region, to_.offset_of(row), shape_.width, true);
@@ -119,32 +121,43 @@ class Copy {
   }
 
  private:
-  std::span<std::byte> staged_row(std::size_t row) {
-    staged_.resize(shape_.width * shape_.height);
-    return std::span(staged_).subspan(row * shape_.width, shape_.width);
-  }
-
-  void fetch() {
+  void capture() {
+    captured_.resize(shape_.width * shape_.height);
     for (std::size_t row = 0; row < shape_.height; ++row)
-      runtime_.host.read(from_.address_of(row), staged_row(row));
+      runtime_.host.read(from_.address_of(row),
+                         std::span(captured_).subspan(row * shape_.width, shape_.width));
   }
 
   void move_row(std::size_t row, LocationId location) {
-    const bool reaches_host = to_.is_on_host() || to_.region->is_mapped();
-    AnswerWatch& watch = runtime_.answer_watch;
-    if (!from_.is_remote() && !from_.region->is_mapped() && !reaches_host) {
-      watch.note_device_copy(from_.address_of(row), to_.address_of(row), shape_.width);
+    if (!from_.is_remote() && !from_.region->is_mapped() && !reaches_host()) {
+      runtime_.answer_watch.note_device_copy(from_.address_of(row), to_.address_of(row), shape_.width);
       return copy_region(*from_.region, from_.offset_of(row), *to_.region, to_.offset_of(row), shape_.width);
     }
-    const std::span<std::byte> bytes = staged_row(row);
-    if (!from_.is_remote()) read_region(*from_.region, from_.offset_of(row), bytes);
-    if (!reaches_host) watch.note_upload(from_.address_of(row), bytes);
-    if (reaches_host && !from_.is_remote()) {
-      watch.note_download(from_.address_of(row), bytes);
-      require_defined_result(runtime_.device, *from_.region, from_.offset_of(row), shape_.width, location);
+    for (std::size_t start = 0; start < shape_.width; start += largest_piece) {
+      piece_.resize(std::min(largest_piece, shape_.width - start));
+      move_piece(row, start, location);
     }
-    if (to_.is_remote()) return runtime_.host.write(to_.address_of(row), bytes);
-    write_region(*to_.region, to_.offset_of(row), bytes);
+  }
+
+  bool reaches_host() const { return to_.is_on_host() || to_.region->is_mapped(); }
+
+  void move_piece(std::size_t row, std::size_t start, LocationId location) {
+    const Word source = from_.address_of(row) + start;
+    if (!captured_.empty()) {
+      std::copy_n(&captured_[row * shape_.width + start], piece_.size(), piece_.data());
+    } else if (from_.is_remote()) {
+      runtime_.host.read(source, piece_);
+    } else {
+      read_region(*from_.region, from_.offset_of(row) + start, piece_);
+    }
+    if (!reaches_host()) runtime_.answer_watch.note_upload(source, piece_);
+    if (reaches_host() && !from_.is_remote()) {
+      runtime_.answer_watch.note_download(source, piece_);
+      require_defined_result(runtime_.device, *from_.region, from_.offset_of(row) + start, piece_.size(),
+                             location);
+    }
+    if (to_.is_remote()) return runtime_.host.write(to_.address_of(row) + start, piece_);
+    write_region(*to_.region, to_.offset_of(row) + start, piece_);
   }
 
   // Returns the duration.
@@ -165,7 +178,8 @@ class Copy {
   End from_;
   Shape shape_;
   bool awaited_;
-  std::vector<std::byte> staged_;
+  std::vector<std::byte> captured_;
+  std::vector<std::byte> piece_;
 };
 
 }  // namespace
@@ -215,10 +229,12 @@ void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::opti
     if (to.region->freed) return 0.0;
     runtime.device.history.begin_slice(*work.operation, 0);
     Transfer transfer{runtime.device, *work.operation, work.after.clock, awaited};
-    const std::vector<std::byte> bytes(shape.width, static_cast<std::byte>(value));
+
     for (std::size_t row = 0; row < shape.height; ++row) {
       transfer.touch(*to.region, to.offset_of(row), shape.width, true);
-      write_region(*to.region, to.offset_of(row), bytes);
+      const std::span bytes(to.region->data + to.offset_of(row), shape.width);
+      std::ranges::fill(bytes, static_cast<std::byte>(value));
+      to.region->validity.set(to.offset_of(row), shape.width, ByteState::defined);
       if (to.is_remote()) runtime.host.write(to.address_of(row), bytes);
     }
     runtime.guards.add(work, transfer.footprints);

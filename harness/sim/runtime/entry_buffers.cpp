@@ -12,10 +12,6 @@
 namespace warpgrade::sim {
 namespace {
 
-// Pageable buffers lie in the mapped window too, but far from every region, so they count as the program's
-// own memory.
-constexpr Word pageable_start = mapped_window.base + mapped_window.size / 4 * 3;
-
 RegionKind region_kind(MemoryKind memory) {
   if (memory == MemoryKind::device) return RegionKind::device;
   return memory == MemoryKind::pinned ? RegionKind::pinned : RegionKind::managed;
@@ -57,7 +53,7 @@ void EntryBuffers::prepare(Buffer& buffer) {
   std::byte* host_view = on_host ? runtime_.device.memory.mapped_bytes(buffer.address) : nullptr;
   if (!argument.filled) {
     if (on_host) fill_with_garbage(host_view, argument.bytes);
-    if (region != nullptr) std::fill_n(region->states.get(), region->size, ByteState::unwritten);
+    if (region != nullptr) region->validity.set(0, region->size, ByteState::unwritten);
     return;
   }
   const std::span<const std::byte> original = data_.bytes().subspan(argument.offset, argument.bytes);

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/machine/limits.hpp"
+
 namespace warpgrade::sim {
 
 unsigned Queue::add_stream(bool blocking) {
+  limits::streams.require(streams_.size());  // the default one is not counted
   streams_.push_back({.blocking = blocking});
   return static_cast<unsigned>(streams_.size() - 1);
 }

@@ -74,6 +74,7 @@ struct Runtime {
   unsigned device_flags = 0;
   cudaFuncCache cache_preference = cudaFuncCachePreferNone;
   std::size_t registered_ranges = 0;
+  std::size_t code_bytes = 0;
 
   std::map<Word, cudaError_t> last_errors;  // by thread
   cudaError_t sticky_error = cudaSuccess;

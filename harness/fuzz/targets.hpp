@@ -1,0 +1,27 @@
+// The fuzz targets, which libFuzzer (./dev fuzz) and the seeded tests both feed. Each takes any bytes. A
+// crash, a hang or an exception is a fault in warpgrade.
+#pragma once
+
+#include <string_view>
+
+#include "wire/job.hpp"
+
+namespace warpgrade::fuzz {
+
+// What a run leaves behind.
+struct Outcome {
+  SimulatorReport report;
+  std::string buffer;  // the device memory that the kernels were given
+};
+
+// Loads the text, and runs its kernels in two blocks of 48 threads.
+Outcome feed_ptx(std::string_view text);
+// Returns how many texts it holds, or none if it is refused.
+std::optional<std::size_t> feed_fat_binary(std::string_view bytes);
+// Reads the bytes as a list of runtime calls, and of breaches of the protocol.
+SimulatorReport feed_protocol(std::string_view bytes);
+
+// The report as the trusted process would receive it.
+SimulatorReport delivered(const SimulatorReport& report);
+
+}  // namespace warpgrade::fuzz
