@@ -19,3 +19,4 @@ include(cmake/targets.cmake)
 
 enable_testing()
 add_subdirectory(harness)
+include(cmake/install.cmake)

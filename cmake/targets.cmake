@@ -33,7 +33,11 @@ endfunction()
 function(warpgrade_program name folder source)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE warpgrade_options ${ARGN})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  # A relocatable installation keeps its libraries there. Unlike RUNPATH, RPATH also serves the libraries' own needs.
+  file(RELATIVE_PATH to_libraries /${folder} /libexec/warpgrade/lib)
+  target_link_options(${name} PRIVATE -Wl,--disable-new-dtags)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+    INSTALL_RPATH $ORIGIN/${to_libraries} INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 endfunction()
 
 # warpgrade_embed(PATTERN): for each FILE that matches, `#include "FILE.inc"` gives its text as a string literal.

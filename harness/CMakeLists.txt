@@ -31,8 +31,11 @@ warpgrade_library(assess wg_simulate wg_gpu wg_grading)
 
 include(${PROJECT_SOURCE_DIR}/cmake/class_libraries.cmake)
 
+warpgrade_embed(authoring/templates/*)
+warpgrade_library(authoring wg_assess class_libraries)
+
 warpgrade_embed(cli/doctor/*.cu)
-warpgrade_library(cli wg_assess class_libraries)
+warpgrade_library(cli wg_authoring)
 warpgrade_program(warpgrade bin cli/main.cpp wg_cli CLI11::CLI11)
 add_dependencies(warpgrade simulator sim-driver gpu-driver)
 

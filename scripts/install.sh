@@ -9,6 +9,9 @@ readonly build_packages=(
   nlohmann-json3-dev libhowardhinnant-date-dev libkainjow-mustache-dev librapidcheck-dev libxlsxwriter-dev tzdata
 )
 
+# shellcheck disable=SC2034  # used by ./dev
+readonly test_packages=(python3-jsonschema unzip)
+
 install_packages() {
   local package missing=() as_root=()
   if ! command -v dpkg-query > /dev/null; then

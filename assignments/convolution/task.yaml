@@ -50,3 +50,13 @@ rubric:
     needs: [even, large]
     time_vs_reference: {full: 5, zero: 20}
     hint: Give each output element a thread, with neighbouring threads on neighbouring elements.
+
+examples:
+  # a tile with its halo in dynamic shared memory
+  ../../submissions/convolution/shared-halo.cu: {expect: ok}
+  # the mask is in global memory
+  ../../submissions/convolution/global-mask.cu: {expect: rule}
+  # reads before the first element
+  ../../submissions/convolution/no-left-guard.cu: {expect: out-of-bounds, line: 8}
+  # names the symbol with a string, which CUDA 5 removed
+  ../../submissions/convolution/symbol-by-name.cu: {expect: api-error, line: 14}

@@ -72,3 +72,23 @@ rubric:
     needs: [even, large]
     time_vs_reference: {full: 10, zero: 40}
     hint: Launch enough blocks to fill the GPU, and let neighbouring threads read neighbouring elements.
+
+examples:
+  # thread 0 sums the shared array serially
+  ../../submissions/dot-product/thread-zero-sums.cu: {expect: rule}
+  # volatile last-warp reduction with no __syncwarp
+  ../../submissions/dot-product/volatile-warp.cu: {expect: warp-sync, line: 7}
+  # warp shuffles plus shared, __device__ accumulator reset each call
+  ../../submissions/dot-product/warp-shuffles.cu: {expect: ok}
+  # sum computed on the CPU, token kernel
+  ../../submissions/dot-product/summed-on-host.cu: {expect: not-on-device}
+  # host reads the cudaMalloc result directly
+  ../../submissions/dot-product/reads-device-pointer.cu: {expect: host-access, line: 23}
+  # cooperative groups: block tree then tile shuffle, RAII buffer
+  ../../submissions/dot-product/cooperative-groups.cu: {expect: ok}
+  # device partials never freed
+  ../../submissions/dot-product/leaks-partials.cu: {expect: leak, line: 29}
+  # last block done, __threadfence and atomic ticket
+  ../../submissions/dot-product/last-block-done.cu: {expect: ok}
+  # blocks add to the result without an atomic
+  ../../submissions/dot-product/no-atomic.cu: {expect: global-race, line: 26}

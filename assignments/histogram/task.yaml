@@ -40,6 +40,8 @@ rubric:
       - shared_atomics >= n / 4
       - global_atomics <= 256 * blocks && global_atomics <= shared_load_bytes / 4
       - busiest_block_load_bytes <= 0.6 * n
+    # The reference merges each bin once a block, and no design needs more.
+    tight: true
     hint: Give each of several blocks its own 256 bins in shared memory, count there with atomicAdd, and add them to the result at the end.
   speed:
     title: Speed
@@ -47,3 +49,15 @@ rubric:
     needs: [even, large]
     time_vs_reference: {full: 15, zero: 60}
     hint: Let each block count many elements, so that adding its bins to the result is a small part of its work.
+
+examples:
+  # a fixed grid that skips empty bins
+  ../../submissions/histogram/fixed-grid.cu: {expect: ok}
+  # counts without an atomic
+  ../../submissions/histogram/plain-increment.cu: {expect: shared-race, line: 6}
+  # no barrier before the counts are merged
+  ../../submissions/histogram/merges-early.cu: {expect: shared-race, line: 7}
+  # adds to bins that hold garbage
+  ../../submissions/histogram/bins-not-zeroed.cu: {expect: uninitialized-read, line: 8}
+  # counts straight into global memory
+  ../../submissions/histogram/global-atomics.cu: {expect: rule}

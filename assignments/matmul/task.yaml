@@ -68,3 +68,23 @@ rubric:
     needs: [square, large]
     time_vs_reference: {full: 3, zero: 8}
     hint: Check coalescing and bank conflicts first, with 'warpgrade run --profile'.
+
+examples:
+  # dynamic shared, run-time tile size, short last tile
+  ../../submissions/matmul/runtime-tile-size.cu: {expect: ok}
+  # B load lacks the column guard, reads past the last row
+  ../../submissions/matmul/unguarded-column.cu: {expect: out-of-bounds, line: 15}
+  # templated 4x4 register tiling
+  ../../submissions/matmul/register-tiles.cu: {expect: ok}
+  # edge threads and inner threads wait at different barriers
+  ../../submissions/matmul/barrier-in-branch.cu: {expect: barrier-divergence, line: 20}
+  # no barrier after the inner product, next tile overwrites
+  ../../submissions/matmul/missing-second-barrier.cu: {expect: shared-race, line: 15}
+  # B tile slots past k never written when k < 16, multiplied by zero
+  ../../submissions/matmul/unfilled-tile.cu: {expect: uninitialized-read, line: 24}
+  # classic 16x16 tiles, zero-filled edges
+  ../../submissions/matmul/tiled-16.cu: {expect: ok}
+  # naive global-memory product, shared array only holds the result
+  ../../submissions/matmul/decoy-shared-array.cu: {expect: rule}
+  # threadIdx.x walks rows: uncoalesced loads and 32-way bank conflicts
+  ../../submissions/matmul/rows-along-x.cu: {expect: slow}

@@ -54,3 +54,23 @@ rubric:
     needs: [even, large]
     time_vs_reference: {full: 12, zero: 40}
     hint: Launch a block for each tile, and let neighbouring threads touch neighbouring elements.
+
+examples:
+  # each block writes the mirror tile that another block reads
+  ../../submissions/reverse/blocks-overwrite.cu: {expect: global-race, line: 15}
+  # paired tiles, each block swaps a left and a right tile
+  ../../submissions/reverse/paired-tiles.cu: {expect: ok}
+  # warp-private shared slices with __syncwarp
+  ../../submissions/reverse/warp-slices.cu: {expect: ok}
+  # dynamic shared size given as a count, not bytes
+  ../../submissions/reverse/shared-size-in-elements.cu: {expect: out-of-bounds, line: 14}
+  # std::reverse on the host, token kernel
+  ../../submissions/reverse/reversed-on-host.cu: {expect: not-on-device}
+  # zero-sized grid when n is 1
+  ../../submissions/reverse/empty-grid.cu: {expect: invalid-launch, line: 25}
+  # block count rounded down, the middle stays unreversed
+  ../../submissions/reverse/blocks-rounded-down.cu: {expect: wrong-answer}
+  # static instead of dynamic shared memory
+  ../../submissions/reverse/static-shared.cu: {expect: rule}
+  # scratch buffer from cudaMalloc, copied back and freed, own main
+  ../../submissions/reverse/scratch-buffer.cu: {expect: ok}

@@ -54,3 +54,23 @@ rubric:
     needs: [even, large]
     time_vs_reference: {full: 1.6, zero: 4}
     hint: Use between about 4 and 64 chunks, so that both directions of the link stay busy.
+
+examples:
+  # breadth-first, own main
+  ../../submissions/stream-overlap/breadth-first.cu: {expect: ok}
+  # n % 4 trailing elements dropped
+  ../../submissions/stream-overlap/drops-remainder.cu: {expect: wrong-answer}
+  # three staging slices shared by four streams, guarded by events
+  ../../submissions/stream-overlap/staging-ring.cu: {expect: ok}
+  # waits only for the stream of the last chunk
+  ../../submissions/stream-overlap/waits-for-one-stream.cu: {expect: unsynchronized, line: 24}
+  # download stream does not wait for the kernel
+  ../../submissions/stream-overlap/download-too-early.cu: {expect: stream-race, line: 27}
+  # kernel has no bound check, last block runs past d_in and d_out
+  ../../submissions/stream-overlap/unguarded-kernel.cu: {expect: out-of-bounds, line: 8}
+  # kernels and downloads in the legacy default stream serialise the blocking streams
+  ../../submissions/stream-overlap/default-stream.cu: {expect: slow}
+  # depth-first, eight chunks over four streams
+  ../../submissions/stream-overlap/depth-first.cu: {expect: ok}
+  # results computed by a host loop, token kernels
+  ../../submissions/stream-overlap/computed-on-host.cu: {expect: not-on-device}

@@ -44,3 +44,15 @@ rubric:
       - busiest_block_load_bytes <= 1.2 * 8 * n / grid
       - 32 * global_load_sectors <= 2 * global_load_bytes
     hint: Launch once, with the grid that the arguments give, and let each thread step on by gridDim.x * blockDim.x.
+
+examples:
+  # managed memory and iostream
+  ../../submissions/vector-add/managed-memory.cu: {expect: ok}
+  # prints managed memory without waiting for the kernel
+  ../../submissions/vector-add/no-wait.cu: {expect: unsynchronized, line: 18}
+  # one element a thread, whatever the grid
+  ../../submissions/vector-add/no-loop.cu: {expect: wrong-answer}
+  # ignores the given grid and launches a thread for each element
+  ../../submissions/vector-add/own-grid.cu: {expect: rule}
+  # the host overwrites what the kernel computes
+  ../../submissions/vector-add/added-on-host.cu: {expect: not-on-device}

@@ -176,7 +176,9 @@ Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choic
       task_hash_(evidence_hash(task)),
       simulator_(task, machine.confinement, machine.toolkit,
                  [this]() -> const Build& { return reference(); }) {
-  if (choice != BackendChoice::simulator && machine.gpu.card &&
+  if (task.kit && choice == BackendChoice::gpu)
+    throw InputError("a kit has no reference to run on a GPU; leave out --backend");
+  if (choice != BackendChoice::simulator && !task.kit && machine.gpu.card &&
       machine.gpu.card->architecture >= task.architecture) {
     gpu_.emplace(task, machine.confinement, machine.toolkit, *machine.gpu.card,
                  [this]() -> const Build& { return reference(); });
@@ -184,7 +186,7 @@ Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choic
 }
 
 std::string Assessor::gpu_obstacle() const {
-  if (choice_ == BackendChoice::simulator) return "";
+  if (choice_ == BackendChoice::simulator || task_.kit) return "";
   const std::optional<Card>& card = machine_.gpu.card;
   if (!card) return choice_ == BackendChoice::gpu || machine_.gpu.has_driver ? machine_.gpu.obstacle : "";
   if (!gpu_)

@@ -34,6 +34,11 @@ class Assessor {
   // Why the GPU is not used for all that it could be; empty if it is, or if it was not asked for.
   std::string gpu_obstacle() const;
 
+  // What the reference gives on the simulator. Throws InputError if it is broken.
+  const SimulatorBackend::Expected& expected_for(const Case& test_case) {
+    return simulator_.expected_for(test_case);
+  }
+
  private:
   class Assessment;
 

@@ -189,6 +189,12 @@ Comparison compare_printed(const Task& task, const Case& test_case, std::string_
 
 }  // namespace
 
+std::vector<double> numbers_in(std::string_view printed) {
+  std::vector<double> numbers;
+  for (const std::string_view word : words_of(printed, true)) numbers.push_back(*number_in(word));
+  return numbers;
+}
+
 Comparison compare_answers(const Task& task, const Case& test_case, std::string_view expected,
                            std::string_view actual) {
   return task.entry ? compare_outputs(task, test_case, expected, actual)

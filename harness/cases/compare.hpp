@@ -15,4 +15,7 @@ struct Comparison {
 Comparison compare_answers(const Task& task, const Case& test_case, std::string_view expected,
                            std::string_view actual);
 
+// Those of a program's output that are compared.
+std::vector<double> numbers_in(std::string_view printed);
+
 }  // namespace warpgrade

@@ -34,7 +34,8 @@ Machine machine_for(const Task& task, Isolation isolation, const Options& option
   secrets.insert(secrets.end(), task.reference_paths.begin(), task.reference_paths.end());
   secrets.insert(secrets.end(), {task.folder, find_course(task.folder).value_or(task.folder),
                                  gradebook_path(options, task.folder)});
-  return inspect_machine(isolation, std::move(secrets), backend_of(options) != BackendChoice::simulator);
+  return inspect_machine(isolation, std::move(secrets),
+                         backend_of(options) != BackendChoice::simulator && !task.kit);
 }
 
 BackendChoice backend_of(const Options& options) {

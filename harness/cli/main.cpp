@@ -8,6 +8,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "os/errors.hpp"
 #include "report/terminal.hpp"
 #include "text/encoding.hpp"
@@ -42,6 +43,11 @@ const Subcommand* command_named(const std::vector<Subcommand>& commands,
 
 Exit execute(std::vector<std::string> words) {
   const std::vector<Subcommand> commands = all_commands();
+  if (!words.empty() && words.front() == "--complete") {
+    for (const std::string& candidate : completions(commands, {words.begin() + 1, words.end()}))
+      fmt::print("{}\n", printable_line(candidate));
+    return Exit::done;
+  }
   CLI::App app("warpgrade grades CUDA coursework, with or without a GPU.", "warpgrade");
   app.set_version_flag("--version", "warpgrade " WARPGRADE_VERSION);
   app.require_subcommand(0, 1);

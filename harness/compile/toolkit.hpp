@@ -23,6 +23,8 @@ struct Toolkit {
 
   // As results record it: "CUDA 13.0.88, g++ 12.2.0".
   std::string description() const;
+  // "13.0".
+  std::string release() const { return version.substr(0, version.rfind('.')); }
 };
 
 // Takes the first nvcc of the major version that warpgrade was built for from PATH, CUDA_HOME,

@@ -15,15 +15,6 @@ const CaseRun* run_in(const std::map<std::string, CaseRun>& runs, const std::str
   return found == runs.end() ? nullptr : &found->second;
 }
 
-Variables variables_of(const Case& test_case, const CaseRun& run) {
-  Variables variables = test_case.sizes;
-  for (const Counter counter : all_counters) {
-    variables[std::string(name_of(counter))] = run.profile.totals[counter];
-    variables[fmt::format("{}{}", reference_prefix, name_of(counter))] = run.reference_counters[counter];
-  }
-  return variables;
-}
-
 // Of what stands in the way of overlap, work in the default stream is the likeliest, and then the longest.
 const TimelineEntry* entry_to_blame(const Profile& profile, bool about_time) {
   const auto weight = [&](const TimelineEntry& entry) {
@@ -77,8 +68,8 @@ class Judge {
       if (verdict == Verdict::review) judgement.review += share;
       if (verdict == Verdict::pending) judgement.pending += share;
       if (verdict == Verdict::pending) judgement.awaited.insert(name);
+      if (verdict == Verdict::pending) judgement.reason = why_pending(name, "needs a GPU");
     }
-    if (judgement.pending > 0) judgement.reason = "needs a GPU";
     if (judgement.review > 0) judgement.reason = unjudged_reason;
     if (!wrong.empty()) judgement.reason = fmt::format("wrong on {}", fmt::join(wrong, ", "));
     return judgement;
@@ -98,6 +89,7 @@ class Judge {
           faults.insert(name_of(finding.kind));
       }
     }
+    if (judgement.pending > 0 && task_.kit) judgement.reason = "no error so far; " + judgement.reason;
     return faults.empty() ? judgement : Judgement{.reason = fmt::format("{}", fmt::join(faults, ", "))};
   }
 
@@ -109,7 +101,9 @@ class Judge {
       // A second chance that cannot be judged leaves the first verdict standing.
       if (run == nullptr || (run->outcome == Outcome::unjudged &&
                              !(test_case.fallback && has_kind(run->findings, Kind::unsupported)))) {
-        return not_simulated(run, name);
+        Judgement open = not_simulated(run, name);
+        if (test_case.withheld) open.findings = std::move(first_failure.findings);
+        return open;
       }
       Judgement judgement = apply_rule(test, test_case, *run);
       if (judgement.earned == 1) return judgement;
@@ -122,7 +116,8 @@ class Judge {
     const CaseRun* run = run_in(evidence_.on_gpu, test.case_name);
     if (run == nullptr)
       return {.pending = 1,
-              .reason = task_.gpu.empty() ? "needs a GPU" : "needs this GPU: " + task_.gpu,
+              .reason = why_pending(test.case_name,
+                                    task_.gpu.empty() ? "needs a GPU" : "needs this GPU: " + task_.gpu),
               .awaited = {test.case_name}};
     if (run->outcome == Outcome::unjudged) return {.review = 1, .reason = unjudged_reason};
     if (!run->timing) return {.reason = "wrong on " + test.case_name};
@@ -148,15 +143,22 @@ class Judge {
  private:
   static constexpr const char* unjudged_reason = "the grader could not judge it";
 
-  static Judgement not_simulated(const CaseRun* run, const std::string& name) {
+  std::string why_pending(const std::string& name, const std::string& usual) const {
+    const Case& test_case = *find_case(task_, name);
+    if (!test_case.withheld) return usual;
+    if (test_case.timed) return "staff run this on a GPU";
+    return test_case.hidden ? "staff also run hidden cases" : "staff also try it on a larger case";
+  }
+
+  Judgement not_simulated(const CaseRun* run, const std::string& name) const {
     if (run != nullptr) return {.review = 1, .reason = unjudged_reason};
-    return {.pending = 1, .reason = "needs the simulator", .awaited = {name}};
+    return {.pending = 1, .reason = why_pending(name, "needs the simulator"), .awaited = {name}};
   }
 
   Judgement apply_rule(const RuleTest& test, const Case& test_case, const CaseRun& run) const {
     if (!run.completed)
       return {.reason = fmt::format("measured on {}, which does not run to its end", test_case.name)};
-    const Variables variables = variables_of(test_case, run);
+    const Variables variables = rule_variables(test_case, run);
     for (const Formula& condition : test.conditions) {
       if (condition.evaluate(variables) != 0) continue;
       std::vector<std::string> values;
@@ -179,6 +181,15 @@ class Judge {
 };
 
 }  // namespace
+
+Variables rule_variables(const Case& test_case, const CaseRun& run) {
+  Variables variables = test_case.sizes;
+  for (const Counter counter : all_counters) {
+    variables[std::string(name_of(counter))] = run.profile.totals[counter];
+    variables[fmt::format("{}{}", reference_prefix, name_of(counter))] = run.reference_counters[counter];
+  }
+  return variables;
+}
 
 const CaseRun* deciding_run(const Evidence& evidence, const std::string& case_name) {
   const CaseRun* simulated = run_in(evidence.simulated, case_name);

@@ -23,6 +23,9 @@ struct Judgement {
 const CaseRun* deciding_run(const Evidence& evidence, const std::string& case_name);
 Verdict verdict_on_case(const Evidence& evidence, const std::string& case_name);
 
+// What a rule's names stand for in one run.
+Variables rule_variables(const Case& test_case, const CaseRun& run);
+
 // With the severity that the task gives it.
 Finding as_task_sees(const Task& task, Finding finding);
 

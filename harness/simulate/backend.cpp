@@ -8,20 +8,29 @@
 
 #include "cases/compare.hpp"
 #include "cases/layout.hpp"
+#include "os/errors.hpp"
 #include "os/locations.hpp"
 #include "text/digest.hpp"
 
 namespace warpgrade {
 namespace {
 
-// Changes whenever the simulator is rebuilt or replaced.
-std::string simulator_identity() {
-  const fs::path program = helper_program("simulator");
-  return fmt::format("{} {} {}", WARPGRADE_VERSION, fs::file_size(program),
-                     fs::last_write_time(program).time_since_epoch().count());
+bool fits_case(const Task& task, const Case& test_case, std::size_t answer_bytes) {
+  return !task.entry || answer_bytes == lay_out(task, test_case, "").answer_bytes();
 }
 
 }  // namespace
+
+std::string installation_identity() {
+  std::string identity = WARPGRADE_VERSION;
+  for (const fs::path& program :
+       {helper_folder() / "../../bin/warpgrade", helper_program("simulator"), helper_program("sim-driver")}) {
+    std::error_code absent;
+    identity += fmt::format(" {} {}", fs::file_size(program, absent),
+                            fs::last_write_time(program, absent).time_since_epoch().count());
+  }
+  return identity;
+}
 
 SimulatorBackend::SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit,
                                    std::function<const Build&()> reference)
@@ -29,47 +38,59 @@ SimulatorBackend::SimulatorBackend(const Task& task, const Confinement& confinem
   cache_key_ = Digest("expected answers 1")
                    .add("task", evidence_hash(task))
                    .add("toolkit", toolkit.description())
-                   .add("simulator", simulator_identity())
+                   .add("simulator", installation_identity())
                    .hex();
   for (const Case& test_case : task.cases) expected_[test_case.name];
 }
 
-void SimulatorBackend::run_reference(const Case& test_case, Expected& expected) const {
+SimulatorBackend::Expected SimulatorBackend::run_reference(const Case& test_case) const {
   // The file holds the counters and then the answer.
   const fs::path path = cache_folder("answers") / Digest(cache_key_).add("case", test_case.name).hex();
+  const FileLock lock(path.string() + ".lock");
+  Expected expected;
   const auto cached = read_file_if_present(path);
   if (cached && cached->size() >= sizeof(Counters) &&
-      (!task_.entry || cached->size() == sizeof(Counters) + lay_out(task_, test_case, "").answer_bytes())) {
+      fits_case(task_, test_case, cached->size() - sizeof(Counters))) {
     std::memcpy(&expected.counters, cached->data(), sizeof(Counters));
     expected.answer = cached->substr(sizeof(Counters));
-    return;
+    return expected;
   }
-  const Simulation simulation = simulate_case(confinement_, task_, test_case, reference_(), task_.reference);
+  Simulation simulation = simulate_case(confinement_, task_, test_case, reference_(), task_.reference);
   for (const Finding& finding : simulation.execution.findings) {
     if (finding.kind == Kind::unsupported)
       expected.obstacles.push_back({Kind::unsupported, "in the task's reference, " + finding.message});
   }
-  if (!expected.obstacles.empty()) return;
+  if (!expected.obstacles.empty()) return expected;
   require_reference_answer(task_, test_case, simulation.execution);
-  expected.answer = *simulation.execution.answer;
+  expected.answer = std::move(simulation.execution.answer);
   expected.counters = simulation.report.profile.totals;
   publish_file(path, std::string(reinterpret_cast<const char*>(&expected.counters), sizeof(Counters)) +
-                         expected.answer);
+                         *expected.answer);
+  return expected;
+}
+
+SimulatorBackend::Expected SimulatorBackend::take_from_kit(const Case& test_case) const {
+  const ExpectedResult& result = task_.kit->expected.at(test_case.name);
+  if (result.answer ? !fits_case(task_, test_case, result.answer->size()) : !test_case.fallback) {
+    throw InputError(fmt::format("the kit's expected result does not fit case '{}'; download the kit again",
+                                 test_case.name));
+  }
+  return {result};
 }
 
 const SimulatorBackend::Expected& SimulatorBackend::expected_for(const Case& test_case) {
-  Expected& expected = expected_.at(test_case.name);
-  const std::scoped_lock lock(expected.mutex);
-  if (!expected.known) run_reference(test_case, expected);
-  expected.known = true;
-  return expected;
+  Slot& slot = expected_.at(test_case.name);
+  const std::scoped_lock lock(slot.mutex);
+  if (!slot.expected) slot.expected = task_.kit ? take_from_kit(test_case) : run_reference(test_case);
+  return *slot.expected;
 }
 
 CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const Sources& sources) {
   const Expected& expected = expected_for(test_case);
   if (!expected.obstacles.empty()) return judge(task_, test_case, {.findings = expected.obstacles}, "");
   Simulation simulation = simulate_case(confinement_, task_, test_case, build, sources);
-  CaseRun run = judge(task_, test_case, simulation.execution, expected.answer);
+  const std::optional<std::string>& answer = expected.answer ? expected.answer : simulation.execution.answer;
+  CaseRun run = judge(task_, test_case, simulation.execution, answer ? *answer : std::string_view());
   run.profile = std::move(simulation.report.profile);
   run.reference_counters = expected.counters;
   return run;
@@ -77,7 +98,7 @@ CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const S
 
 AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& build, const Sources& sources,
                                             const Counters& counters, std::vector<Finding>& findings) {
-  const std::string& expected = expected_for(test_case).answer;
+  const std::string& expected = expected_for(test_case).answer.value();
   const auto differing = [&](const std::string& answer) {
     return static_cast<double>(compare_answers(task_, test_case, expected, answer).differing);
   };

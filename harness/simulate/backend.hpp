@@ -5,11 +5,15 @@
 #include <mutex>
 
 #include "simulate/simulation.hpp"
+#include "task/kit.hpp"
 
 namespace warpgrade {
 
-// Safe to use from several threads. `reference` builds the reference, and is called only if an answer is not
-// in the cache.
+// Changes whenever warpgrade or its simulator is rebuilt or replaced.
+std::string installation_identity();
+
+// Safe to use from several threads. `reference` builds the reference, and is called only if an answer is
+// neither in the cache nor in the task's kit.
 class SimulatorBackend {
  public:
   SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit,
@@ -21,23 +25,27 @@ class SimulatorBackend {
   AnswerSource trace_answer(const Case& test_case, const Build& build, const Sources& sources,
                             const Counters& counters, std::vector<Finding>& findings);
 
- private:
-  struct Expected {
-    std::mutex mutex;
-    bool known = false;
-    std::string answer;
-    Counters counters;
+  struct Expected : ExpectedResult {
     std::vector<Finding> obstacles;  // why the reference could not be run
   };
 
+  // The reference runs once on each case, however many threads and processes ask.
   const Expected& expected_for(const Case& test_case);
-  void run_reference(const Case& test_case, Expected& expected) const;
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::optional<Expected> expected;
+  };
+
+  Expected run_reference(const Case& test_case) const;
+  Expected take_from_kit(const Case& test_case) const;
 
   const Task& task_;
   const Confinement& confinement_;
   std::string cache_key_;
   std::function<const Build&()> reference_;
-  std::map<std::string, Expected> expected_;
+  std::map<std::string, Slot> expected_;
 };
 
 }  // namespace warpgrade

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "os/errors.hpp"
+#include "task/kit.hpp"
 #include "task/load.hpp"
 #include "text/strings.hpp"
 
@@ -26,8 +27,18 @@ std::optional<fs::path> find_course(const fs::path& start) {
   return std::nullopt;
 }
 
+std::vector<std::string> task_names(const fs::path& course) {
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(course / "assignments")) {
+    if (holds_spec(entry.path())) names.push_back(entry.path().filename().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
 fs::path find_task_folder(const std::string& name_or_path) {
   fs::path given = name_or_path;
+  if (const auto kit = find_kit("."); kit && kit_task_name(*kit) == name_or_path) return fs::proximate(*kit);
   const auto course = find_course(".");
   if (course && holds_spec(*course / "assignments" / given))
     return fs::proximate(*course / "assignments" / given);
@@ -41,17 +52,13 @@ fs::path find_task_folder(const std::string& name_or_path) {
                     "go to the course, or give the path of the task's folder",
                     name_or_path));
   }
-  std::vector<std::string> names;
-  for (const auto& entry : fs::directory_iterator(*course / "assignments")) {
-    if (holds_spec(entry.path())) names.push_back(entry.path().filename().string());
-  }
-  std::ranges::sort(names);
   throw InputError(fmt::format("there is no task '{}' in {}{}", name_or_path,
-                               (*course / "assignments").string(), suggest(name_or_path, names)));
+                               (*course / "assignments").string(),
+                               suggest(name_or_path, task_names(*course))));
 }
 
 std::string task_name_of(const fs::path& folder) {
-  return fs::canonical(folder).filename().string();
+  return is_kit(folder) ? kit_task_name(folder) : fs::canonical(folder).filename().string();
 }
 
 }  // namespace warpgrade

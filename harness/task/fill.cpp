@@ -9,7 +9,8 @@
 #include <fmt/format.h>
 
 #include "os/errors.hpp"
-#include "task/formula.hpp"
+#include "task/data_file.hpp"
+#include "text/digest.hpp"
 #include "text/strings.hpp"
 
 namespace warpgrade {
@@ -27,7 +28,11 @@ constexpr auto shapes = std::to_array<ShapeInfo>({
     {"nonzero", Fill::Shape::nonzero, 2},
     {"constant", Fill::Shape::constant, 1},
     {"index", Fill::Shape::index, 0},
+    {"pattern", Fill::Shape::pattern, 1},
+    {"file", Fill::Shape::file, 1},
 });
+
+constexpr const char* index_name = "i";
 
 const ShapeInfo& shape_named(std::string_view name) {
   std::vector<std::string> names;
@@ -62,9 +67,21 @@ void write_each(std::span<std::byte> bytes, Next next) {
   }
 }
 
+// Calls `take` with each index in [first, end) and the pattern's value there.
+template <typename Take>
+void follow_pattern(const Fill& fill, Scalar type, std::size_t first, std::size_t end, Take take) {
+  fill.pattern.tabulate(fill.sizes, index_name, first, end, [&](std::size_t index, double value) {
+    if (!can_hold(type, value)) {
+      throw InputError(fmt::format("'{}' gives {} for i = {}, which the buffer's type cannot hold", fill.text,
+                                   value, index));
+    }
+    take(index, value);
+  });
+}
+
 // The standard fixes the engine's output but not the distributions', so those are spelled out.
 template <typename T>
-void generate_as(const Fill& fill, std::uint64_t seed, std::span<std::byte> bytes) {
+void generate_as(const Fill& fill, Scalar type, std::uint64_t seed, std::span<std::byte> bytes) {
   std::mt19937_64 engine(seed);
   const auto fraction = [&] {
     return static_cast<double>(static_cast<std::int64_t>(engine() >> 11)) * 0x1p-53;
@@ -85,28 +102,51 @@ void generate_as(const Fill& fill, std::uint64_t seed, std::span<std::byte> byte
       });
     case Fill::Shape::constant: return write_each<T>(bytes, [&](std::size_t) { return fill.low; });
     case Fill::Shape::index: return write_each<T>(bytes, [](std::size_t index) { return index; });
+    case Fill::Shape::pattern:
+      return follow_pattern(fill, type, 0, bytes.size() / sizeof(T), [&](std::size_t index, double value) {
+        const auto typed = static_cast<T>(value);
+        std::memcpy(&bytes[index * sizeof(T)], &typed, sizeof typed);
+      });
+    case Fill::Shape::file: fill.file_values->copy(reinterpret_cast<char*>(bytes.data()), bytes.size());
   }
 }
 
 }  // namespace
 
-Fill parse_fill(std::string_view text, Scalar type) {
+std::string Fill::identity() const {
+  return file_values ? Digest("data file 1").add("values", *file_values).hex() : text;
+}
+
+Fill parse_fill(std::string_view text, Scalar type, std::vector<std::string> size_names,
+                const fs::path& folder) {
   text = trim(text);
   const std::size_t open = text.find('(');
   const ShapeInfo& info = shape_named(trim(text.substr(0, open)));
-  std::vector<double> arguments;
-  if (open != std::string_view::npos) {
-    if (!text.ends_with(')')) {
-      throw InputError(fmt::format("'{}' lacks its ')'; inside {{...}}, put quotes around a fill", text));
-    }
-    for (const std::string& argument : split(trim(text.substr(open + 1, text.size() - open - 2)), ',')) {
-      arguments.push_back(Formula(argument, {}).evaluate({}));
-    }
+  if (open != std::string_view::npos && !text.ends_with(')'))
+    throw InputError(fmt::format("'{}' lacks its ')'; inside {{...}}, put quotes around a fill", text));
+  const std::string inside(
+      open == std::string_view::npos ? "" : trim(text.substr(open + 1, text.size() - open - 2)));
+  Fill fill{.shape = info.shape, .text = std::string(text)};
+  if (fill.shape == Fill::Shape::pattern) {
+    if (inside.empty()) throw InputError("pattern takes a formula of the index i, as in pattern(mod(i, 7))");
+    if (std::ranges::count(size_names, index_name) > 0)
+      throw InputError("in a pattern 'i' is the index, so the size of that name needs another");
+    size_names.emplace_back(index_name);
+    fill.pattern = Formula(inside, size_names);
+    return fill;
   }
+  if (fill.shape == Fill::Shape::file) {
+    if (inside.empty()) throw InputError("file takes a path, as in file(values.txt)");
+    fill.file = (folder / inside).lexically_normal();
+    fill.file_values = std::make_shared<const std::string>(read_data_file(fill.file, type));
+    return fill;
+  }
+  std::vector<double> arguments;
+  for (const std::string& argument : split(inside, ','))
+    arguments.push_back(Formula(argument, {}).evaluate({}));
   if (arguments.size() != info.arguments) {
     throw InputError(fmt::format("{} takes {}", info.name, count_of(info.arguments, "number")));
   }
-  Fill fill{.shape = info.shape, .text = std::string(text)};
   if (!arguments.empty()) {
     fill.low = arguments.front();
     fill.high = arguments.back();
@@ -115,8 +155,19 @@ Fill parse_fill(std::string_view text, Scalar type) {
   return fill;
 }
 
+void check_fill(const Fill& fill, Scalar type, std::size_t count) {
+  if (fill.file_values && fill.file_values->size() != count * size_of(type)) {
+    throw InputError(fmt::format("{} holds {}, and {} are needed", fill.file.string(),
+                                 count_of(fill.file_values->size() / size_of(type), "value"), count));
+  }
+  if (fill.shape != Fill::Shape::pattern) return;
+  const std::size_t tried = std::min<std::size_t>(count, 4096);
+  for (const std::size_t first : {std::size_t{0}, count - tried})
+    follow_pattern(fill, type, first, first + tried, [](std::size_t, double) {});
+}
+
 void generate(const Fill& fill, Scalar type, std::uint64_t seed, std::span<std::byte> bytes) {
-  with_type(type, [&]<typename T>(T) { generate_as<T>(fill, seed, bytes); });
+  with_type(type, [&]<typename T>(T) { generate_as<T>(fill, type, seed, bytes); });
 }
 
 }  // namespace warpgrade

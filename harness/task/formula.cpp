@@ -18,11 +18,19 @@ bool is_name_letter(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
+// Never negative for a positive divisor, so that it can wrap an index.
+double modulo(double dividend, double divisor) {
+  const double rest = std::fmod(dividend, divisor);
+  return rest != 0 && (rest < 0) != (divisor < 0) ? rest + divisor : rest + 0.0;
+}
+
 // Sets up muParser, which shares a locale object between its instances and so takes one thread at a time.
 class Evaluator {
  public:
   explicit Evaluator(const std::string& text) {
     parser_.DefineNameChars("0123456789_.abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    // Its optimiser reorders arithmetic, so that a whole number may come out with a fraction.
+    parser_.EnableOptimizer(false);
     parser_.ClearFun();
     parser_.ClearConst();
     using Unary = double (*)(double);
@@ -34,6 +42,7 @@ class Evaluator {
     parser_.DefineFun("abs", Unary{std::fabs});
     parser_.DefineFun("min", Binary{std::fmin});
     parser_.DefineFun("max", Binary{std::fmax});
+    parser_.DefineFun("mod", Binary{modulo});
     parser_.SetExpr(text);
   }
 
@@ -51,6 +60,7 @@ void reject_misreadings(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '(') ++depth;
     if (text[at] == ')') --depth;
+    if (text[at] == '%') throw InputError("a remainder is written mod(a, b)");
     if (text[at] == ',' && depth == 0) throw InputError("a stray comma; decimals are written with a point");
     if (contains("<>!=", text.substr(at, 1)) && text.substr(at + 1).starts_with('=')) {
       ++at;
@@ -89,14 +99,30 @@ Formula::Formula(std::string text, const std::vector<std::string>& known) : text
 }
 
 double Formula::evaluate(const Variables& variables) const {
+  double result = 0;
+  tabulate(variables, "", 0, 1, [&](std::size_t /*index*/, double value) { result = value; });
+  return result;
+}
+
+void Formula::tabulate(const Variables& variables, const std::string& index_name, std::size_t first,
+                       std::size_t end, const std::function<void(std::size_t, double)>& take) const {
   try {
     Evaluator evaluator(text_);
+    double position = 0;
     for (const std::string& name : names_) {
       const auto value = variables.find(name);
-      if (value == variables.end()) throw InputError(fmt::format("'{}' has no value in '{}'", name, text_));
-      evaluator->DefineConst(name, value->second);
+      if (name == index_name) {
+        evaluator->DefineVar(name, &position);
+      } else if (value != variables.end()) {
+        evaluator->DefineConst(name, value->second);
+      } else {
+        throw InputError(fmt::format("'{}' has no value in '{}'", name, text_));
+      }
     }
-    return evaluator->Eval();
+    for (std::size_t index = first; index < end; ++index) {
+      position = static_cast<double>(index);
+      take(index, evaluator->Eval());
+    }
   } catch (const mu::Parser::exception_type& error) {
     throw InputError(fmt::format("bad formula '{}': {}", text_, error.GetMsg()));
   }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "os/errors.hpp"
+#include "task/kit.hpp"
 #include "task/load_parts.hpp"
 #include "task/secret_seed.hpp"
 #include "text/strings.hpp"
@@ -48,6 +49,43 @@ Sources read_sources(const SpecValue& list) {
   Sources sources;
   for (const SpecValue& item : list.items()) sources[item.path().filename().string()] = read_named_file(item);
   return sources;
+}
+
+std::vector<fs::path> read_paths(const SpecValue& list) {
+  std::vector<fs::path> paths;
+  for (const SpecValue& item : list.items()) {
+    read_named_file(item);
+    paths.push_back(fs::absolute(item.path()));
+  }
+  return paths;
+}
+
+void read_files(const SpecValue& spec, Task& task) {
+  if (task.kit && spec["reference"])
+    spec["reference"].complain("a kit has expected results, and no reference");
+  if (!task.kit) task.reference = read_sources(spec.required("reference"));
+  task.reference_paths = read_paths(spec["reference"]);
+  task.headers = read_sources(spec["headers"]);
+  task.starter_paths = read_paths(spec["starter"]);
+  if (const fs::path usual = task.folder / "starter.cu"; !spec["starter"] && fs::exists(usual))
+    task.starter_paths = {usual};
+  task.handout_paths = read_paths(spec["handouts"]);
+}
+
+// The files are not read here, so that grading never depends on them.
+void read_examples(const SpecValue& section, Task& task) {
+  std::vector<std::string> verdicts = kind_names();
+  verdicts.insert(verdicts.begin(), "ok");
+  for (const SpecValue& entry : section.entries()) {
+    entry.expect_keys({"expect", "line", "lost"});
+    Example example{(entry.folder() / entry.key()).lexically_normal(),
+                    kind_named(verdicts[entry.required("expect").choice(verdicts)])};
+    example.line = static_cast<int>(entry["line"].whole_number(0, 1, 1e9));
+    if (entry["lost"]) example.lost = entry["lost"].number(0, 0, 1e9);
+    if (entry["line"] && entry["expect"].text() == "ok")
+      entry["line"].complain("'line' places a finding, and 'ok' expects none");
+    task.examples.push_back(std::move(example));
+  }
 }
 
 void read_limits(const SpecValue& section, RunLimits& limits) {
@@ -151,25 +189,25 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
 
 Task load_task(const fs::path& folder) {
   const SpecValue spec = SpecValue::load(folder / "task.yaml");
-  spec.expect_keys({"title", "reference", "headers", "entry", "program", "buffers", "returns", "cases",
-                    "rubric", "on_device", "forbid", "severity", "legacy", "architecture", "gpu", "work",
-                    "seed", "limits"});
+  spec.expect_keys({"title", "reference", "headers",   "entry",  "program",  "buffers",  "returns",
+                    "cases", "rubric",    "on_device", "forbid", "severity", "legacy",   "architecture",
+                    "gpu",   "work",      "seed",      "limits", "starter",  "handouts", "examples"});
   Task task;
   task.folder = fs::canonical(folder);
   task.name = task_name_of(folder);
   task.title = spec.required("title").text();
-  task.reference = read_sources(spec.required("reference"));
-  for (const SpecValue& file : spec["reference"].items())
-    task.reference_paths.push_back(fs::absolute(file.path()));
-  task.headers = read_sources(spec["headers"]);
+  if (is_kit(folder)) task.kit = std::make_shared<const Kit>(read_kit(folder));
+  read_files(spec, task);
   const SizeTypes sizes = read_interface(spec, task);
   read_buffers(spec, sizes, task);
   read_cases(spec, sizes, task);
   read_rubric(spec, sizes, task);
   read_work(spec["work"], sizes, task);
   read_settings(spec, task);
+  read_examples(spec["examples"], task);
   spec.throw_problems();
-  task.secret_seed = read_secret_seed(task.folder);
+  // A kit's results hold for the seed that it was made with, whatever course it now lies in.
+  task.secret_seed = task.kit ? task.kit->secret_seed : read_secret_seed(task.folder);
   return task;
 }
 

@@ -52,6 +52,7 @@ RuleTest read_rule(const SpecValue& entry, const SizeTypes& sizes, const Task& t
   }
   if (rule.conditions.empty()) entry["require"].complain("'require' holds no condition");
   rule.kind = entry["kind"].choice({"rule", "slow"}) == 0 ? Kind::rule : Kind::slow;
+  rule.tight = entry["tight"].flag();
   return rule;
 }
 
@@ -88,7 +89,10 @@ void read_test(const SpecValue& entry, const SizeTypes& sizes, const Task& task,
   if (entry["time_vs_reference"]) criterion.test = read_speed(entry, task);
   if (entry["manual"]) criterion.test = ManualTest{};
   if (!entry["manual"].flag(true)) entry["manual"].complain("'manual' is either true or left out");
-  if (entry["kind"] && !entry["require"]) entry["kind"].complain("'kind' goes with 'require' only");
+  for (const char* key : {"kind", "tight"}) {
+    if (entry[key] && !entry["require"])
+      entry[key].complain(fmt::format("'{}' goes with 'require' only", key));
+  }
   if (entry["case"] && (entry["correct"] || entry["clean"] || entry["manual"])) {
     entry["case"].complain("'case' goes with 'require' or 'time_vs_reference' only");
   }
@@ -123,7 +127,7 @@ void read_rubric(const SpecValue& spec, const SizeTypes& sizes, Task& task) {
   const SpecValue section = spec.required("rubric");
   for (const SpecValue& entry : section.entries()) {
     entry.expect_keys({"points", "title", "needs", "bonus", "hint", "correct", "clean", "case", "require",
-                       "kind", "time_vs_reference", "manual"});
+                       "kind", "tight", "time_vs_reference", "manual"});
     Criterion criterion{.id = entry.key(), .title = entry["title"].text()};
     criterion.points = entry.required("points").number(0, 0, 1e6);
     criterion.bonus = entry["bonus"].flag();

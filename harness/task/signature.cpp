@@ -1,6 +1,7 @@
 #include "task/signature.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -16,16 +17,33 @@ struct Declarator {
   std::size_t stars = 0;
 
   std::string spelling() const { return fmt::format("{}", fmt::join(words, " ")); }
+
+  // C++ has many ways to write one integer type: "long unsigned int" is "unsigned long".
+  std::optional<Scalar> type() const {
+    if (spelling() == "bool") return Scalar::u8;
+    if (spelling() == "ptrdiff_t" || spelling() == "std::ptrdiff_t") return Scalar::i64;
+    Declarator plain = *this;
+    std::ranges::stable_partition(plain.words, [](const std::string& word) { return word == "unsigned"; });
+    if (std::erase(plain.words, "signed") + std::erase(plain.words, "int") > 0 && plain.words.empty())
+      return Scalar::i32;
+    return scalar_named(plain.spelling());
+  }
 };
 
 Declarator read_declarator(std::string_view text) {
+  constexpr std::array<std::string_view, 5> qualifiers = {"const", "volatile", "__restrict__", "__restrict",
+                                                          "restrict"};
   Declarator declarator;
+  if (trim(text).ends_with("[]")) {
+    text = text.substr(0, text.rfind('['));
+    ++declarator.stars;
+  }
   for (const std::string& part :
        split(replace_all(replace_all(std::string(text), "*", " * "), "\n", " "), ' ')) {
     const std::string_view word = trim(part);
     if (word == "*") {
       ++declarator.stars;
-    } else if (!word.empty() && word != "const" && word != "__restrict__" && word != "restrict") {
+    } else if (!word.empty() && std::ranges::count(qualifiers, word) == 0) {
       declarator.words.emplace_back(word);
     }
   }
@@ -42,7 +60,7 @@ std::string take_name(Declarator& declarator, std::string_view text) {
 }
 
 Scalar type_of(const Declarator& declarator) {
-  const auto type = scalar_named(declarator.spelling());
+  const auto type = declarator.type();
   if (!type) {
     throw InputError(
         fmt::format("unknown type '{}'{}", declarator.spelling(),
@@ -88,11 +106,11 @@ Signature parse_signature(std::string_view text) {
 bool is_callable_as(const Signature& entry, std::string_view demangled) {
   if (demangled == entry.name) return true;  // extern "C" leaves no types to compare
   if (!demangled.starts_with(entry.name + "(") || !demangled.ends_with(')')) return false;
-  return std::ranges::equal(
-      entry.parameters, parameter_texts(demangled), [](const Parameter& wanted, const std::string& text) {
-        const Declarator found = read_declarator(text);
-        return found.stars == (wanted.pointer ? 1 : 0) && scalar_named(found.spelling()) == wanted.type;
-      });
+  return std::ranges::equal(entry.parameters, parameter_texts(demangled),
+                            [](const Parameter& wanted, const std::string& text) {
+                              const Declarator found = read_declarator(text);
+                              return found.stars == (wanted.pointer ? 1 : 0) && found.type() == wanted.type;
+                            });
 }
 
 }  // namespace warpgrade

@@ -189,7 +189,11 @@ std::size_t SpecValue::choice(const std::vector<std::string>& choices) const {
 }
 
 fs::path SpecValue::path() const {
-  return (document_->file.parent_path() / text()).lexically_normal();
+  return (folder() / text()).lexically_normal();
+}
+
+fs::path SpecValue::folder() const {
+  return document_->file.parent_path();
 }
 
 void SpecValue::complain(const std::string& problem) const {

@@ -45,6 +45,7 @@ class SpecValue {
   std::size_t choice(const std::vector<std::string>& choices) const;
   // The path that the text names, relative to the spec's folder.
   fs::path path() const;
+  fs::path folder() const;
 
   // If the value is there, runs `action` on its text and notes any InputError that it throws.
   void convert(const std::function<void(const std::string&)>& action) const;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "os/errors.hpp"
+#include "task/kit.hpp"
 #include "text/digest.hpp"
 
 namespace warpgrade {
@@ -22,7 +23,9 @@ void add_case(Digest& digest, const Case& test_case) {
   digest.add("case", fmt::format("{} {} {} {}", test_case.name, test_case.timed, test_case.fallback,
                                  test_case.calls));
   for (const auto& [name, value] : test_case.sizes) digest.add(name, fmt::to_string(value));
-  for (const auto& [name, fill] : test_case.fills) digest.add(name, fill.text);
+  for (const auto& [name, fill] : test_case.fills) digest.add(name, fill.identity());
+  if (test_case.withheld) digest.add("withheld", "");
+  if (test_case.hidden) digest.add("hidden", "");
   if (test_case.tolerance) digest.add("tolerance", test_case.tolerance->text());
   for (const std::string& argument : test_case.input.arguments) digest.add("argument", argument);
   digest.add("stdin", test_case.input.standard_input);
@@ -56,12 +59,13 @@ const Fill* fill_of(const Buffer& buffer, const Case& test_case) {
 std::string evidence_hash(const Task& task) {
   Digest digest("task evidence 1");
   add_sources(digest, "reference", task.reference);
+  if (task.kit) add_sources(digest, "kit", encode_kit(*task.kit));
   add_sources(digest, "header", task.headers);
   digest.add("entry", task.entry ? task.entry->text : "");
   for (const Buffer& buffer : task.buffers) {
     digest.add("buffer", fmt::format("{} {} {} {}", buffer.name, static_cast<int>(buffer.type),
                                      static_cast<int>(buffer.memory), buffer.output));
-    digest.add("size", buffer.size.text()).add("fill", buffer.fill ? buffer.fill->text : "");
+    digest.add("size", buffer.size.text()).add("fill", buffer.fill ? buffer.fill->identity() : "");
     digest.add("tolerance", tolerance_text(buffer.tolerance));
   }
   digest.add("result", tolerance_text(task.result_tolerance)).add("text", fmt::to_string(task.compares_text));

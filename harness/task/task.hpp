@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -70,6 +71,7 @@ struct RuleTest {
   std::vector<std::string> cases;
   std::vector<Formula> conditions;
   Kind kind = Kind::rule;
+  bool tight = false;  // the reference is meant to lie close to a threshold
 };
 
 // All points up to `full` times the reference's time, falling evenly to none at `zero` times.
@@ -98,12 +100,26 @@ struct Work {
   bool in_bytes = false;  // else in floating-point operations
 };
 
+// A submission that `verify` holds to a verdict.
+struct Example {
+  fs::path path;
+  std::optional<Kind> finding;  // without one it must lose no points and get no finding
+  int line = 0;                 // of the finding; 0 for any
+  std::optional<double> lost;   // points
+};
+
+struct Kit;
+
 struct Task {
   std::string name;
   fs::path folder;
   std::string title;
   std::vector<fs::path> reference_paths;
   Sources reference;
+  std::shared_ptr<const Kit> kit;  // a students' kit has this, and no reference
+  std::vector<fs::path> starter_paths;
+  std::vector<fs::path> handout_paths;  // other files that go into a kit
+  std::vector<Example> examples;
   Sources headers;                 // that every submission may include
   std::optional<Signature> entry;  // without one, the student writes a whole program
   std::vector<Buffer> buffers;
@@ -119,8 +135,8 @@ struct Task {
   std::string gpu;  // part of the name of the model that times are for; empty if any will do
   std::optional<Work> work;
   std::string seed = "1";
-  std::string
-      secret_seed;  // the course's, which hidden and timed cases use as well; empty if it has none yet
+  // The course's, which hidden and timed cases use as well; empty if it has none yet.
+  std::string secret_seed;
   RunLimits limits;
 };
 

@@ -1,41 +1,154 @@
-// warpgrade check: judges one submission and stores nothing.
+// warpgrade check: judges one submission and stores no grade.
+#include <unistd.h>
+
+#include <algorithm>
+#include <future>
+#include <thread>
+#include <utility>
+
 #include <fmt/format.h>
 
+#include "authoring/kit_submission.hpp"
 #include "cli/context.hpp"
+#include "cli/student/check_cache.hpp"
 #include "grading/grade.hpp"
 #include "grading/result_json.hpp"
+#include "intake/entries.hpp"
 #include "intake/named_files.hpp"
 #include "os/errors.hpp"
 #include "report/results.hpp"
 #include "task/load.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
 
 namespace warpgrade::cli {
-
 namespace {
 
 struct CheckOptions : Options {
   std::vector<fs::path> files;
+  bool watch = false;
+  bool fresh = false;
 };
 
-Exit check(const CheckOptions& options) {
-  if (options.files.empty())
-    throw InputError("check needs a task and a submission, as in: warpgrade check matmul mm.cu");
-  const Task task = load_task(find_task_folder(options.task));
-  const Sources sources = read_named_files(options.files, IncludeReach::own_folder).sources;
-  const Machine machine = machine_for(task, isolation_with_notice(options), options);
+struct CheckInput {
+  Task task;
+  Sources sources;
+};
+
+// In a kit the task may be left out, so that the first word is a file.
+CheckOptions with_task_of_kit(CheckOptions options) {
+  const std::optional<fs::path> kit = find_kit(".");
+  const bool starts_with_file = is_source_name(options.task) && !fs::is_directory(options.task);
+  if (!options.task.empty() && !starts_with_file) return options;
+  if (!kit)
+    throw InputError(
+        "outside a kit, check needs a task and a submission, as in: warpgrade check matmul mm.cu");
+  if (starts_with_file) options.files.insert(options.files.begin(), options.task);
+  options.task = kit->string();
+  return options;
+}
+
+CheckInput read_input(const CheckOptions& options) {
+  CheckInput input{load_task(find_task_folder(options.task))};
+  if (options.files.empty() && !input.task.kit)
+    throw InputError(
+        fmt::format("check needs a submission too, as in: warpgrade check {} mine.cu", options.task));
+  input.sources = options.files.empty() ? work_in_kit(input.task)
+                                        : read_named_files(options.files, IncludeReach::own_folder).sources;
+  return input;
+}
+
+std::string file_names(const Sources& sources) {
+  std::vector<std::string> names;
+  for (const auto& source : sources) names.push_back(printable_line(source.first));
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+void compare_with_course(const Task& task, const Toolkit& toolkit) {
+  const Kit& kit = *task.kit;
+  if (kit.grader != WARPGRADE_VERSION)
+    notice(fmt::format("the course has warpgrade {} and this is " WARPGRADE_VERSION ", so results may differ",
+                       kit.grader));
+  if (kit.toolkit != toolkit.version)
+    notice(fmt::format("the course has CUDA {} and this is {}, so results may differ", kit.toolkit,
+                       toolkit.version));
+  if (!kit.is_unchanged("task.yaml", read_file(task.folder / "task.yaml")))
+    notice("task.yaml has been changed, and staff grade with the original");
+}
+
+std::string advice_in_kit(const Result& result, const Sources& sources) {
+  std::vector<std::string> open;
+  for (const CriterionResult& criterion : result.criteria) {
+    if (criterion.status == Verdict::pending)
+      open.push_back(fmt::format("{} for {}", short_number(criterion.pending), printable_line(criterion.id)));
+  }
+  return fmt::format(
+      "{}Upload: {}\n",
+      open.empty() ? "" : fmt::format("Points that a kit cannot assess: {}.\n", fmt::join(open, ", ")),
+      file_names(sources));
+}
+
+Evidence gather_evidence(const CheckInput& input, const Machine& machine, const CheckOptions& options) {
+  const Task& task = input.task;
   Assessor assessor(task, machine, backend_of(options));
   if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
-  if (sources.size() > options.files.size() && !options.json) {
-    std::vector<std::string> names;
-    for (const auto& source : sources) names.push_back(source.first);
-    notice(fmt::format("the submission is {}", fmt::join(names, ", ")));
-  }
+  const CheckCache cache(task, input.sources, machine.toolkit, backend_of(options));
+  std::optional<Evidence> earlier = options.fresh ? std::nullopt : cache.load();
+  // The reference compiles beside the submission. If it fails, it does so again where it is needed.
+  std::future<void> reference;
+  const auto first = std::ranges::find_if(task.cases, [](const Case& c) { return !c.timed && !c.fallback; });
+  if (!earlier && !task.kit && job_count(options) > 1 && backend_of(options) != BackendChoice::gpu &&
+      first != task.cases.end())
+    reference = std::async(std::launch::async, [&] { assessor.expected_for(*first); });
+  Evidence evidence = assessor.assess(input.sources, std::move(earlier), job_count(options));
+  cache.store(evidence);
+  return evidence;
+}
 
-  const Result result = warpgrade::grade(task, assessor.assess(sources, std::nullopt, job_count(options)));
-  deliver(options, options.json ? encode_result(result, 2) + "\n"
-                                : render_result(result, sources, output_palette(options)));
+Exit check_once(const CheckInput& input, const CheckOptions& options) {
+  const auto& [task, sources] = input;
+  const Machine machine = machine_for(task, isolation_with_notice(options), options);
+  if (task.kit) compare_with_course(task, machine.toolkit);
+  if (sources.size() > options.files.size() && !options.json && !task.kit)
+    notice("the submission is " + file_names(sources));
+
+  const Result result = warpgrade::grade(task, gather_evidence(input, machine, options));
+  deliver(options, options.json ? encode_result(result, options.watch ? -1 : 2) + "\n"
+                                : render_result(result, sources, output_palette(options)) +
+                                      (task.kit ? advice_in_kit(result, sources) : ""));
   if (result.status == Status::review) return Exit::could_not_judge;
   return result.has_lost_points() ? Exit::found_fault : Exit::done;
+}
+
+// Reads the files again and again, as no notice of a change comes from a Windows drive or a container's
+// mount.
+[[noreturn]] void watch(CheckInput input, const CheckOptions& options) {
+  const auto state_of = [](const CheckInput& read) {
+    return std::tuple(read.sources, evidence_hash(read.task), read_file(read.task.folder / "task.yaml"));
+  };
+  std::optional<decltype(state_of(input))> checked;
+  std::string last_error;
+  for (;; std::this_thread::sleep_for(std::chrono::milliseconds(300))) {
+    try {
+      input = read_input(options);
+      const auto state = state_of(input);
+      if (std::exchange(checked, state) == state) continue;
+      last_error.clear();
+      if (isatty(STDOUT_FILENO) != 0 && environment_value("TERM") != "dumb") deliver({}, "\x1b[H\x1b[2J");
+      check_once(input, options);
+      notice("watching " + file_names(input.sources) + "; Ctrl-C ends it");
+    } catch (const std::runtime_error& error) {
+      // An editor may be halfway through saving.
+      if (std::exchange(last_error, error.what()) != error.what()) notice(last_error);
+    }
+  }
+}
+
+Exit check(const CheckOptions& given) {
+  const CheckOptions options = with_task_of_kit(given);
+  CheckInput input = read_input(options);
+  if (options.watch) watch(std::move(input), options);
+  return check_once(input, options);
 }
 
 }  // namespace
@@ -43,10 +156,12 @@ Exit check(const CheckOptions& options) {
 Subcommand check_command() {
   const auto options = std::make_shared<CheckOptions>();
   return {"check",
-          "Judge one submission; nothing is stored",
+          "Judge one submission; in a kit it needs no arguments",
           "check matmul mm.cu",
-          {task_argument(*options),
+          {task_argument(*options, false),
            {"files", &options->files, "The submission's files, or its folder"},
+           {"--watch", &options->watch, "Check again whenever a file is saved"},
+           {"--fresh", &options->fresh, "Run it again, even if it has not changed"},
            json_flag(*options),
            backend_flag(*options),
            jobs_flag(*options),

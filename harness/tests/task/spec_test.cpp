@@ -1,3 +1,4 @@
+#include "task/data_file.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -22,7 +23,8 @@ TEST_CASE("spec: every problem is reported at once with its line and the nearest
   CHECK_SAYS(problems, "task.yaml:5: size: the formula 'm' uses the unknown name 'm'; did you mean 'n'?");
   CHECK_SAYS(problems, "task.yaml:6: unknown key 'tolerence' in out; did you mean 'tolerance'?");
   CHECK_SAYS(problems,
-             "task.yaml:15: needs: 'evne' is no case and no earlier criterion; did you mean 'even'?");
+             "task.yaml:15: needs: 'evne' is no case and no earlier criterion that the grader marks; did you "
+             "mean 'even'?");
   CHECK_SAYS(problems, "did you mean 'global_load_bytes'?");
 }
 
@@ -42,6 +44,11 @@ TEST_CASE("spec: each kind of mistake is named") {
       {"output: true", "output: maybe", "not true or false"},
       {", output: true", "", "nothing is judged"},
       {"float factor", "flaot factor", "did you mean 'float'"},
+      {"nonzero(-9, 9)", "pattern(i % 7)", "written mod(a, b)"},
+      {"nonzero(-9, 9)", "pattern(1 / (n - 1 - i))", "for i = 1023"},
+      {"nonzero(-9, 9)", "file(absent.txt)", "absent.txt"},
+      {"on_device:", "examples: {a.cu: {expect: shared-raec}}\non_device:", "did you mean 'shared-race'"},
+      {"n: 100,", "n: 100, withheld: true,", "unknown key 'withheld'"},
       {"clean: all", "clean: large", "is timed"},
       {"full: 4", "full: 9", "'zero' must be greater"},
       {"correct: all", "hint: x", "needs exactly one of"},
@@ -79,6 +86,28 @@ TEST_CASE("fill: a seed gives the same values everywhere and nonzero skips only 
            std::as_writable_bytes(std::span(&first, 1)));
   // The first output of the 64-bit Mersenne Twister for its default seed.
   CHECK(first == static_cast<double>(14514284786278117030ULL >> 11) * 0x1p-53);
+}
+
+TEST_CASE("data file: numbers are read as people write them and doubt is an error") {
+  const TempFolder folder;
+  const auto read = [&](const std::string& name, const std::string& content) {
+    write_file(folder.path() / name, content);
+    return read_data_file(folder.path() / name, Scalar::u8);
+  };
+  for (const char* text : {"1 2\n3 4",
+                           "\xEF\xBB\xBF"
+                           "1,2\r\n3,4\r\n",
+                           "# a note\n\"1\";+2.0\n\n3e0\t4"})
+    CHECK(read("values.txt", text) == "\1\2\3\4");
+  CHECK(read("values.bin", "1 2") == "1 2");
+  CHECK_SAYS(error_of([&] { read("values.txt", "1\n256"); }),
+             "values.txt:2: the buffer's type cannot hold 256");
+  CHECK_SAYS(error_of([&] { read("values.csv", "1,5;2,5"); }), "decimals are written with a point");
+  CHECK_SAYS(error_of([&] { read("values.csv", "x,y"); }), "'x' is not a number");
+  CHECK_SAYS(error_of([&] {
+               check_fill(parse_fill("file(values.bin)", Scalar::u8, {}, folder.path()), Scalar::u8, 4);
+             }),
+             "holds 3 values, and 4 are needed");
 }
 
 TEST_CASE("signature: const and restrict do not matter but types do") {

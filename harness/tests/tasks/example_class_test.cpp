@@ -1,4 +1,4 @@
-// The bundled tasks against the example class, whose labels say what each submission must get.
+// The bundled tasks against the example class, whose specs say what each submission must get.
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -12,9 +12,9 @@ struct Label {
 
 std::vector<Label> labels_of(const std::string& task) {
   std::vector<Label> labels;
-  for (const std::string& row : split(read_file(repository("submissions/labels.tsv")), '\n')) {
-    const Words cells = split(row, '\t');
-    if (cells[0] == task) labels.push_back({cells[1], cells[2], cells[3] == "-" ? 0 : std::stoi(cells[3])});
+  for (const Example& example : load_task(repository("assignments") / task).examples) {
+    labels.push_back(
+        {example.path.stem(), std::string(example.finding ? name_of(*example.finding) : "ok"), example.line});
   }
   return labels;
 }
@@ -59,6 +59,10 @@ void check_task(const std::string& task) {
   const Result starter = check_source(task, read_file(repository("assignments") / task / "starter.cu"));
   CHECK(starter.score + starter.pending == 0);
   CHECK(kinds_in(starter.findings) == std::set<std::string>{"error wrong-answer"});
+
+  const ProcessResult verified = run_warpgrade({"verify", task, "--backend", "sim"});
+  CHECK_MESSAGE(verified.code == 0, verified.standard_error);
+  CHECK_SAYS(verified.standard_output, task + " is verified\n");
 }
 
 TEST_CASE("example class: matmul") {

@@ -60,10 +60,8 @@ void check_mutants_of(const std::string& task, const std::string& file) {
 
 void check_mutants(const std::string& task) {
   check_mutants_of(task, "reference/" + task + ".cu");
-  for (const std::string& row : split(read_file(repository("submissions/labels.tsv")), '\n')) {
-    const Words cells = split(row, '\t');
-    if (cells[0] == task && cells[2] == "ok")
-      check_mutants_of(task, fmt::format("submissions/{}/{}.cu", task, cells[1]));
+  for (const Example& example : load_task(repository("assignments") / task).examples) {
+    if (!example.finding) check_mutants_of(task, example.path.lexically_relative(repository()));
   }
 }
 

@@ -1,0 +1,141 @@
+#include "authoring/advice.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "grading/criteria.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+constexpr double least_margin = 0.1;
+constexpr double least_time_ratio = 1.25;
+constexpr double naive_factor = 10;
+// Only solutions with the intended structure need to pass a fallback case.
+constexpr double honest_factor = 2;
+
+// Where one of the letters first stands outside parentheses.
+std::size_t find_outermost(std::string_view text, std::string_view letters) {
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (depth == 0 && contains(letters, text.substr(at, 1))) return at;
+    if (text[at] == '(') ++depth;
+    if (text[at] == ')') --depth;
+  }
+  return std::string_view::npos;
+}
+
+// The share by which a true condition's closest inequality holds: 1 if it has none, and -1 if it is false.
+double margin_of(std::string_view text, const Formula& whole, const Variables& variables) {
+  const auto value = [&](std::string_view part) {
+    return Formula(std::string(part), whole.names()).evaluate(variables);
+  };
+  const auto margin = [&](std::string_view part) { return margin_of(part, whole, variables); };
+  text = trim(text);
+  if (value(text) == 0) return -1;
+  if (find_outermost(text, "?") != std::string_view::npos) return 1;
+  if (const std::size_t at = find_outermost(text, "|"); at != std::string_view::npos)
+    return std::max(margin(text.substr(0, at)), margin(text.substr(at + 2)));
+  if (const std::size_t at = find_outermost(text, "&"); at != std::string_view::npos)
+    return std::min(margin(text.substr(0, at)), margin(text.substr(at + 2)));
+  if (const std::size_t at = find_outermost(text, "<>"); at != std::string_view::npos) {
+    const double left = value(text.substr(0, at));
+    const double right = value(text.substr(at + (text[at + 1] == '=' ? 2 : 1)));
+    const double larger = std::max(std::abs(left), std::abs(right));
+    // "None at all" and "at least one" are exact by intent.
+    return larger <= 1 && left == right ? 1 : std::abs(left - right) / larger;
+  }
+  const bool is_wrapped = text.starts_with('(') && find_outermost(text.substr(1), ")") == text.size() - 2;
+  return is_wrapped ? margin(text.substr(1, text.size() - 2)) : 1;
+}
+
+void advise_on_rule(const Task& task, const Criterion& criterion, const RuleTest& rule,
+                    const Evidence& reference, Warnings& warnings) {
+  for (const Formula& condition : rule.conditions) {
+    double widest = -1;
+    std::string where;
+    for (const std::string& name : rule.cases) {
+      const auto run = reference.simulated.find(name);
+      if (run == reference.simulated.end()) continue;
+      const double margin =
+          margin_of(condition.text(), condition, rule_variables(*find_case(task, name), run->second));
+      if (margin > widest) where = name;
+      widest = std::max(widest, margin);
+    }
+    if (widest < 0 || widest >= least_margin) continue;
+    warnings.push_back(
+        fmt::format("{}: on case '{}' the reference meets '{}' with only {:.0f}% to spare, so another honest "
+                    "solution may "
+                    "miss it; loosen it, or say 'tight: true'",
+                    criterion.id, where, condition.text(), 100 * widest));
+  }
+}
+
+}  // namespace
+
+Warnings advise_on_spec(const Task& task) {
+  Warnings warnings;
+  if (task.starter_paths.empty()) warnings.emplace_back("there is no starter.cu beside the spec");
+  if (!fs::exists(task.folder / "README.md"))
+    warnings.emplace_back("there is no statement: a kit takes it from README.md beside the spec");
+  const Case* judged = find_case(task, task.device_case);
+  const auto is_random = [&](const Buffer& buffer) {
+    const Fill* fill = fill_of(buffer, *judged);
+    return fill != nullptr && fill->is_random();
+  };
+  if (judged == nullptr) {
+    warnings.emplace_back("without 'on_device', a result that the CPU computes earns points");
+  } else if (task.entry && !task.buffers.empty() && std::ranges::none_of(task.buffers, is_random)) {
+    warnings.push_back(fmt::format(
+        "on_device: case '{}' has no random input, so a CPU result that a kernel only copies goes unnoticed",
+        judged->name));
+  }
+  for (const Criterion& criterion : task.rubric) {
+    const auto* speed = std::get_if<SpeedTest>(&criterion.test);
+    if (speed == nullptr || criterion.bonus || speed->full >= least_time_ratio) continue;
+    warnings.push_back(fmt::format(
+        "{}: full points need {} times the reference's time, and times vary by up to a fifth; allow at least "
+        "{}, or make it a bonus",
+        criterion.id, speed->full, least_time_ratio));
+  }
+  return warnings;
+}
+
+Warnings advise_on_thresholds(const Task& task, const Evidence& reference) {
+  Warnings warnings;
+  for (const Criterion& criterion : task.rubric) {
+    const auto* rule = std::get_if<RuleTest>(&criterion.test);
+    if (rule != nullptr && !rule->tight && !criterion.bonus)
+      advise_on_rule(task, criterion, *rule, reference, warnings);
+  }
+  return warnings;
+}
+
+Warnings advise_on_budget(const Task& task, const Case& test_case, const Counters& reference) {
+  const double used = reference[Counter::instructions] * test_case.calls;
+  const double factor = test_case.fallback ? honest_factor : naive_factor;
+  if (factor * used <= static_cast<double>(task.limits.instructions)) return {};
+  return {fmt::format(
+      "on case '{}' the reference takes {:.3g} of the {:.3g} instructions allowed, and a naive correct "
+      "solution may take {} times as many; shrink the case or raise limits.instructions",
+      test_case.name, used, static_cast<double>(task.limits.instructions), factor)};
+}
+
+Warnings advise_on_example(const Task& task, const std::string& name, const Evidence& evidence) {
+  const auto allowed = static_cast<double>(task.limits.instructions);
+  for (const auto& [case_name, run] : evidence.simulated) {
+    const Case& test_case = *find_case(task, case_name);
+    const double used = run.profile.totals[Counter::instructions] * test_case.calls;
+    if (run.outcome != Outcome::right || test_case.fallback || honest_factor * used <= allowed) continue;
+    return {fmt::format(
+        "{} is right on case '{}' but takes {:.3g} of the {:.3g} instructions allowed, so a slower correct "
+        "solution would be stopped; shrink the case or raise limits.instructions",
+        name, case_name, used, allowed)};
+  }
+  return {};
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,118 @@
+#include "authoring/make_kit.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "authoring/templates.hpp"
+#include "cases/layout.hpp"
+#include "os/errors.hpp"
+#include "os/locations.hpp"
+#include "os/parallel.hpp"
+#include "task/load.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+bool compares_with_reference(const Task& task, const Case& test_case) {
+  return std::ranges::any_of(task.rubric, [&](const Criterion& criterion) {
+    const auto* rule = std::get_if<RuleTest>(&criterion.test);
+    return rule != nullptr && std::ranges::count(rule->cases, test_case.name) > 0 &&
+           std::ranges::any_of(rule->conditions, [](const Formula& formula) {
+             return contains(formula.text(), reference_prefix);
+           });
+  });
+}
+
+ExpectedResult result_for_kit(const KitMaker& maker, const Case& test_case) {
+  constexpr std::size_t largest_fallback_answer = 1 << 20;
+  const Task& task = maker.task;
+  const bool keeps_answer = !test_case.fallback || !task.entry ||
+                            lay_out(task, test_case, "").answer_bytes() <= largest_fallback_answer;
+  const bool keeps_counters = compares_with_reference(task, test_case);
+  if (!keeps_answer && !keeps_counters) return {};
+  const SimulatorBackend::Expected& expected = maker.assessor.expected_for(test_case);
+  if (!expected.obstacles.empty()) {
+    throw InputError(fmt::format("a kit is judged on the simulator, which cannot run case '{}'{}",
+                                 test_case.name, list_findings(expected.obstacles)));
+  }
+  // The counters would describe the reference's design.
+  return {keeps_answer ? expected.answer : std::nullopt, keeps_counters ? expected.counters : Counters{}};
+}
+
+std::string without_spaces(std::string_view bytes) {
+  std::string text = decode_text_file(bytes);
+  std::erase_if(text, [](char letter) { return std::isspace(static_cast<unsigned char>(letter)) != 0; });
+  return text;
+}
+
+// Students may be given some of the reference's files, but not all.
+void refuse_solution(const Task& task, const Sources& files) {
+  std::string holder;
+  for (const auto& [name, content] : task.reference) {
+    const std::string solution = without_spaces(content);
+    const auto found = std::ranges::find_if(
+        files, [&](const auto& file) { return contains(without_spaces(file.second), solution); });
+    if (found == files.end()) return;
+    holder = found->first;
+  }
+  throw InputError(fmt::format("{} holds the reference, so students must not get it", holder));
+}
+
+}  // namespace
+
+Sources make_kit(const KitMaker& maker, const KitSpecPlan& plan, Sources files) {
+  const Task& task = maker.task;
+  if (task.kit) throw InputError("this is a kit already; name the task that it was made from");
+  for (const auto& [name, content] : kit_spec_files(task, plan)) add_kit_file(name, content, files);
+  Kit kit{task.name, WARPGRADE_VERSION, maker.toolkit.version};
+  for (const auto& [name, content] : files) kit.files[name] = text_digest(content);
+  std::vector<const Case*> cases;
+  for (const Case& test_case : task.cases) {
+    if (plan.withheld.contains(test_case.name)) continue;
+    cases.push_back(&test_case);
+    kit.expected[test_case.name];
+    if (test_case.hidden) kit.secret_seed = task.secret_seed;
+  }
+  if (cases.empty()) throw InputError("every case is hidden or timed, so a kit would have nothing to run");
+  run_in_parallel(cases.size(), maker.threads, [&](std::size_t index) {
+    kit.expected.at(cases[index]->name) = result_for_kit(maker, *cases[index]);
+  });
+  files.merge(encode_kit(kit));
+  return files;
+}
+
+Sources make_student_kit(const KitMaker& maker, bool with_program) {
+  const Task& task = maker.task;
+  KitSpecPlan plan;
+  for (const Case& test_case : task.cases) {
+    if (test_case.hidden || test_case.timed) plan.withheld.insert(test_case.name);
+  }
+  const std::map<std::string, std::string> values = {{"cuda", maker.toolkit.release()},
+                                                     {"version", WARPGRADE_VERSION}};
+  Sources files = {{"HOWTO.md", from_template("HOWTO.md", values)},
+                   {"colab.ipynb", from_template("colab.ipynb", values)}};
+  if (const auto statement = read_file_if_present(task.folder / "README.md")) files["README.md"] = *statement;
+  if (with_program) files[program_archive_name] = program_archive();
+  files = make_kit(maker, plan, std::move(files));
+  refuse_solution(task, files);
+  return files;
+}
+
+std::string program_archive() {
+  const TempFolder scratch;
+  const fs::path archive = scratch.path() / program_archive_name;
+  Command command{.arguments = {helper_program("bundle"), archive},
+                  .environment = {"PATH=" + environment_value("PATH")},
+                  .scratch = scratch.path(),
+                  .starts_processes = true,
+                  .limits = {.wall_seconds = 600, .cpu_seconds = 600, .disk_bytes = 4ULL << 30}};
+  const ProcessResult process = run_sandboxed({Isolation::none}, std::move(command));
+  if (!process.succeeded())
+    throw GraderFault(fmt::format("cannot pack warpgrade itself: {}", trim(process.standard_error)));
+  return read_file(archive);
+}
+
+}  // namespace warpgrade

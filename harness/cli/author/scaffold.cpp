@@ -1,0 +1,76 @@
+// warpgrade init and new: a course, and a task in it.
+#include "authoring/scaffold.hpp"
+
+#include <fmt/format.h>
+
+#include "cli/author/commands.hpp"
+#include "cli/context.hpp"
+#include "os/errors.hpp"
+#include "task/load.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade::cli {
+namespace {
+
+struct InitOptions : Options {
+  fs::path folder = ".";
+  bool bundled = false;
+};
+
+Exit init_course(const InitOptions& options) {
+  const Scaffold scaffold = make_course(options.folder, options.bundled);
+  const std::string folder = printable_line(fs::canonical(options.folder).string());
+  std::string text =
+      fmt::format("The course is in {}: {} written", folder, count_of(scaffold.written.size(), "file"));
+  if (!scaffold.kept.empty()) text += fmt::format(", {} there already and kept", scaffold.kept.size());
+  text += ".\n";
+  if (options.bundled)
+    text += fmt::format("Its tasks are {}.\n", fmt::join(task_names(options.folder), ", "));
+  deliver(options, text +
+                       "Keep the folder from students: it holds the solutions and secret-seed.\n"
+                       "Next, in that folder: warpgrade new NAME\n");
+  if (options.bundled)
+    notice(
+        "the solutions and hidden cases of the bundled tasks are public; change a task before you mark it");
+  return Exit::done;
+}
+
+struct NewOptions : Options {
+  bool whole_program = false;
+};
+
+Exit new_task(const NewOptions& options) {
+  const std::optional<fs::path> course = find_course(".");
+  if (!course) throw InputError("this folder is in no course; go to one, or make one with 'warpgrade init'");
+  std::string text;
+  for (const fs::path& path : make_task(fs::proximate(*course), options.task, options.whole_program).written)
+    text += fmt::format("wrote {}\n", printable_line(fs::proximate(*course / path).string()));
+  deliver(options, text + fmt::format("The task works as it is. Edit it, then run: warpgrade verify {}\n",
+                                      options.task));
+  return Exit::done;
+}
+
+}  // namespace
+
+Subcommand init_command() {
+  const auto options = std::make_shared<InitOptions>();
+  return {"init",
+          "Make a course",
+          "init gpu-course --bundled",
+          {{"folder", &options->folder, "Where (default: the current folder)"},
+           {"--bundled", &options->bundled, "Add the bundled tasks, whose solutions are public"}},
+          [options] { return init_course(*options); }};
+}
+
+Subcommand new_command() {
+  const auto options = std::make_shared<NewOptions>();
+  return {"new",
+          "Make a working task to edit",
+          "new transpose",
+          {{.names = "name", .target = &options->task, .help = "The task's name", .required = true},
+           {"--program", &options->whole_program, "Students write a whole program, not a function"}},
+          [options] { return new_task(*options); }};
+}
+
+}  // namespace warpgrade::cli

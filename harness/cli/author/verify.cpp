@@ -1,0 +1,97 @@
+// warpgrade verify: proves one task, or all of the course's.
+#include "authoring/verify.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cli/author/commands.hpp"
+#include "cli/context.hpp"
+#include "evidence/json.hpp"
+#include "os/errors.hpp"
+#include "report/findings.hpp"
+#include "task/load.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade::cli {
+namespace {
+
+std::string render_verification(const Task& task, const Verification& verification, const Palette& palette) {
+  std::string text;
+  Table table({printable_line(task.name), "proof", ""});
+  for (const Proof& proof : verification.proofs) {
+    text += render_findings(proof.findings, proof.sources, palette);
+    table.add({{printable_line(proof.subject)},
+               {proof.holds ? "holds" : "fails", proof.holds ? Tone::good : Tone::bad},
+               {printable(proof.outcome)}});
+  }
+  text += table.render(palette);
+  for (const std::string& warning : verification.warnings)
+    text += fmt::format("{} {}\n", palette.paint(Tone::doubtful, "warning:"), printable(warning));
+  std::string closing = printable_line(task.name) + (verification.holds() ? " is verified" : " is not ready");
+  if (!verification.warnings.empty())
+    closing += ", with " + count_of(verification.warnings.size(), "warning");
+  return text + palette.paint(verification.holds() ? Tone::good : Tone::bad, closing) + "\n";
+}
+
+Json verification_json(const Task& task, const Verification& verification) {
+  Json proofs = Json::array();
+  for (const Proof& proof : verification.proofs) {
+    proofs.push_back({{"subject", proof.subject},
+                      {"holds", proof.holds},
+                      {"outcome", proof.outcome},
+                      {"findings", proof.findings}});
+  }
+  return {{"task", task.name},
+          {"holds", verification.holds()},
+          {"proofs", proofs},
+          {"warnings", verification.warnings}};
+}
+
+std::vector<Task> tasks_to_verify(const Options& options) {
+  if (!options.task.empty()) return {load_task(find_task_folder(options.task))};
+  const std::optional<fs::path> course = find_course(".");
+  if (!course)
+    throw InputError("this folder is in no course; go to one, or give the path of a task's folder");
+  std::vector<Task> tasks;
+  for (const std::string& name : task_names(*course)) tasks.push_back(load_task(find_task_folder(name)));
+  if (tasks.empty()) throw InputError("the course has no task; make one with 'warpgrade new NAME'");
+  return tasks;
+}
+
+Exit verify_tasks(const Options& options) {
+  const std::vector<Task> tasks = tasks_to_verify(options);
+  const Isolation isolation = isolation_with_notice(options);
+  Json reports = Json::array();
+  std::string text;
+  bool all_hold = true;
+  for (const Task& task : tasks) {
+    const Machine machine = machine_for(task, isolation, options);
+    Assessor assessor(task, machine, backend_of(options));
+    if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
+    const Verification verification = verify_task(task, assessor, job_count(options));
+    all_hold &= verification.holds();
+    reports.push_back(verification_json(task, verification));
+    text += (&task == &tasks.front() ? "" : "\n") +
+            render_verification(task, verification, output_palette(options));
+    if (!options.json && options.output.empty()) deliver(options, std::exchange(text, ""));
+  }
+  deliver(options, options.json ? json_text({{"schema", 1}, {"tasks", reports}}, 2) + "\n" : text);
+  return all_hold ? Exit::done : Exit::found_fault;
+}
+
+}  // namespace
+
+Subcommand verify_command() {
+  const auto options = std::make_shared<Options>();
+  return {"verify",
+          "Prove a task, or all tasks, with the reference, the starter and the examples",
+          "verify transpose",
+          {task_argument(*options, false), json_flag(*options), backend_flag(*options), jobs_flag(*options),
+           no_sandbox_flag(*options), output_flag(*options)},
+          [options] { return verify_tasks(*options); }};
+}
+
+}  // namespace warpgrade::cli

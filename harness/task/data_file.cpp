@@ -1,0 +1,71 @@
+#include "task/data_file.hpp"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "os/errors.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+template <typename T>
+bool parse_whole_word(std::string_view word, T& value) {
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+  return error == std::errc{} && end == word.data() + word.size();
+}
+
+void append_value(std::string_view word, Scalar type, std::string& bytes) {
+  const std::string_view digits = word.substr(word.starts_with('+') ? 1 : 0);
+  with_type(type, [&]<typename T>(T value) {
+    // Reading it as its own type keeps every digit of a 64-bit integer; "2.0" and "1e3" take the other way.
+    if (!parse_whole_word(digits, value)) {
+      double real = 0;
+      if (!parse_whole_word(digits, real))
+        throw InputError(fmt::format("'{}' is not a number", printable_line(word.substr(0, 40))));
+      if (!can_hold(type, real)) throw InputError(fmt::format("the buffer's type cannot hold {}", word));
+      value = static_cast<T>(real);
+    }
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  });
+}
+
+void append_line(std::string_view line, Scalar type, std::string& bytes) {
+  constexpr std::string_view separators = " \t,;\"";
+  line = line.substr(0, line.find('#'));
+  if (contains(line, ",") && (contains(line, ";") || contains(trim(line), "\t")))
+    throw InputError("a comma stands beside another separator; decimals are written with a point");
+  for (std::size_t start = line.find_first_not_of(separators); start != std::string_view::npos;) {
+    const std::size_t end = line.find_first_of(separators, start);
+    append_value(line.substr(start, end - start), type, bytes);
+    start = line.find_first_not_of(separators, end);
+  }
+}
+
+}  // namespace
+
+std::string read_data_file(const fs::path& file, Scalar type) {
+  std::string content = read_file(file);
+  const std::string ending = lower_case(file.extension().string());
+  if (ending == ".bin" || ending == ".raw") {
+    if (content.size() % size_of(type) == 0) return content;
+    throw InputError(fmt::format("{} has {}, which is no whole number of {}-byte elements", file.string(),
+                                 count_of(content.size(), "byte"), size_of(type)));
+  }
+  std::string bytes;
+  int number = 0;
+  for (const std::string& line :
+       split(replace_all(replace_all(decode_text_file(content), "\r\n", "\n"), "\r", "\n"), '\n')) {
+    ++number;
+    try {
+      append_line(line, type, bytes);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}:{}: {}", file.string(), number, error.what()));
+    }
+  }
+  return bytes;
+}
+
+}  // namespace warpgrade

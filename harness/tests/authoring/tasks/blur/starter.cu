@@ -1,0 +1,1 @@
+void blur(const unsigned char*, unsigned char*, int, int, const float*, float) {}

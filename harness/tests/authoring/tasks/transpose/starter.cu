@@ -1,0 +1,1 @@
+void transpose(const double* in, double* out, unsigned rows, size_t columns) {}

@@ -1,0 +1,97 @@
+#include "authoring/advice.hpp"
+#include "cases/layout.hpp"
+#include "tests/support/testing.hpp"
+
+namespace warpgrade::testing {
+namespace {
+
+const std::string empty_starter = "void scale(const float*, float*, float, int) {}\n";
+
+std::string joined(const Warnings& warnings) {
+  return fmt::format("{}", fmt::join(warnings, "\n"));
+}
+
+Task task_with(const std::string& from, const std::string& to) {
+  const Course course;
+  course.set_spec(edited(Course::spec, from, to));
+  return course.task();
+}
+
+TEST_CASE("verify: each proof can fail and says why") {
+  const Course course;
+  course.write("assignments/scale/starter.cu", empty_starter);
+  course.write("assignments/scale/scale.cu", edited(Course::solution, "if (i < n) ", ""));
+  const auto verify = [&](const std::string& spec, const std::string& example, int status) {
+    course.set_spec(spec + "examples:\n  " + example + "\n");
+    const ProcessResult process = course.run({"verify", "--backend", "sim"});
+    CHECK_MESSAGE(process.code == status, process.standard_output, process.standard_error);
+    return process.standard_output;
+  };
+  const std::string right = "scale.cu: {expect: out-of-bounds, line: 3, lost: 20}";
+  CHECK_SAYS(verify(Course::spec, right, 0), "scale is verified");
+  CHECK_SAYS(verify(Course::spec, "scale.cu: {expect: ok}", 1), "it is declared ok");
+  CHECK_SAYS(verify(Course::spec, edited(right, "line: 3", "line: 7"), 1),
+             "declared out-of-bounds on line 7");
+  CHECK_SAYS(verify(Course::spec, edited(right, "20", "5"), 1), "it loses 20 points");
+  CHECK_SAYS(verify(Course::spec, "gone.cu: {expect: ok}", 1), "cannot read");
+  CHECK_SAYS(verify(edited(Course::spec, "needs: even, clean", "clean"), right, 1), "it must earn nothing");
+  CHECK_SAYS(verify(edited(Course::spec, "<= reference.global_load_bytes", "<= n"), right, 1),
+             "it must lose no points");
+  course.write("reference/scale.cu", read_file(course.path() / "assignments/scale/scale.cu"));
+  CHECK_SAYS(verify(Course::spec, right, 1), "scale.cu:3: error");
+}
+
+TEST_CASE("verify: a tolerance that lets a wrong result pass is named") {
+  const auto advice = [](const std::string& tolerance) {
+    const Task task = task_with("output: true", "output: true, " + tolerance);
+    const Case& ragged = *find_case(task, "ragged");
+    std::string answer(lay_out(task, ragged, "").answer_bytes(), '\0');
+    std::vector<float> values(100);
+    for (std::size_t index = 0; index < values.size(); ++index) values[index] = 100.0F + index % 2 * 8;
+    std::copy_n(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float), answer.begin());
+    return joined(advise_on_tolerances(task, ragged, answer));
+  };
+  CHECK_SAYS(advice("tolerance: 2 * n"), "of 'out' lets a wrong result pass: all zeros");
+  CHECK_SAYS(advice("tolerance: 9"), "one place off");
+  CHECK_SAYS(advice("relative_tolerance: 0.06"), "5% off");
+  CHECK(advice("relative_tolerance: 1e-5").empty());
+
+  Task program = load_task(repository("assignments/vector-add"));
+  CHECK(advise_on_tolerances(program, program.cases[0], "sums: 1.5 70 -3\n").empty());
+  program.result_tolerance.absolute = Formula("100", {});
+  CHECK_SAYS(joined(advise_on_tolerances(program, program.cases[0], "sums: 1.5 70 -3\n")), "all zeros");
+}
+
+TEST_CASE("verify: a threshold close to the reference is named unless it is meant") {
+  Evidence evidence;
+  evidence.simulated["even"].profile.totals[Counter::global_load_bytes] = 4096;
+  const auto advice = [&](const std::string& rule) {
+    return joined(
+        advise_on_thresholds(task_with("global_load_bytes <= reference.global_load_bytes", rule), evidence));
+  };
+  CHECK_SAYS(advice("global_load_bytes <= 4.2 * n"), "only 5% to spare");
+  CHECK_SAYS(advice("n > 1 && (global_load_bytes >= 4 * n)"), "only 0% to spare");
+  CHECK_SAYS(advice("n < 1 || global_load_bytes < 4100"), "to spare");
+  for (const char* fine :
+       {"global_load_bytes <= 8 * n", "global_load_bytes <= 4 * n || n > 1", "barriers <= 0",
+        "global_load_bytes == 4 * n", "global_load_bytes <= 4 * n, tight: true"})
+    CHECK_MESSAGE(advice(fine).empty(), fine);
+  CHECK_SAYS(joined(advise_on_spec(task_with("full: 4", "full: 1.1"))), "speed: full points need 1.1 times");
+}
+
+TEST_CASE("verify: a budget without room for a naive solution is named") {
+  const Task task = Course().task();
+  Counters counters;
+  counters[Counter::instructions] = 9e4;
+  CHECK(advise_on_budget(task, task.cases[0], counters).empty());
+  counters[Counter::instructions] = 6e5;
+  CHECK_SAYS(joined(advise_on_budget(task, task.cases[0], counters)), "raise limits.instructions");
+  Evidence evidence;
+  evidence.simulated["even"] = {.outcome = Outcome::wrong, .profile = {counters}};
+  CHECK(advise_on_example(task, "slow.cu", evidence).empty());
+  evidence.simulated["even"].outcome = Outcome::right;
+  CHECK_SAYS(joined(advise_on_example(task, "slow.cu", evidence)), "slow.cu is right on case 'even'");
+}
+
+}  // namespace
+}  // namespace warpgrade::testing
