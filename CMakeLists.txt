@@ -16,6 +16,7 @@ option(WARPGRADE_TESTS "Build the tests" ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
+include(cmake/sanitizers.cmake)
 
 enable_testing()
 add_subdirectory(harness)

@@ -14,9 +14,10 @@ warpgrade_embed(fuzz/seeds/runtime.ptx)
 warpgrade_library(fuzz wg_sim)
 target_link_libraries(test_cases PUBLIC wg_fuzz)
 
-# ./dev fuzz sets this, with Clang and the flags that instrument every library.
-option(WARPGRADE_FUZZ "Build the libFuzzer program" OFF)
-if(WARPGRADE_FUZZ)
+if(WARPGRADE_SANITIZE)
+  # Tracing every comparison pays in the parser, and would slow the simulator too much.
+  target_compile_options(wg_ptx PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
+  target_compile_options(wg_sim PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
   warpgrade_program(warpgrade-fuzz bin fuzz/main.cpp wg_fuzz)
   target_link_options(warpgrade-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -88,8 +88,12 @@ struct ChildSetup {
     // The supervisor acts well before the hard limit, whose kill could not be told from an interruption.
     const rlimit processor{limits.cpu_seconds, limits.cpu_seconds + 60ULL};
     const rlimit file_size{limits.disk_bytes, limits.disk_bytes};
-    // The supervisor enforces the memory limit. This stops what could allocate faster than it looks.
+// The supervisor enforces the memory limit. This stops what could allocate faster than it looks.
+#if defined(WARPGRADE_SANITIZED)
+    const rlim_t most_data = RLIM_INFINITY;  // the address sanitizer reserves terabytes
+#else
     const rlim_t most_data = 4 * limits.memory_bytes + (1ULL << 30);
+#endif
     const rlimit data{most_data, most_data};
     const rlimit core{0, 0};
     setrlimit(RLIMIT_CPU, &processor);
