@@ -76,6 +76,7 @@ class Compilation {
       write_file(scratch_ / unit.wrapper, wrapper_text(unit, shims, request_.entry));
       Arguments arguments = {toolkit_.nvcc, "-ccbin", toolkit_.host_compiler};
       append(arguments, compiler_flags(request_));
+      if (extended_lambdas_) arguments.emplace_back("--extended-lambda");
       append(arguments, {relocatable_ ? "-dc" : "-c", unit.wrapper, "-o", unit.object});
       const ProcessResult result = run_tool(std::move(arguments));
       const std::string log = result.standard_error + result.standard_output;
@@ -92,6 +93,11 @@ class Compilation {
   bool adapt_to(const std::string& log, std::vector<const Shim*>& shims) {
     if (!relocatable_ && contains(log, "requires separate compilation mode")) {
       relocatable_ = true;
+      return true;
+    }
+    // The flag brings in headers that make every compilation take half as long again.
+    if (!extended_lambdas_ && contains(log, "extended-lambda")) {
+      extended_lambdas_ = true;
       return true;
     }
     if (!request_.accepts_legacy) return false;
@@ -193,6 +199,7 @@ class Compilation {
   Sources sources_;
   std::vector<Unit> units_;
   bool relocatable_ = false;
+  bool extended_lambdas_ = false;
   Build build_;
 };
 
@@ -206,7 +213,7 @@ std::vector<std::string> compiler_flags(const BuildRequest& request) {
                      "--no-compress",
                      "-lineinfo",
                      "-Xptxas=-v",
-                     "--extended-lambda",
+
                      "--expt-relaxed-constexpr",
                      "-w",
                      "-I.",

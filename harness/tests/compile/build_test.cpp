@@ -28,6 +28,15 @@ TEST_CASE("build: the cache serves the same sources and misses on any change") {
   CHECK(build(sources).succeeded);
 }
 
+TEST_CASE("build: the headers for extended lambdas come only with an extended lambda") {
+  CHECK(build({{"a.cu", "using namespace std;\nfloat function;\nfloat area(float) { return function; }"}})
+            .succeeded);
+  CHECK(build({{"a.cu",
+                "template <typename F> __global__ void call(F f) { f(); }\n"
+                "float area(float side) { call<<<1, 1>>>([] __device__() {}); return side; }"}})
+            .succeeded);
+}
+
 TEST_CASE("build: errors carry the student's own file names and lines") {
   const Build failed = build({{"my $(odd) name.cu", "#include \"lib/part.cuh\"\n\nint y = nowhere;\n"},
                               {"lib/part.cuh", "\nint x = missing;\n"}});
