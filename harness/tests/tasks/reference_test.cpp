@@ -77,6 +77,19 @@ TEST_CASE("reference: matmul") {
   });
 }
 
+TEST_CASE("reference: the tuned matmul is right and clean and has no bank conflict") {
+  // None of the task's own cases has aligned rows that end inside a tile.
+  const TempFolder folder;
+  std::string spec = edited(read_file(repository("assignments/matmul/task.yaml")),
+                            "../../reference/matmul.cu", repository("reference/matmul.cu"));
+  spec = edited(spec, "cases:\n", "cases:\n  aligned_edges: {m: 131, n: 132, k: 28}\n");
+  spec = edited(spec, "shared_bank_conflicts <= m * n * k / 16", "shared_bank_conflicts == 0");
+  write_file(folder.path() / "task.yaml", spec.substr(0, spec.find("\nexamples:")));
+  const Result result = check_source(folder.path(), read_file(repository("reference/matmul-tuned.cu")));
+  CHECK_MESSAGE(result.findings.empty(), describe(result.findings));
+  CHECK(result.score + result.pending == result.max);
+}
+
 TEST_CASE("reference: dot-product") {
   check_entry("dot-product", [](const Inputs& in, const Variables&) {
     return Values{std::inner_product(in.at("a").begin(), in.at("a").end(), in.at("b").begin(), 0.0)};
