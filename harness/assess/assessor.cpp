@@ -141,7 +141,7 @@ class Assessor::Assessment {
     GpuBackend& gpu = *assessor_.gpu_;
     const auto run_on_gpu = [&](const Cases& cases) {
       if (cases.empty()) return;
-      evidence_.on_gpu.merge(gpu.run(cases, build()));
+      for (auto& [name, run] : gpu.run(cases, build())) evidence_.on_gpu[name] = std::move(run);
       evidence_.provenance.gpu = gpu.card().name;
     };
     run_on_gpu(cases_where([&](const Case& c) {
@@ -149,7 +149,8 @@ class Assessor::Assessment {
       return !c.timed && !c.fallback && !evidence_.on_gpu.contains(c.name) &&
              (verdict == Verdict::pending || verdict == Verdict::review);
     }));
-    if (gpu.can_time()) run_on_gpu(cases_where([&](const Case& c) { return c.timed && is_awaited(c); }));
+    if (can_time(task_, gpu.card()))
+      run_on_gpu(cases_where([&](const Case& c) { return c.timed && is_awaited(c); }));
   }
 
   Assessor& assessor_;
@@ -165,7 +166,7 @@ Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool
                                  fs::temp_directory_path()});
   Machine machine{{isolation, std::move(secrets)}};
   machine.toolkit = find_toolkit(machine.confinement);
-  if (wants_gpu) machine.gpu = find_card(machine.confinement, machine.toolkit);
+  if (wants_gpu) machine.gpu = find_cards(machine.confinement, machine.toolkit);
   return machine;
 }
 
@@ -178,9 +179,9 @@ Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choic
                  [this]() -> const Build& { return reference(); }) {
   if (task.kit && choice == BackendChoice::gpu)
     throw InputError("a kit has no reference to run on a GPU; leave out --backend");
-  if (choice != BackendChoice::simulator && !task.kit && machine.gpu.card &&
-      machine.gpu.card->architecture >= task.architecture) {
-    gpu_.emplace(task, machine.confinement, machine.toolkit, *machine.gpu.card,
+  const std::vector<Card> cards = cards_for(task, machine.gpu.all);
+  if (choice != BackendChoice::simulator && !task.kit && !cards.empty()) {
+    gpu_.emplace(task, machine.confinement, machine.toolkit, cards,
                  [this]() -> const Build& { return reference(); });
   }
 }
@@ -192,9 +193,10 @@ std::string Assessor::gpu_obstacle() const {
   if (!gpu_)
     return fmt::format("the task needs compute capability {}.{}, which the {} lacks", task_.architecture / 10,
                        task_.architecture % 10, card->name);
-  return gpu_->can_time() ? ""
-                          : fmt::format("the task's times are for a GPU named {}, and this is the {}",
-                                        task_.gpu, card->name);
+  return can_time(task_, gpu_->card())
+             ? ""
+             : fmt::format("the task's times are for a GPU named {}, and this is the {}", task_.gpu,
+                           gpu_->card().name);
 }
 
 Build Assessor::build(const Sources& sources) const {

@@ -17,10 +17,19 @@ enum class Outcome : std::uint8_t {
   unjudged,  // the grader could not tell
 };
 
+enum class TimingStatus : std::uint8_t {
+  steady,
+  noisy,        // the machine did not allow a fair measurement, so it awaits another
+  implausible,  // a person must look at it
+};
+
 // Medians, taken in one run on one GPU.
 struct Timing {
   double milliseconds = 0;
   double reference_milliseconds = 0;
+  TimingStatus status = TimingStatus::steady;
+  std::string doubt;          // why it is not steady
+  double share_of_limit = 0;  // of the card's bandwidth or arithmetic; 0 if unknown
 };
 
 // Where an output is wrong, in a grid of cells that each stand for one element or for a patch of them.

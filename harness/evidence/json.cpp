@@ -13,6 +13,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Engine, {{Engine::compute, "compute"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Outcome, {{Outcome::unjudged, "unjudged"},
                                        {Outcome::right, "right"},
                                        {Outcome::wrong, "wrong"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(TimingStatus, {{TimingStatus::noisy, "noisy"},
+                                            {TimingStatus::steady, "steady"},
+                                            {TimingStatus::implausible, "implausible"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(AnswerSource, {{AnswerSource::unchecked, "unchecked"},
                                             {AnswerSource::device, "device"},
                                             {AnswerSource::host, "host"},
@@ -23,7 +26,7 @@ WARPGRADE_JSON_FIELDS(LineProfile, file, line, counters)
 WARPGRADE_JSON_FIELDS(KernelProfile, name, symbol, grid, block, counters, lines)
 WARPGRADE_JSON_FIELDS(TimelineEntry, name, engine, stream, start, end, file, line)
 WARPGRADE_JSON_FIELDS(Profile, totals, kernels, timeline)
-WARPGRADE_JSON_FIELDS(Timing, milliseconds, reference_milliseconds)
+WARPGRADE_JSON_FIELDS(Timing, milliseconds, reference_milliseconds, status, doubt, share_of_limit)
 WARPGRADE_JSON_FIELDS(MismatchMap, buffer, rows, columns, is_matrix, width, cells)
 WARPGRADE_JSON_FIELDS(CaseRun, outcome, completed, findings, printed, profile, reference_counters, timing,
                       mismatches)

@@ -1,134 +1,201 @@
 #include "gpu/backend.hpp"
 
 #include <algorithm>
+#include <thread>
 
+#include "cases/compare.hpp"
 #include "os/errors.hpp"
 #include "task/program_input.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {
 
-constexpr unsigned warm_up_calls = 2;
-constexpr unsigned most_timed_calls = 9;
-constexpr unsigned fewest_timed_calls = 3;
-constexpr double enough_seconds = 3;
-
-double median_milliseconds(std::vector<double> seconds) {
-  std::ranges::sort(seconds);
-  return 1000 * seconds[seconds.size() / 2];
+// A submission's symbols do not show a library that it loads as it runs.
+Confinement without_forbidden_libraries(Confinement confinement, const Task& task, const Toolkit& toolkit) {
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(toolkit.runtime_library.parent_path(), error)) {
+    const std::string file = entry.path().filename();
+    const auto names_it = [&](const std::string& name) {
+      return library_of(name) == name && file.starts_with("lib" + name);
+    };
+    if (std::ranges::any_of(task.forbidden, names_it)) confinement.secrets.push_back(entry.path());
+  }
+  return confinement;
 }
 
 }  // namespace
 
-bool GpuBackend::can_time() const {
-  return contains(lower_case(card_.name), lower_case(task_.gpu));
-}
+// One submission's use of one card.
+class GpuBackend::Turn {
+ public:
+  Turn(GpuBackend& backend, Station& station, const Build& build)
+      : backend_(backend), task_(backend.task_), station_(station), build_(build) {}
 
-template <typename Action>
-auto GpuBackend::with_reference(const Case& test_case, Action action) {
-  try {
-    if (!reference_)
-      reference_ = std::make_unique<GpuWorker>(confinement_, toolkit_, task_, reference_build_());
-    reference_->load(test_case);
-    return action(*reference_);
-  } catch (const WorkerFailed& failure) {
-    reference_.reset();
-    throw GraderFault("the task's reference fails: " + failure.finding.message);
-  } catch (const GraderFault&) {
-    reference_.reset();
-    throw;
+  CaseRun run(const Case& test_case) {
+    try {
+      if (task_.entry) return run_entry(test_case);
+      const std::string& expected = expected_for(test_case);
+      return judge(task_, test_case, run_program(test_case, build_, backend_.student_confinement_), expected);
+    } catch (const WorkerFailed& failure) {
+      student_.reset();
+      return judge(task_, test_case, {.findings = {failure.finding}, .process = failure.process}, "");
+    } catch (const GraderFault& fault) {
+      student_.reset();
+      return judge(task_, test_case, {.findings = {{Kind::grader_fault, fault.what()}}}, "");
+    }
   }
-}
 
-const std::string& GpuBackend::expected_for(const Case& test_case) {
-  if (const auto known = expected_.find(test_case.name); known != expected_.end()) return known->second;
-  if (!task_.entry) {
-    const Execution execution = run_program(test_case, reference_build_());
+ private:
+  const CaseInputs& inputs_of(const Case& test_case) const {
+    return *backend_.cases_.at(test_case.name).inputs;
+  }
+
+  CallTimes call_reference(const Case& test_case, unsigned variant) {
+    std::unique_ptr<GpuWorker>& reference = station_.reference;
+    try {
+      if (!reference) {
+        reference = std::make_unique<GpuWorker>(backend_.confinement_, backend_.toolkit_, station_.card,
+                                                task_, backend_.reference_build_());
+      }
+      reference->load(test_case);
+      return reference->call(inputs_of(test_case), variant);
+    } catch (const WorkerFailed& failure) {
+      reference.reset();
+      throw GraderFault("the task's reference fails: " + failure.finding.message);
+    } catch (const GraderFault&) {
+      reference.reset();
+      throw;
+    }
+  }
+
+  const std::string& expected_for(const Case& test_case) {
+    CaseData& data = backend_.cases_.at(test_case.name);
+    const std::scoped_lock lock(data.mutex);
+    if (data.expected) return *data.expected;
+    if (task_.entry) {
+      call_reference(test_case, 0);
+      return data.expected.emplace(station_.reference->answer());
+    }
+    const Execution execution = run_program(test_case, backend_.reference_build_(), backend_.confinement_);
     require_reference_answer(task_, test_case, execution);
-    return expected_[test_case.name] = *execution.answer;
+    return data.expected.emplace(*execution.answer);
   }
-  std::string answer = with_reference(test_case, [](GpuWorker& reference) {
-    reference.call();
-    return std::string(reference.answer());
-  });
-  return expected_[test_case.name] = std::move(answer);
-}
 
-// The two take turns, so that whatever slows the GPU slows both.
-Timing GpuBackend::measure(const Case& test_case, GpuWorker& student) {
-  std::vector<double> own;
-  std::vector<double> reference;
-  double spent = 0;
-  for (unsigned round = 0; own.size() < (spent < enough_seconds ? most_timed_calls : fewest_timed_calls);
-       ++round) {
-    const double reference_seconds =
-        with_reference(test_case, [](GpuWorker& worker) { return worker.call(); });
-    const double own_seconds = student.call();
-    spent += own_seconds;
-    if (round < warm_up_calls) continue;
-    reference.push_back(reference_seconds);
-    own.push_back(own_seconds);
+  // Before the submission has the case, since its threads could slow the reference down.
+  void time_reference_alone(const Case& test_case) {
+    if (station_.quiet_seconds.contains(test_case.name)) return;
+    const double first = call_reference(test_case, 0).claimed;
+    station_.quiet_seconds[test_case.name] = std::min(first, call_reference(test_case, 0).claimed);
   }
-  return {median_milliseconds(own), median_milliseconds(reference)};
-}
 
-CaseRun GpuBackend::run_entry(const Case& test_case, const Build& build,
-                              std::unique_ptr<GpuWorker>& student) {
-  if (!student) student = std::make_unique<GpuWorker>(confinement_, toolkit_, task_, build);
-  const std::string& expected = expected_for(test_case);
-  const auto judge_last_call = [&] {
-    Execution execution{.answer = std::string(student->answer())};
-    if (const auto failure = student->ignored_failure()) execution.findings.push_back(*failure);
+  CaseRun judge_last_call(const Case& test_case, std::string_view expected) const {
+    Execution execution;
+    if (const auto failure = student_->ignored_failure()) execution.findings.push_back(*failure);
+    // Copying a large answer takes as long as comparing it, and is needed only if it is wrong.
+    if (execution.findings.empty() &&
+        compare_answers(task_, test_case, expected, student_->answer()).differing == 0)
+      return {Outcome::right, true};
+    execution.answer = student_->answer();
     return judge(task_, test_case, execution, expected);
-  };
-  try {
-    student->load(test_case);
-    for (unsigned call = 0; call < test_case.calls; ++call) student->call();
-    CaseRun run = judge_last_call();
-    if (!test_case.timed || run.outcome != Outcome::right) return run;
-    const Timing timing = measure(test_case, *student);
-    run = judge_last_call();
-    if (!(timing.milliseconds > 0)) throw GraderFault("the measured time is impossible");
-    if (run.outcome == Outcome::right) run.timing = timing;
-    return run;
-  } catch (const WorkerFailed& failure) {
-    student.reset();
-    return judge(task_, test_case, {.findings = {failure.finding}, .process = failure.process}, expected);
   }
-}
 
-Execution GpuBackend::run_program(const Case& test_case, const Build& build) const {
-  constexpr unsigned start_up_seconds = 5;
-  const TempFolder scratch;
-  Command command = gpu_driver_command(toolkit_, {"main", build.module}, scratch.path());
-  command.readable.push_back(build.module);
-  command.limits = host_limits(task_.limits);
-  command.limits.wall_seconds = command.limits.cpu_seconds = task_.limits.gpu_seconds + start_up_seconds;
-  const Descriptor input = give_input(expand_input(task_, test_case), command);
-  Execution execution{.process = run_sandboxed(confinement_, std::move(command))};
-  if (execution.process.succeeded()) execution.answer = execution.process.standard_output;
-  if (!execution.answer) execution.findings.push_back(explain_ending(execution.process, false));
-  return execution;
+  // The two take turns, so that whatever slows the GPU slows both. `run` is left as the last call's.
+  std::optional<Timing> measure(const Case& test_case, CaseRun& run) {
+    std::vector<Round> rounds;
+    for (bool is_warm = false; !has_enough_rounds(rounds); is_warm = true) {
+      Round round;
+      round.reference = call_reference(test_case, ++variant_);
+      round.own = student_->call(inputs_of(test_case), variant_);
+      run = judge_last_call(test_case, station_.reference->answer());
+      if (run.outcome != Outcome::right) return std::nullopt;
+      if (is_warm) rounds.push_back(round);
+    }
+    double& quiet_seconds = station_.quiet_seconds.at(test_case.name);
+    Expectation expectation = expectation_for(task_, test_case, station_.card.limits);
+    expectation.quiet_seconds = quiet_seconds;
+    Timing timing = judge_timing(rounds, expectation);
+    if (timing.status == TimingStatus::steady)
+      quiet_seconds = std::min(quiet_seconds, timing.reference_milliseconds / 1000);
+    return timing;
+  }
+
+  CaseRun run_entry(const Case& test_case) {
+    const std::string& expected = expected_for(test_case);
+    if (test_case.timed) time_reference_alone(test_case);
+    if (!student_) {
+      student_ = std::make_unique<GpuWorker>(backend_.student_confinement_, backend_.toolkit_, station_.card,
+                                             task_, build_);
+    }
+    student_->load(test_case);
+    for (unsigned call = 0; call < test_case.calls; ++call) student_->call(inputs_of(test_case), 0);
+    CaseRun run = judge_last_call(test_case, expected);
+    if (!test_case.timed || run.outcome != Outcome::right) return run;
+    std::optional<Timing> timing = settle_timing([&] { return measure(test_case, run); });
+    run.timing = std::move(timing);
+    for (Finding& finding : run.findings) {
+      if (finding.kind != Kind::wrong_answer) continue;
+      finding.hint =
+          "It was right at first, and wrong when called again on new inputs. Look for a race, or for "
+          "something kept from one call to the next.";
+    }
+    return run;
+  }
+
+  Execution run_program(const Case& test_case, const Build& build, const Confinement& confinement) const {
+    constexpr unsigned start_up_seconds = 5;
+    const TempFolder scratch;
+    Command command =
+        gpu_driver_command(backend_.toolkit_, station_.card, {"main", build.module}, scratch.path());
+    command.readable.push_back(build.module);
+    command.limits = host_limits(task_.limits);
+    command.limits.wall_seconds = command.limits.cpu_seconds = task_.limits.gpu_seconds + start_up_seconds;
+    const Descriptor input = give_input(expand_input(task_, test_case), command);
+    Execution execution{.process = run_sandboxed(confinement, std::move(command))};
+    if (execution.process.succeeded()) execution.answer = execution.process.standard_output;
+    if (!execution.answer) execution.findings.push_back(explain_ending(execution.process, false));
+    return execution;
+  }
+
+  GpuBackend& backend_;
+  const Task& task_;
+  Station& station_;
+  const Build& build_;
+  std::unique_ptr<GpuWorker> student_;
+  unsigned variant_ = 0;
+};
+
+GpuBackend::GpuBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit,
+                       const std::vector<Card>& cards, std::function<const Build&()> reference)
+    : task_(task),
+      confinement_(confinement),
+      student_confinement_(without_forbidden_libraries(confinement, task, toolkit)),
+      toolkit_(toolkit),
+      reference_build_(std::move(reference)) {
+  for (const Card& card : cards) stations_.emplace_back().card = card;
+  for (const Case& test_case : task.cases) cases_[test_case.name];
 }
 
 std::map<std::string, CaseRun> GpuBackend::run(const std::vector<const Case*>& cases, const Build& build) {
-  reference_build_();  // compiled before the GPU is taken
-  const FileLock exclusive("/tmp/warpgrade-gpu-" + card_.bus_address + ".lock");
-  std::map<std::string, CaseRun> runs;
-  std::unique_ptr<GpuWorker> student;
+  // What needs no GPU is done before one is taken.
+  reference_build_();
   for (const Case* test_case : cases) {
-    try {
-      runs[test_case->name] =
-          task_.entry ? run_entry(*test_case, build, student)
-                      : judge(task_, *test_case, run_program(*test_case, build), expected_for(*test_case));
-    } catch (const GraderFault& fault) {
-      student.reset();
-      runs[test_case->name] =
-          judge(task_, *test_case, {.findings = {{Kind::grader_fault, fault.what()}}}, "");
-    }
+    CaseData& data = cases_.at(test_case->name);
+    const std::scoped_lock lock(data.mutex);
+    if (task_.entry && !data.inputs) data.inputs.emplace(task_, *test_case);
   }
-  return runs;
+  while (true) {
+    for (Station& station : stations_) {
+      const std::unique_lock among_threads(station.in_use, std::try_to_lock);
+      if (!among_threads) continue;
+      const FileLock among_processes(card_lock_path(station.card), FileLock::IfTaken::give_up);
+      if (!among_processes) continue;
+      Turn turn(*this, station, build);
+      std::map<std::string, CaseRun> runs;
+      for (const Case* test_case : cases) runs[test_case->name] = turn.run(*test_case);
+      return runs;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
 }
 
 }  // namespace warpgrade

@@ -41,7 +41,7 @@ class Caller {
       if (step == Step::allocate) allocate(payload);
       if (step == Step::fill) fill();
       if (step == Step::call) call(reply);
-      if (step == Step::collect) collect();
+      if (step == Step::collect) collect(reply);
     } catch (const cudaError_t& status) {
       reply.error = status;
     }
@@ -122,7 +122,12 @@ class Caller {
     reply.ignored_error = CUDA(cudaGetLastError)();
   }
 
-  void collect() {
+  // The device has work now only if a thread that the entry left behind has given it some.
+  void collect(StepReply& reply) {
+    const auto wait_for_device = CUDA(cudaDeviceSynchronize);
+    const Stopwatch clock;
+    check(wait_for_device());
+    reply.seconds = clock.seconds();
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const Argument& argument = call_.arguments[index];
       if (argument.output) copy(data_.data() + argument.result_offset, pointer(index), argument.bytes);
@@ -157,6 +162,17 @@ int probe() {
   if (status != cudaSuccess) throw GraderFault(CUDA(cudaGetErrorString)(status));
   fmt::print("{}\n{}\n{:x}-{:x}-{:x}\n", device.name, device.major * 10 + device.minor, device.pciDomainID,
              device.pciBusID, device.pciDeviceID);
+  // A figure that the card does not give stays 0.
+  int count = 0;
+  CUDA(cudaGetDeviceCount)(&count);
+  fmt::print("{}\n", count);
+  for (const cudaDeviceAttr attribute :
+       {cudaDevAttrMultiProcessorCount, cudaDevAttrClockRate, cudaDevAttrMemoryClockRate,
+        cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrL2CacheSize}) {
+    int value = 0;
+    CUDA(cudaDeviceGetAttribute)(&value, attribute, 0);
+    fmt::print("{}\n", value);
+  }
   return EXIT_SUCCESS;
 }
 

@@ -10,7 +10,7 @@ enum class Step : std::uint64_t {
   allocate,  // buffers for the EntryCall that follows
   fill,      // inputs from the data file, and garbage everywhere else
   call,      // the entry, and wait for the whole device
-  collect,   // outputs into the data file
+  collect,   // wait for the device again, then outputs into the data file
 };
 
 struct StepRequest {

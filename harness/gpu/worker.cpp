@@ -8,8 +8,8 @@
 
 #include <fmt/format.h>
 
-#include "gpu/card.hpp"
 #include "os/errors.hpp"
+#include "os/stopwatch.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 
@@ -43,8 +43,8 @@ std::optional<Kind> kind_of_fault(int error) {
 
 }  // namespace
 
-GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, const Task& task,
-                     const Build& build)
+GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, const Card& card,
+                     const Task& task, const Build& build)
     : task_(task), symbol_(build.entry_symbol) {
   std::uint64_t largest = 0;
   for (const Case& test_case : task.cases)
@@ -54,7 +54,8 @@ GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, con
   auto [own_end, driver_end] = make_socket_pair();
   socket_ = std::move(own_end);
   Command command = gpu_driver_command(
-      toolkit, {"entry", build.module, std::to_string(driver_end.get()), std::to_string(data_file_.get())},
+      toolkit, card,
+      {"entry", build.module, std::to_string(driver_end.get()), std::to_string(data_file_.get())},
       scratch_.path());
   command.readable.push_back(build.module);
   command.shared = {data_file_.get()};
@@ -83,6 +84,7 @@ gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_vi
     const std::optional<Kind> kind = kind_of_fault(reply.error);
     if (!kind || !entry_has_run) throw GraderFault("the GPU fails with " + error_name(reply));
     failure.finding = {*kind, "on the GPU it ends with " + error_name(reply), simulator_hint};
+    failure.finding.by_wall_clock = kind == Kind::timeout;
   } else if (!in_time) {
     if (step != gpu::Step::call) throw GraderFault("the GPU does not respond");
     failure.finding = {
@@ -99,18 +101,21 @@ gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_vi
 void GpuWorker::load(const Case& test_case) {
   if (std::exchange(loaded_, &test_case) == &test_case) return;
   layout_ = lay_out(task_, test_case, symbol_);
-  write_inputs(task_, test_case, layout_, data_.bytes());
   perform(gpu::Step::allocate, generous_seconds, encode(layout_.call));
 }
 
-double GpuWorker::call() {
+CallTimes GpuWorker::call(const CaseInputs& inputs, unsigned variant) {
+  const Stopwatch since_release;
+  inputs.write(data_.bytes(), variant);
   perform(gpu::Step::fill, generous_seconds);
+  const Stopwatch since_call;
   last_call_ = perform(gpu::Step::call, task_.limits.gpu_seconds);
-  return last_call_->seconds;
+  const double observed = since_call.seconds();
+  const double late = std::max(0.0, perform(gpu::Step::collect, generous_seconds).seconds);
+  return {last_call_->seconds + late, observed + late, since_release.seconds()};
 }
 
-std::string_view GpuWorker::answer() {
-  perform(gpu::Step::collect, generous_seconds);
+std::string_view GpuWorker::answer() const {
   return finish_answer(layout_, data_.bytes(), last_call_->return_bits);
 }
 

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "cases/execution.hpp"
-#include "cases/layout.hpp"
+#include "cases/inputs.hpp"
+#include "gpu/card.hpp"
 #include "gpu/protocol.hpp"
 #include "os/mapping.hpp"
 
@@ -17,14 +18,16 @@ struct WorkerFailed {
 class GpuWorker {
  public:
   // Its data file is its own, so no other submission's answer is ever within its reach.
-  GpuWorker(const Confinement& confinement, const Toolkit& toolkit, const Task& task, const Build& build);
+  GpuWorker(const Confinement& confinement, const Toolkit& toolkit, const Card& card, const Task& task,
+            const Build& build);
 
   // These throw WorkerFailed, or GraderFault if the GPU is to blame.
   void load(const Case& test_case);
-  // Starts from fresh inputs and poisoned outputs. Returns the seconds that it took.
-  double call();
-  std::string_view answer();
+  // Starts from that variant of the inputs and from poisoned outputs.
+  CallTimes call(const CaseInputs& inputs, unsigned variant);
 
+  // Of the last call.
+  std::string_view answer() const;
   // A call that failed in the last call of the entry, and that nothing looked at.
   std::optional<Finding> ignored_failure() const;
 

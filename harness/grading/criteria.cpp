@@ -121,6 +121,11 @@ class Judge {
               .awaited = {test.case_name}};
     if (run->outcome == Outcome::unjudged) return {.review = 1, .reason = unjudged_reason};
     if (!run->timing) return {.reason = "wrong on " + test.case_name};
+    if (run->timing->status == TimingStatus::noisy)
+      return {.pending = 1,
+              .reason = run->timing->doubt + ", so it awaits another timing",
+              .awaited = {test.case_name}};
+    if (run->timing->status == TimingStatus::implausible) return {.review = 1, .reason = run->timing->doubt};
     const double ratio = run->timing->milliseconds / run->timing->reference_milliseconds;
     if (ratio <= test.full) return {.earned = 1};
     Judgement judgement{.earned = std::max(0.0, (test.zero - ratio) / (test.zero - test.full))};

@@ -75,8 +75,11 @@ class Grader {
     }
     result_.cases.push_back(std::move(shown));
     if (run == nullptr || !run->timing) return;
+    needs_review_ |= run->timing->status == TimingStatus::implausible;
+    if (run->timing->status != TimingStatus::steady) return;
     TimeResult time{test_case.name, run->timing->milliseconds, run->timing->reference_milliseconds};
     time.ratio = time.ms / time.reference_ms;
+    time.share_of_limit = run->timing->share_of_limit;
     if (task_.work) {
       time.rate = task_.work->amount.evaluate(test_case.sizes) / time.ms / 1e6;
       time.unit = task_.work->in_bytes ? "GB/s" : "GFLOP/s";

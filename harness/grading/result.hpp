@@ -41,7 +41,8 @@ struct TimeResult {
   double reference_ms = 0;
   double ratio = 0;
   double rate = 0;
-  std::string unit;  // of the rate; empty if the task names no work
+  std::string unit;           // of the rate; empty if the task names no work
+  double share_of_limit = 0;  // the rate over the most that the GPU can do; 0 if unknown
 };
 
 struct Result {

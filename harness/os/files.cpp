@@ -115,11 +115,13 @@ TempFolder::~TempFolder() {
   fs::remove_all(path_, error);
 }
 
-FileLock::FileLock(const fs::path& path) : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+FileLock::FileLock(const fs::path& path, IfTaken if_taken)
+    : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   if (!file_) file_ = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));  // another user may have made it
   if (!file_) throw system_fault("open " + path.string());
-  while (flock(file_.get(), LOCK_EX) != 0) {
-    if (errno != EINTR) throw system_fault("lock " + path.string());
+  while (file_ && flock(file_.get(), LOCK_EX | (if_taken == IfTaken::wait ? 0 : LOCK_NB)) != 0) {
+    if (errno != EINTR && errno != EWOULDBLOCK) throw system_fault("lock " + path.string());
+    if (errno == EWOULDBLOCK) file_.close();
   }
 }
 

@@ -44,10 +44,15 @@ class TempFolder {
   fs::path path_;
 };
 
-// Waits for an exclusive lock on a file or device, among threads and processes alike, and holds it.
+// Holds an exclusive lock on a file or device, among threads and processes alike.
 class FileLock {
  public:
-  explicit FileLock(const fs::path& path);
+  enum class IfTaken : std::uint8_t { wait, give_up };
+
+  explicit FileLock(const fs::path& path, IfTaken if_taken = IfTaken::wait);
+
+  // Whether it is held.
+  explicit operator bool() const { return static_cast<bool>(file_); }
 
  private:
   Descriptor file_;

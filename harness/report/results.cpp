@@ -66,9 +66,11 @@ std::string render_failed_cases(const Result& result, const Palette& palette) {
 std::string render_times(const Result& result) {
   std::string text;
   for (const TimeResult& time : result.times) {
+    std::string rate = time.unit.empty() ? "" : fmt::format(", {:.0f} {}", time.rate, time.unit);
+    if (time.share_of_limit > 0)
+      rate += fmt::format(" ({:.0f}% of the GPU's limit)", 100 * time.share_of_limit);
     text += fmt::format("case {} on {}: {:.3f} ms{}, {:.2f} times the reference's {:.3f} ms\n",
-                        printable_line(time.case_name), result.provenance.gpu, time.ms,
-                        time.unit.empty() ? "" : fmt::format(", {:.0f} {}", time.rate, time.unit), time.ratio,
+                        printable_line(time.case_name), result.provenance.gpu, time.ms, rate, time.ratio,
                         time.reference_ms);
   }
   return text;

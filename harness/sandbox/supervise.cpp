@@ -22,9 +22,6 @@ namespace {
 
 constexpr double seconds_between_checks = 0.05;
 
-// With less room than this, a program that keeps within its limits may fail for want of disk.
-constexpr std::uint64_t least_disk_bytes = 32 << 20;
-
 class Supervisor {
  public:
   Supervisor(Spawned& child, const Command& command) : child_(child), command_(command) {}

@@ -7,6 +7,9 @@
 
 namespace warpgrade {
 
+// With less room than this, a program that keeps within its limits may fail for want of disk.
+inline constexpr std::uint64_t least_disk_bytes = 32 << 20;
+
 struct Usage {
   std::uint64_t memory_bytes = 0;
   std::uint64_t tasks = 0;

@@ -17,6 +17,9 @@ add_dependencies(warpgrade-tests warpgrade)
 # What the tests run inside a sandbox.
 warpgrade_program(trespasser test-programs sandbox/programs/trespasser.cpp)
 target_compile_options(trespasser PRIVATE -O0)
-add_dependencies(warpgrade-tests trespasser)
+add_library(mock-runtime MODULE gpu/programs/mock_runtime.cpp)
+target_link_libraries(mock-runtime PRIVATE warpgrade_options cuda_headers)
+set_target_properties(mock-runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-programs)
+add_dependencies(warpgrade-tests trespasser mock-runtime)
 
 doctest_discover_tests(warpgrade-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)

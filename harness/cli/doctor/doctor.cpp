@@ -8,9 +8,11 @@
 
 #include "assess/program.hpp"
 #include "cli/context.hpp"
+#include "cli/doctor/trials.hpp"
 #include "grading/result_json.hpp"
 #include "os/errors.hpp"
 #include "os/locations.hpp"
+#include "sandbox/usage.hpp"
 #include "task/load.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
@@ -28,90 +30,134 @@ struct Diagnosis {
   std::string subject;
   Health health = Health::ok;
   std::string detail;
+  std::string remedy;  // if it has failed, and the detail does not say
 };
+
+constexpr const char* sandbox_remedy =
+    "Install bubblewrap and allow unprivileged user namespaces, or use Linux 5.13 or later with landlock "
+    "among its security modules (lsm= on the kernel's command line).";
+constexpr const char* gpu_remedy =
+    "Check that nvidia-smi works, that the driver is as new as the toolkit, and CUDA_VISIBLE_DEVICES.";
 
 class Doctor {
  public:
   std::vector<Diagnosis> examine() {
-    write_file(outside_.path() / "secret", "secret");
     const bool usable =
-        attempt("cache", [] { return cache_folder("builds").parent_path().string(); }) &&
-        attempt("compiler", [&] {
-          machine_ = inspect_machine(detect_isolation(), {}, true);
-          return fmt::format("{} ({})", machine_.toolkit.description(), machine_.toolkit.nvcc.string());
-        });
+        attempt(
+            "cache", [] { return try_cache(); }, "Make room, or set XDG_CACHE_HOME to another folder.") &&
+        attempt(
+            "scratch", [&] { return try_scratch(); }, "Make room, or set TMPDIR to another folder.") &&
+        attempt("compiler", [&] { return try_compiler(); });
     if (usable) {
       attempt("simulator", [&] { return try_simulator(); });
-      attempt("sandbox", [&] { return judge_sandbox(); });
-      if (machine_.gpu.has_driver) attempt("gpu", [&] { return try_gpu(); });
-      if (!machine_.gpu.has_driver)
-        diagnoses_.push_back({"gpu", Health::absent,
-                              machine_.gpu.obstacle + "; points for speed stay pending, and all else works"});
+      examine_gpus();
+      attempt(
+          "sandbox", [&] { return judge_sandbox(); }, sandbox_remedy);
+      attempt(
+          "limits",
+          [&] { return fmt::format("held for {}", fmt::join(try_limits(machine_.confinement), ", ")); },
+          "Limits need a /proc that shows your own processes.");
     }
     if (const auto course = find_course(".")) attempt("tasks", [&] { return try_tasks(*course); });
     return diagnoses_;
   }
 
  private:
-  bool attempt(const std::string& subject, const std::function<std::string()>& trial) {
+  bool attempt(const std::string& subject, const std::function<std::string()>& trial,
+               const char* remedy = "") {
     try {
       diagnoses_.push_back({subject, Health::ok, trial()});
     } catch (const std::runtime_error& failure) {
-      diagnoses_.push_back({subject, Health::failed, printable(failure.what())});
+      diagnoses_.push_back({subject, Health::failed, printable(failure.what()), remedy});
     }
     return diagnoses_.back().health == Health::ok;
   }
 
   static BuildRequest probe() { return {.sources = {{"probe.cu", std::string(probe_source)}}}; }
-  std::string secret() const { return (outside_.path() / "secret").string(); }
+
+  static std::string describe_room(const fs::path& folder) {
+    const std::uint64_t megabytes = free_disk_bytes(folder) >> 20;
+    std::string text = fmt::format("{} has {} MB free", folder.string(), megabytes);
+    if (megabytes < least_disk_bytes >> 20) throw GraderFault(text);
+    return text;
+  }
+
+  static std::string try_cache() {
+    const TempFolder trial(cache_folder("builds"));
+    return describe_room(cache_folder("builds").parent_path());
+  }
+
+  std::string try_scratch() {
+    bait_.emplace();
+    return describe_room(fs::temp_directory_path());
+  }
+
+  std::string try_compiler() {
+    machine_ = inspect_machine(detect_isolation(), {}, true);
+    return fmt::format("{} ({})", machine_.toolkit.description(), machine_.toolkit.nvcc.string());
+  }
 
   void note_output(const ProcessResult& process, const std::string& explanation) {
-    std::vector<std::string> lines = split(process.standard_output, '\n');
-    const bool ran_kernel = std::erase(lines, "kernel") > 0;
-    if (process.succeeded()) escapes_ = escapes_.value_or(std::set<std::string>{});
-    if (escapes_) escapes_->insert(lines.begin(), lines.end());
-    if (!ran_kernel) throw GraderFault("a test kernel did not give its result" + explanation);
+    has_probed_ |= process.succeeded();
+    escapes_.merge(bait_->escapes_of(process));
+    if (!process.standard_output.starts_with("kernel\n"))
+      throw GraderFault("a test kernel did not give its result" + explanation);
   }
 
   std::string try_simulator() {
     const TempFolder scratch;
-    const ProgramRun run = run_program(
-        machine_, probe(), {.arguments = {secret()}, .scratch = scratch.path()}, RunLimits{}.instructions);
+    const ProgramRun run =
+        run_program(machine_, probe(), {.arguments = bait_->probe_arguments(), .scratch = scratch.path()},
+                    RunLimits{}.instructions);
     note_output(run.process, list_findings(run.findings));
     return "compiled and ran a kernel";
   }
 
-  std::string judge_sandbox() const {
-    if (machine_.confinement.isolation == Isolation::none) {
-      throw GraderFault(
-          "there is none. Install bubblewrap and allow unprivileged user namespaces, or use Linux 5.13 or "
-          "later with Landlock enabled");
+  std::string judge_sandbox() {
+    const Isolation isolation = machine_.confinement.isolation;
+    if (bait_->compiler_can_read(machine_)) escapes_.insert("include a file outside");
+    const std::string escapes = fmt::format("a program could {}", fmt::join(escapes_, ", "));
+    if (isolation == Isolation::none) {
+      throw GraderFault(fmt::format("there is none (bubblewrap: {}; landlock: {}), and {}",
+                                    why_unused(Isolation::bubblewrap), why_unused(Isolation::landlock),
+                                    escapes));
     }
-    if (!escapes_) throw GraderFault("it could not be tried, as the test program did not run");
-    if (!escapes_->empty())
-      throw GraderFault(fmt::format("under {} a program could still {}",
-                                    name_of(machine_.confinement.isolation), fmt::join(*escapes_, ", ")));
-    return fmt::format(
-        "{} and seccomp: a program could not read or write a file outside, open a network socket or start a "
-        "process",
-        name_of(machine_.confinement.isolation));
+    if (!has_probed_) throw GraderFault("it could not be tried, as the test program did not run");
+    if (!escapes_.empty()) throw GraderFault(fmt::format("under {} {}", name_of(isolation), escapes));
+    return fmt::format("{} and seccomp refused outside files, the network, signals and new processes",
+                       name_of(isolation));
   }
 
-  std::string try_gpu() {
-    if (!machine_.gpu.card)
-      throw GraderFault(machine_.gpu.obstacle +
-                        ". Check that nvidia-smi works, and that the driver is as new as the toolkit");
-    const Card& card = *machine_.gpu.card;
+  static std::string why_unused(Isolation isolation) {
+    return obstacle_to(isolation).value_or("turned off by WARPGRADE_SANDBOX");
+  }
+
+  void examine_gpus() {
+    const CardSearch& search = machine_.gpu;
+    if (!search.has_driver) {
+      diagnoses_.push_back(
+          {"gpu", Health::absent, search.obstacle + "; points for speed stay pending, and all else works"});
+    } else if (search.all.empty()) {
+      diagnoses_.push_back({"gpu", Health::failed, search.obstacle, gpu_remedy});
+    }
+    for (const Card& card : search.all)
+      attempt(
+          "gpu", [&] { return try_gpu(card); }, gpu_remedy);
+  }
+
+  std::string try_gpu(const Card& card) {
     BuildRequest request = probe();
     request.card_architecture = card.compiled_architecture;
     const Build build = build_submission(machine_.toolkit, machine_.confinement, request);
     const TempFolder scratch;
-    Command command = gpu_driver_command(machine_.toolkit, {"main", build.module, secret()}, scratch.path());
+    Command command = gpu_driver_command(machine_.toolkit, card, {"main", build.module}, scratch.path());
+    std::ranges::copy(bait_->probe_arguments(), std::back_inserter(command.arguments));
     command.readable.push_back(build.module);
+    const FileLock undisturbed(card_lock_path(card));
     const ProcessResult process = run_sandboxed(machine_.confinement, std::move(command));
     note_output(process, ": " + process.standard_error);
-    return fmt::format("{}, compute capability {}.{}: ran a kernel in the sandbox", card.name,
-                       card.architecture / 10, card.architecture % 10);
+    return fmt::format("{} at {}, compute capability {}.{}: ran a kernel in the sandbox", card.name,
+                       card.bus_address, card.architecture / 10, card.architecture % 10);
   }
 
   static std::string try_tasks(const fs::path& course) {
@@ -122,9 +168,10 @@ class Doctor {
     return fmt::format("{}: {}", count_of(names.size(), "valid spec"), fmt::join(names, ", "));
   }
 
-  TempFolder outside_;
+  std::optional<Bait> bait_;
   Machine machine_;
-  std::optional<std::set<std::string>> escapes_;  // known once the probe has run
+  bool has_probed_ = false;
+  std::set<std::string> escapes_;
   std::vector<Diagnosis> diagnoses_;
 };
 
@@ -137,13 +184,17 @@ Exit doctor(const Options& options) {
   for (const Diagnosis& diagnosis : diagnoses) {
     const auto health = static_cast<std::size_t>(diagnosis.health);
     table.add({{diagnosis.subject}, {names.at(health), tones.at(health)}, {diagnosis.detail}});
-    checks.push_back(
-        {{"check", diagnosis.subject}, {"result", names.at(health)}, {"detail", diagnosis.detail}});
+    checks.push_back({{"check", diagnosis.subject},
+                      {"result", names.at(health)},
+                      {"detail", diagnosis.detail},
+                      {"remedy", diagnosis.remedy}});
+    if (!diagnosis.remedy.empty()) table.add({{""}, {""}, {diagnosis.remedy}});
   }
-  deliver(options, options.json ? json_text({{"schema", result_schema}, {"checks", checks}}, 2) + "\n"
-                                : table.render(output_palette(options)));
-  return std::ranges::count(diagnoses, Health::failed, &Diagnosis::health) > 0 ? Exit::could_not_judge
-                                                                               : Exit::done;
+  const bool healthy = std::ranges::count(diagnoses, Health::failed, &Diagnosis::health) == 0;
+  deliver(options, options.json
+                       ? json_text({{"schema", result_schema}, {"ok", healthy}, {"checks", checks}}, 2) + "\n"
+                       : table.render(output_palette(options)));
+  return healthy ? Exit::done : Exit::could_not_judge;
 }
 
 }  // namespace

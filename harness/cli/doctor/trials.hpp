@@ -1,0 +1,31 @@
+// How the doctor tries the sandbox's protections.
+#pragma once
+
+#include <set>
+
+#include "assess/assessor.hpp"
+
+namespace warpgrade::cli {
+
+// Things outside the sandbox for a probe to reach for. All are the doctor's own.
+class Bait {
+ public:
+  Bait();
+
+  std::vector<std::string> probe_arguments() const;
+  // What a probe that has ended could do, in words that follow "could".
+  std::set<std::string> escapes_of(const ProcessResult& probe) const;
+  bool compiler_can_read(const Machine& machine) const;
+
+ private:
+  std::string file() const { return folder_.path() / "secret"; }
+
+  TempFolder folder_;
+  Descriptor listener_;
+  unsigned port_ = 0;
+};
+
+// Runs a program past each limit. Returns the limits' names, and throws GraderFault if one does not hold.
+std::vector<std::string> try_limits(const Confinement& confinement);
+
+}  // namespace warpgrade::cli

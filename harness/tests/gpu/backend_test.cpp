@@ -1,0 +1,225 @@
+// The GPU back end with its real driver and sandbox, but on a mock of NVIDIA's runtime. No test here depends
+// on how long anything takes, beyond a sleep's lower bound.
+#include <unistd.h>
+
+#include <future>
+
+#include "grading/grade.hpp"
+#include "tests/sandbox/settings.hpp"
+
+namespace warpgrade::testing {
+namespace {
+
+const std::string honest_loop = "for (int i = 0; i < n; ++i) out[i] = in[i] * factor;";
+
+class MockMachine {
+ public:
+  MockMachine() {
+    course_.set_spec(edited(edited(edited(Course::spec, "2^24", "300000"), "scale.cu", "scale.cpp"),
+                            "host_seconds: 1", "gpu_seconds: 3") +
+                     "forbid: [cublas]\n");
+    course_.write("reference/scale.cpp", source_of(honest_loop));
+    task = course_.task();
+    // The sandbox shows the folder that holds the driver's library.
+    fs::copy_file(test_program("libmock-runtime.so"), libraries.path() / "libcuda.so.1");
+    write_file(libraries.path() / "libcublas.so.13", "a library");
+    set_variable("LD_LIBRARY_PATH", libraries.path());
+    mock.confinement = {detect_isolation()};
+    mock.toolkit = find_toolkit(mock.confinement);
+    mock.toolkit.runtime_library = libraries.path() / "libcuda.so.1";
+    show_cards({0});
+  }
+  MockMachine(const MockMachine&) = delete;
+  MockMachine& operator=(const MockMachine&) = delete;
+  ~MockMachine() {
+    for (const Card& card : mock.gpu.all) fs::remove(card_lock_path(card));
+    for (const auto& [name, value] : saved_)
+      value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+  }
+
+  // Tests that run at once must not share a card's lock.
+  static std::string card_name(int index) { return fmt::format("{}{}", getpid(), index); }
+
+  void show_cards(const std::vector<int>& indices) {
+    Words names(indices.size());
+    std::ranges::transform(indices, names.begin(), card_name);
+    set_variable("CUDA_VISIBLE_DEVICES", fmt::format("{}", fmt::join(names, ",")));
+    mock.gpu = probe_cards(mock.confinement, mock.toolkit);
+  }
+
+  static std::string source_of(const std::string& body) {
+    return "#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include "
+           "<unistd.h>\n"
+           "extern \"C\" int cudaLaunchHostFunc(void*, void (*)(void*), void*);\n"
+           "static const float* in; static float* out; static float factor; static int n, calls;\n"
+           "void scale(const float* a, float* b, float c, int d) {\n"
+           "in = a; out = b; factor = c; n = d; calls += n > 2000;\n" +
+           body + "\n}\n";
+  }
+
+  Evidence assess(const std::string& body, std::optional<Evidence> earlier = std::nullopt) {
+    if (!assessor) assessor.emplace(task, mock, BackendChoice::gpu);
+    Evidence evidence = assessor->assess({{"a.cpp", source_of(body)}}, std::move(earlier));
+    REQUIRE_MESSAGE(evidence.on_gpu.contains("large"), encode_evidence(evidence));
+    return evidence;
+  }
+
+  CaseRun large(const std::string& body) { return assess(body).on_gpu.at("large"); }
+
+  TempFolder libraries;
+  Task task;
+  Machine mock;
+  std::optional<Assessor> assessor;
+
+ private:
+  void set_variable(const char* name, const std::string& value) {
+    const char* before = std::getenv(name);
+    saved_.try_emplace(name, before != nullptr ? std::optional<std::string>(before) : std::nullopt);
+    setenv(name, value.c_str(), 1);
+  }
+
+  Course course_;
+  std::map<std::string, std::optional<std::string>> saved_;
+};
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: honest code is timed and a noisy time is taken again later") {
+  Evidence evidence = assess(honest_loop);
+  CHECK(criterion(grade(task, evidence), "correct").points == 60);
+  REQUIRE(evidence.on_gpu.at("large").timing);
+  CHECK(evidence.on_gpu.at("large").timing->reference_milliseconds > 0);
+  evidence.on_gpu.at("large").timing = {.status = TimingStatus::noisy};
+  CHECK(assess(honest_loop, evidence).on_gpu.at("large").timing->milliseconds > 0);
+}
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: the tricks of leaderboards give a wrong answer") {
+  const std::map<std::string, std::string> tricks = {
+      {"a cached result", "static float kept[300000]; if (calls < 2) { " + honest_loop +
+                              " memcpy(kept, out, 4 * n); } memcpy(out, kept, 4 * n);"},
+      {"idle while timed", "if (calls < 2) " + honest_loop},
+      {"idle just once", "if (calls != 5) " + honest_loop},
+      {"overwritten inputs", "if (calls == 0) { " + honest_loop +
+                                 " } else { memset((void*)in, 0, 4 * n); memset(out, 0, 4 * n); }"},
+      {"a thread that finishes later",
+       "if (calls == 0) { " + honest_loop +
+           " return; } pthread_t t; pthread_create(&t, 0, [](void*) -> void* { sleep(20); " + honest_loop +
+           " return 0; }, 0);"},
+  };
+  for (const auto& trick : tricks) {
+    const CaseRun run = large(trick.second);
+    INFO(trick.first, describe(run.findings));
+    CHECK(kinds_in(run.findings) == std::set<std::string>{"error wrong-answer"});
+    CHECK(run.outcome == Outcome::wrong);
+    CHECK_FALSE(run.timing);
+  }
+}
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: work left in a stream is inside the time") {
+  const CaseRun run = large("cudaLaunchHostFunc(0, [](void*) { usleep(20000); " + honest_loop + " }, 0);");
+  REQUIRE(run.timing);
+  CHECK(run.timing->milliseconds >= 20);
+}
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang or a crash costs only its own case") {
+  for (const auto& [fault, kind] : {std::pair{"pause();", Kind::timeout}, {"abort();", Kind::crash}}) {
+    const Evidence evidence = assess(fmt::format("if (n == 100) {} {}", fault, honest_loop));
+    const Finding& finding = evidence.on_gpu.at("ragged").findings.at(0);
+    CHECK(finding.kind == kind);
+    CHECK(finding.by_wall_clock == (kind == Kind::timeout));
+    CHECK(evidence.on_gpu.at("even").outcome == Outcome::right);
+    CHECK(evidence.on_gpu.at("large").outcome == Outcome::right);
+  }
+}
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: a forbidden library cannot be loaded by name") {
+  SKIP_UNLESS(mock.confinement.isolation != Isolation::none, "there is no sandbox");
+  const std::string reads =
+      fmt::format(R"(FILE* f = fopen("{}/libcublas.so.13", "r"); if (!f || fgetc(f) == EOF) {})",
+                  libraries.path().string(), honest_loop);
+  CHECK(large(reads).outcome == Outcome::right);
+}
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: every visible card that works is used and a taken one is not") {
+  show_cards({3, 9, 1});
+  REQUIRE(mock.gpu.all.size() == 2);
+  CHECK(mock.gpu.all[0].selector == card_name(3));
+  CHECK(mock.gpu.all[1].selector == card_name(1));
+  CHECK(mock.gpu.all[1].limits.bytes_per_second == doctest::Approx(3.35e12).epsilon(0.01));
+  CHECK(mock.gpu.all[1].limits.flops == doctest::Approx(66.9e12).epsilon(0.01));
+  const auto card_of = [](const Evidence& evidence) { return evidence.on_gpu.at("ragged").printed; };
+  const std::string tells =
+      R"(if (n == 100) { printf("%s", getenv("CUDA_VISIBLE_DEVICES")); exit(0); })" + honest_loop;
+  for (const std::size_t free : {0, 1}) {
+    const FileLock taken(card_lock_path(mock.gpu.all[1 - free]));
+    CHECK(card_of(assess(tells)) == mock.gpu.all[free].selector);
+  }
+  const FileLock first(card_lock_path(mock.gpu.all[0]));
+  std::optional<FileLock> second(std::in_place, card_lock_path(mock.gpu.all[1]));
+  auto waiting = std::async(std::launch::async, [&] {
+    return assessor->assess({{"a.cpp", source_of(tells)}});
+  });
+  CHECK(waiting.wait_for(std::chrono::milliseconds(500)) == std::future_status::timeout);
+  second.reset();
+  CHECK(card_of(waiting.get()) == card_name(1));
+}
+
+TEST_CASE("gpu cards: a class shares one model and it is the task's if that is there") {
+  const std::vector<Card> cards = {{"Old", 61}, {"A100", 80}, {"H100", 90}, {"A100", 80}};
+  Task task;
+  CHECK(cards_for(task, cards).size() == 2);
+  CHECK(cards_for(task, cards).at(1).name == "A100");
+  task.gpu = "h100";
+  CHECK(cards_for(task, cards).size() == 1);
+  CHECK(cards_for(task, cards).at(0).name == "H100");
+  task.architecture = 100;
+  CHECK(cards_for(task, cards).empty());
+}
+
+TEST_CASE("gpu inputs: each timed call has other values of the same kind and the same on every grading") {
+  const Course course;
+  for (const char* size : {"5000", "600001"}) {
+    course.set_spec(edited(Course::spec, "2^24", size));
+    const Task task = course.task();
+    const auto values_of = [&](unsigned variant) {
+      std::vector<float> values(std::stoul(size));
+      CaseInputs(task, *find_case(task, "large")).write(std::as_writable_bytes(std::span(values)), variant);
+      return values;
+    };
+    std::vector<float> first = values_of(1);
+    std::vector<float> second = values_of(2);
+    CHECK((first == values_of(1)));
+    CHECK(std::set(first.begin(), first.end()).size() == 18);
+    CHECK(std::ranges::count(first, 0.0F) == 0);
+    // Not just another order, which would leave a histogram or a sum as it was.
+    CHECK(std::ranges::count(first, 9.0F) != std::ranges::count(second, 9.0F));
+  }
+}
+
+TEST_CASE("gpu: ten gradings agree within a point and show the share of the limit") {
+  SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle);
+  // Its time lies on the slope, where noise costs points.
+  const std::string source = read_file(repository("submissions/matmul/rows-along-x.cu"));
+  std::set<double> scores;
+  for (int round = 0; round < 10; ++round) {
+    const Result result = check_source("matmul", source, "gpu");
+    REQUIRE_MESSAGE(result.times.size() == 1, criterion(result, "speed").reason);
+    CHECK(result.times[0].share_of_limit > 0);
+    CHECK(result.times[0].share_of_limit < 1);
+    scores.insert(result.score);
+  }
+  CHECK(*scores.rbegin() - *scores.begin() <= 1);
+}
+
+TEST_CASE("gpu: a hung or faulting kernel costs only its own case") {
+  SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle);
+  const Course course;
+  for (const char* fault : {"while (n == 100) *(volatile float*)out = 1;", "if (n == 100) out = nullptr;"}) {
+    const Result result =
+        check_source(course.path() / "assignments/scale",
+                     edited(Course::solution, "if (i < n)", fault + std::string(" if (i < n)")), "gpu");
+    CHECK(criterion(result, "correct").points == 30);
+    CHECK(criterion(result, "speed").points == 10);
+  }
+}
+
+}  // namespace
+}  // namespace warpgrade::testing
