@@ -164,6 +164,9 @@ class Assessor::Assessment {
 Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool wants_gpu) {
   secrets.insert(secrets.end(), {environment_value("HOME"), cache_folder("builds").parent_path(),
                                  fs::temp_directory_path()});
+  // The bundled tasks' references are installed where the system's own files are.
+  for (const fs::path& prefix : {helper_folder() / "../..", fs::path("/usr"), fs::path("/usr/local")})
+    secrets.push_back(prefix / "share/warpgrade");
   Machine machine{{isolation, std::move(secrets)}};
   machine.toolkit = find_toolkit(machine.confinement);
   if (wants_gpu) machine.gpu = find_cards(machine.confinement, machine.toolkit);

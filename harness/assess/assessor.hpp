@@ -17,7 +17,8 @@ struct Machine {
   CardSearch gpu;
 };
 
-// `secrets` are folders and files that no sandbox may see. The home folder and the cache always are.
+// `secrets` are folders and files that no sandbox may see. The home folder, the cache and the bundled tasks
+// always are.
 Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool wants_gpu);
 
 // Safe to use from several threads.
