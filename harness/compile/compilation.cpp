@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "compile/diagnostics.hpp"
+#include "compile/extras.hpp"
 #include "compile/legacy.hpp"
 #include "compile/symbols.hpp"
 #include "compile/units.hpp"
@@ -76,7 +77,7 @@ class Compilation {
       write_file(scratch_ / unit.wrapper, wrapper_text(unit, shims, request_.entry));
       Arguments arguments = {toolkit_.nvcc, "-ccbin", toolkit_.host_compiler};
       append(arguments, compiler_flags(request_));
-      if (extended_lambdas_) arguments.emplace_back("--extended-lambda");
+      if (unit.is_cuda) append(arguments, extras_.flags());
       append(arguments, {relocatable_ ? "-dc" : "-c", unit.wrapper, "-o", unit.object});
       const ProcessResult result = run_tool(std::move(arguments));
       const std::string log = result.standard_error + result.standard_output;
@@ -95,11 +96,7 @@ class Compilation {
       relocatable_ = true;
       return true;
     }
-    // The flag brings in headers that make every compilation take half as long again.
-    if (!extended_lambdas_ && contains(log, "extended-lambda")) {
-      extended_lambdas_ = true;
-      return true;
-    }
+    if (extras_.add_named_by(log)) return true;
     if (!request_.accepts_legacy) return false;
     const std::size_t before = shims.size();
     for (const Shim* shim : shims_named_by(log)) {
@@ -199,7 +196,7 @@ class Compilation {
   Sources sources_;
   std::vector<Unit> units_;
   bool relocatable_ = false;
-  bool extended_lambdas_ = false;
+  Extras extras_;
   Build build_;
 };
 

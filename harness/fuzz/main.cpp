@@ -10,6 +10,7 @@ namespace {
 using Target = void (*)(std::string_view);
 
 Target chosen = nullptr;
+bool takes_text = false;
 
 }  // namespace
 
@@ -22,10 +23,19 @@ extern "C" int LLVMFuzzerInitialize(const int* count, char*** arguments) {
   };
   for (int index = 1; index < *count; ++index) {
     if (const auto found = targets.find((*arguments)[index]); found != targets.end()) chosen = found->second;
+    takes_text |= std::string_view((*arguments)[index]) == "--target=ptx";
   }
   if (chosen != nullptr) return 0;
   std::fputs("give --target=ptx, --target=fat-binary or --target=protocol\n", stderr);
   std::exit(2);
+}
+
+extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t room);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t room,
+                                               unsigned seed) {
+  if (!takes_text || seed % 4 == 0) return LLVMFuzzerMutate(data, size, room);
+  return warpgrade::fuzz::with_word_replaced({data, size}, seed).copy(data, room);
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

@@ -1,5 +1,6 @@
 #include "fuzz/targets.hpp"
 
+#include <random>
 #include <stdexcept>
 
 #include "fuzz/fake_program.hpp"
@@ -20,6 +21,18 @@ std::vector<ptx::Function> kernels_in(std::string_view text) {
 }
 
 }  // namespace
+
+std::string with_word_replaced(std::string text, std::uint32_t seed) {
+  std::mt19937 random(seed);
+  const auto any_word = [&] {
+    constexpr const char* separators = " \t\n.,;[]{}()+|";
+    const std::size_t start = text.find_last_of(separators, random() % (text.size() + 1)) + 1;
+    return std::pair(start, text.find_first_of(separators, start) - start);
+  };
+  const auto from = any_word();
+  const auto to = any_word();
+  return text.replace(to.first, to.second, text.substr(from.first, from.second));
+}
 
 SimulatorReport delivered(const SimulatorReport& report) {
   SimulatorReport received;

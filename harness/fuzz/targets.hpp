@@ -21,6 +21,10 @@ std::optional<std::size_t> feed_fat_binary(std::string_view bytes);
 // Reads the bytes as a list of runtime calls, and of breaches of the protocol.
 SimulatorReport feed_protocol(std::string_view bytes);
 
+// Puts one of the text's words in the place of another. Unlike a change of bytes, that mostly leaves PTX
+// readable.
+std::string with_word_replaced(std::string text, std::uint32_t seed);
+
 // The report as the trusted process would receive it.
 SimulatorReport delivered(const SimulatorReport& report);
 

@@ -37,6 +37,14 @@ TEST_CASE("build: the headers for extended lambdas come only with an extended la
             .succeeded);
 }
 
+TEST_CASE("build: the special functions of <cmath> and what it brings in are there") {
+  CHECK(build({{"a.cu",
+                "float area(float side) { return std::min(side, std::numeric_limits<float>::max()); }"}})
+            .succeeded);
+  CHECK(build({{"a.cu", "#include <cmath>\nfloat area(float side) { return std::riemann_zetaf(side); }"}})
+            .succeeded);
+}
+
 TEST_CASE("build: errors carry the student's own file names and lines") {
   const Build failed = build({{"my $(odd) name.cu", "#include \"lib/part.cuh\"\n\nint y = nowhere;\n"},
                               {"lib/part.cuh", "\nint x = missing;\n"}});

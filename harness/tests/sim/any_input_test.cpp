@@ -13,18 +13,6 @@ std::string tour() {
   return read_file(repository("harness/fuzz/seeds/tour.ptx"));
 }
 
-// Puts one of the text's words in the place of another, which mostly leaves it readable.
-std::string with_word_replaced(std::string text, std::mt19937& random) {
-  const auto word_near = [&](std::size_t at) {
-    constexpr const char* separators = " .,;[]{}()+|\n";
-    const std::size_t start = text.find_last_of(separators, at) + 1;
-    return std::pair(start, text.find_first_of(separators, start) - start);
-  };
-  const auto from = word_near(random() % text.size());
-  const auto to = word_near(random() % text.size());
-  return text.replace(to.first, to.second, text.substr(from.first, from.second));
-}
-
 TEST_CASE("any input: the seed kernel is correct") {
   const SimulatorReport report = fuzz::feed_ptx(tour()).report;
   CHECK_MESSAGE(report.findings.empty(), describe(report.findings));
@@ -37,7 +25,7 @@ TEST_CASE("any input: changed PTX runs or is refused") {
   std::set<std::string> kinds;
   int launched = 0;
   for (int round = 0; round < 1500; ++round) {
-    const SimulatorReport report = fuzz::feed_ptx(with_word_replaced(seed, random)).report;
+    const SimulatorReport report = fuzz::feed_ptx(fuzz::with_word_replaced(seed, random())).report;
     kinds.merge(kinds_in(report.findings));
     launched += static_cast<int>(report.profile.totals[Counter::launches]);
   }
