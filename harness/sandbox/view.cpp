@@ -39,8 +39,9 @@ void add_gpu(View& view) {
 }
 
 fs::path find_bubblewrap() {
-  if (fs::exists(helper_folder() / "bwrap")) return helper_folder() / "bwrap";
+  // The system's own may have rights that the bundled copy lacks.
   if (const auto found = find_on_path("bwrap")) return *found;
+  if (fs::exists(helper_folder() / "bwrap")) return helper_folder() / "bwrap";
   throw GraderFault("bubblewrap (bwrap) is not installed");
 }
 

@@ -1,6 +1,7 @@
 #include "task/data_file.hpp"
 
 #include <charconv>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -28,6 +29,9 @@ void append_value(std::string_view word, Scalar type, std::string& bytes) {
       if (!can_hold(type, real)) throw InputError(fmt::format("the buffer's type cannot hold {}", word));
       value = static_cast<T>(real);
     }
+    // Spreadsheets and data frames write these for a missing value.
+    if (!std::isfinite(static_cast<double>(value)))
+      throw InputError(fmt::format("'{}' is not finite; if that is meant, use a .bin file", word));
     bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
   });
 }

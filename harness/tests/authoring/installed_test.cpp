@@ -30,7 +30,7 @@ Words mock_installers(const fs::path& folder) {
   for (const char* name : {"apt-get", "curl", "dpkg", "sudo"}) {
     const fs::path mock = folder / "mocks" / name;
     write_file(mock, fmt::format("#!/bin/sh\necho {} \"$@\" >> '{}/installs'\n", name, folder.string()));
-    fs::permissions(mock, fs::perms::owner_all);
+    fs::permissions(mock, fs::perms::all);
   }
   return {fmt::format("PATH={}/mocks:/usr/bin:/bin", folder.string()),
           "CUDA_HOME=" + machine().toolkit.root.string()};
@@ -46,6 +46,22 @@ void check_packages(const fs::path& folder) {
     CHECK(contains(listing, "task.yaml") == contains(name, "tasks"));
     CHECK(contains(listing, "bin/warpgrade") != contains(name, "tasks"));
   }
+}
+
+// Runs the notebook's shell cells beside what a student would upload, with the solution in the kit.
+void check_notebook(const fs::path& home, const fs::path& program) {
+  const TempFolder colab;
+  for (const fs::path& upload : {home / "scale.zip", program}) fs::copy(upload, colab.path());
+  const Json notebook = Json::parse(read_file(home / "scale/colab.ipynb"));
+  std::string script;
+  for (const Json& cell : notebook["cells"]) {
+    const std::string code = fmt::format("{}\n", fmt::join(cell["source"].get<Words>(), ""));
+    if (code.starts_with("%%bash")) script += code.substr(code.find('\n'));
+    if (code.starts_with('!')) script += "cp \"$0\" kit; " + code.substr(1);
+  }
+  CHECK_SAYS(
+      output_of({"bash", "-c", script, home / "scale/scale.cu"}, colab.path(), mock_installers(colab.path())),
+      "Upload: scale.cu");
 }
 
 TEST_CASE("installed: an ordinary user goes from the tarball to exported grades") {
@@ -79,6 +95,7 @@ TEST_CASE("installed: an ordinary user goes from the tarball to exported grades"
       "cd course; warpgrade kit scale -o ../scale.zip; cd ..; unzip -q scale.zip; cp "
       "course/reference/scale.cu scale");
   CHECK_SAYS(user("cd scale; warpgrade check"), "Upload: scale.cu");
+  check_notebook(home, home / made[0]);
   user(
       "cd course; cp ../scale/scale.cu submissions/scale/first.cu;"
       "cp assignments/scale/examples/no-guard.cu submissions/scale/second.cu; warpgrade grade scale "
@@ -173,6 +190,21 @@ TEST_CASE("prepare-host: it installs the compiler's packages of a missing releas
   const TempFolder folder;
   output_of({helper_program("prepare-host"), "99.1"}, folder.path(), mock_installers(folder.path()));
   CHECK_SAYS(read_file(folder.path() / "installs"), "cuda-nvcc-99-1 cuda-cudart-dev-99-1");
+}
+
+TEST_CASE("prepare-host: on an older C library it takes the system's libarchive") {
+  const TempFolder folder;
+  const fs::path helpers = folder.path() / "libexec/warpgrade";
+  write_file(helpers / "lib/libarchive.so.13", "");
+  fs::copy(helper_program("prepare-host"), helpers);
+  write_file(folder.path() / "bin/warpgrade",
+             "#!/bin/sh\n! ls libexec/*/lib/* 2> /dev/null | sed 's/.*/version GLIBC_2.36 not found "
+             "(required by &)/' | grep .\n");
+  fs::permissions(folder.path() / "bin/warpgrade", fs::perms::owner_all);
+  output_of({helpers / "prepare-host", machine().toolkit.release()}, folder.path(),
+            mock_installers(folder.path()));
+  CHECK_SAYS(read_file(folder.path() / "installs"), "libarchive13");
+  CHECK(fs::is_empty(helpers / "lib"));
 }
 
 }  // namespace

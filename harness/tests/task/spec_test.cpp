@@ -104,6 +104,9 @@ TEST_CASE("data file: numbers are read as people write them and doubt is an erro
              "values.txt:2: the buffer's type cannot hold 256");
   CHECK_SAYS(error_of([&] { read("values.csv", "1,5;2,5"); }), "decimals are written with a point");
   CHECK_SAYS(error_of([&] { read("values.csv", "x,y"); }), "'x' is not a number");
+  write_file(folder.path() / "reals.csv", "1,NaN");
+  CHECK_SAYS(error_of([&] { read_data_file(folder.path() / "reals.csv", Scalar::f32); }),
+             "'NaN' is not finite");
   CHECK_SAYS(error_of([&] {
                check_fill(parse_fill("file(values.bin)", Scalar::u8, {}, folder.path()), Scalar::u8, 4);
              }),
