@@ -1,5 +1,7 @@
 #include "authoring/templates.hpp"
 
+#include <fmt/format.h>
+
 #include "text/strings.hpp"
 
 namespace warpgrade {
@@ -76,7 +78,8 @@ const std::map<std::string_view, std::string_view> template_texts = {
 
 std::string from_template(std::string_view name, const std::map<std::string, std::string>& values) {
   std::string text(template_texts.at(name));
-  for (const auto& [key, value] : values) text = replace_all(text, "{{" + key + "}}", value);
+  for (const auto& [key, value] : values)
+    text = replace_all(text, fmt::format("{}{}{}", "{{", key, "}}"), value);
   return text;
 }
 

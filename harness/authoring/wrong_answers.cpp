@@ -19,7 +19,8 @@ constexpr std::array spoiling_texts = {"all zeros", "the right values one place 
 template <typename T>
 void spoil(Spoiling how, std::vector<T>& values) {
   if (how == Spoiling::zeroed) std::ranges::fill(values, T{});
-  if (how == Spoiling::shifted && !values.empty()) std::ranges::rotate(values, values.begin() + 1);
+  if (how == Spoiling::shifted && !values.empty())
+    std::rotate(values.begin(), values.begin() + 1, values.end());
   if (how != Spoiling::scaled) return;
   for (T& value : values) value = static_cast<T>(value - value / 20);
 }

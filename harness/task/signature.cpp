@@ -23,7 +23,8 @@ struct Declarator {
     if (spelling() == "bool") return Scalar::u8;
     if (spelling() == "ptrdiff_t" || spelling() == "std::ptrdiff_t") return Scalar::i64;
     Declarator plain = *this;
-    std::ranges::stable_partition(plain.words, [](const std::string& word) { return word == "unsigned"; });
+    std::stable_partition(plain.words.begin(), plain.words.end(),
+                          [](const std::string& word) { return word == "unsigned"; });
     if (std::erase(plain.words, "signed") + std::erase(plain.words, "int") > 0 && plain.words.empty())
       return Scalar::i32;
     return scalar_named(plain.spelling());

@@ -117,6 +117,8 @@ TEST_CASE("signature: const and restrict do not matter but types do") {
   const Signature entry = parse_signature("float f(const float* __restrict__ a, unsigned int n);");
   CHECK(is_callable_as(entry, "f(float*, unsigned int)"));
   CHECK(is_callable_as(entry, "f"));
+  CHECK(is_callable_as(parse_signature("void g(long unsigned int n, short int a[], signed char c, bool b)"),
+                       "g(unsigned long, short*, signed char, bool)"));
   CHECK_FALSE(is_callable_as(entry, "f(float const*, int)"));
   CHECK_FALSE(is_callable_as(entry, "f(double const*, unsigned int)"));
   CHECK_FALSE(is_callable_as(entry, "inner::f(float const*, unsigned int)"));

@@ -53,10 +53,14 @@ void check_task(const std::string& task) {
   REQUIRE(results.size() == labels.size());
   for (const Label& label : labels) check_label(label, results.at(label.student));
 
-  const Result reference = check_source(task, read_file(repository("reference") / (task + ".cu")));
+  // Under their own names, so that verify finds their builds in the cache.
+  const auto check = [&](const fs::path& file) {
+    return decode_result(run_warpgrade({"check", task, file, "--json", "--backend", "sim"}).standard_output);
+  };
+  const Result reference = check(repository("reference") / (task + ".cu"));
   CHECK(reference.findings.empty());
   CHECK(reference.score + reference.pending == 100);
-  const Result starter = check_source(task, read_file(repository("assignments") / task / "starter.cu"));
+  const Result starter = check(repository("assignments") / task / "starter.cu");
   CHECK(starter.score + starter.pending == 0);
   CHECK(kinds_in(starter.findings) == std::set<std::string>{"error wrong-answer"});
 
