@@ -23,9 +23,18 @@ struct KitOptions : Options {
   unsigned memory_mb = 0;
 };
 
+bool names_zip(const fs::path& target) {
+  return lower_case(target.extension().string()) == ".zip";
+}
+
+// A place that cannot be written to is the user's choice.
 void write_kit(const fs::path& target, const fs::path& top, const Sources& files) {
-  if (lower_case(target.extension().string()) == ".zip") return write_kit_zip(target, top, files);
-  write_kit_folder(target, files);
+  try {
+    if (names_zip(target)) return write_kit_zip(target, top, files);
+    write_kit_folder(target, files);
+  } catch (const GraderFault& fault) {
+    throw InputError(fault.what());
+  }
 }
 
 std::string write_for_students(const KitMaker& maker, const KitOptions& options) {
@@ -46,7 +55,7 @@ std::string write_for_students(const KitMaker& maker, const KitOptions& options)
 std::string write_for_gradescope(const KitMaker& maker, const KitOptions& options) {
   const unsigned memory_mb = options.memory_mb > 0 ? options.memory_mb : stock_container_mb;
   const Autograder autograder = make_autograder(maker, memory_mb);
-  write_kit_zip(options.target, "", autograder.files);
+  write_kit(options.target, "", autograder.files);
   for (const std::string& name : autograder.too_large) {
     notice(
         fmt::format("the fallback case '{}' does not fit {} MB; points that depend on it will wait for staff",
@@ -65,7 +74,7 @@ Exit write_chosen_kit(KitOptions options) {
     options.target = (course_folder(task.folder) / "kits" / task.name).lexically_normal();
     if (options.gradescope) options.target += "-gradescope.zip";
   }
-  if (options.gradescope && lower_case(options.target.extension().string()) != ".zip")
+  if (options.gradescope && !names_zip(options.target))
     throw InputError("Gradescope takes a zip, so -o must end in .zip");
   // The staff's own runs must draw the same hidden inputs.
   if (options.gradescope && !task.kit) task.secret_seed = ensure_secret_seed(task.folder);

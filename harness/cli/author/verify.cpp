@@ -56,7 +56,8 @@ std::vector<Task> tasks_to_verify(const Options& options) {
   if (!course)
     throw InputError("this folder is in no course; go to one, or give the path of a task's folder");
   std::vector<Task> tasks;
-  for (const std::string& name : task_names(*course)) tasks.push_back(load_task(find_task_folder(name)));
+  for (const std::string& name : task_names(*course))
+    tasks.push_back(load_task(fs::proximate(*course / "assignments" / name)));
   if (tasks.empty()) throw InputError("the course has no task; make one with 'warpgrade new NAME'");
   return tasks;
 }

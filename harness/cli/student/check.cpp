@@ -80,7 +80,8 @@ std::string advice_in_kit(const Result& result, const Sources& sources) {
   std::vector<std::string> open;
   for (const CriterionResult& criterion : result.criteria) {
     if (criterion.status == Verdict::pending)
-      open.push_back(fmt::format("{} for {}", short_number(criterion.pending), printable_line(criterion.id)));
+      open.push_back(fmt::format("{}{} for {}", short_number(criterion.pending),
+                                 criterion.bonus ? " bonus" : "", printable_line(criterion.id)));
   }
   return fmt::format(
       "{}Upload: {}\n",
@@ -122,17 +123,19 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
 
 // Reads the files again and again, as no notice of a change comes from a Windows drive or a container's
 // mount.
-[[noreturn]] void watch(CheckInput input, const CheckOptions& options) {
+[[noreturn]] void watch(const CheckOptions& options) {
   const auto state_of = [](const CheckInput& read) {
     return std::tuple(read.sources, evidence_hash(read.task), read_file(read.task.folder / "task.yaml"));
   };
-  std::optional<decltype(state_of(input))> checked;
+  std::optional<decltype(state_of({}))> checked;
   std::string last_error;
   for (;; std::this_thread::sleep_for(std::chrono::milliseconds(300))) {
     try {
-      input = read_input(options);
-      const auto state = state_of(input);
-      if (std::exchange(checked, state) == state) continue;
+      // If reading fails, the next reading is checked even if it is the same as before.
+      const auto before = std::exchange(checked, std::nullopt);
+      const CheckInput input = read_input(options);
+      checked = state_of(input);
+      if (checked == before) continue;
       last_error.clear();
       if (isatty(STDOUT_FILENO) != 0 && environment_value("TERM") != "dumb") deliver({}, "\x1b[H\x1b[2J");
       check_once(input, options);
@@ -146,8 +149,8 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
 
 Exit check(const CheckOptions& given) {
   const CheckOptions options = with_task_of_kit(given);
-  CheckInput input = read_input(options);
-  if (options.watch) watch(std::move(input), options);
+  const CheckInput input = read_input(options);
+  if (options.watch) watch(options);
   return check_once(input, options);
 }
 

@@ -98,11 +98,13 @@ TEST_CASE("kit: other versions and changed or damaged files are reported") {
 TEST_CASE("kit: it replaces an untouched kit and nothing else") {
   const KitCourse course;
   CHECK(course.run({"kit", "scale"}).code == 0);
+  CHECK_SAYS(run_warpgrade({"kit", "scale"}, course.kit()).standard_error, "a kit already");
   course.write("kits/scale/starter.cu", "// my work");
   CHECK_SAYS(course.run({"kit", "scale"}).standard_error, "starter.cu was added or changed");
   CHECK(read_file(course.kit() / "starter.cu") == "// my work");
   CHECK_SAYS(course.run({"kit", "scale", "-o", "reference"}).standard_error, "is no kit");
   course.write("class.zip", "PK");
+  CHECK(course.run({"kit", "scale", "-o", "class.zip/kit"}).code == 2);
   CHECK_SAYS(course.run({"kit", "scale", "-o", "class.zip"}).standard_error, "is no kit");
   for (int time = 0; time < 2; ++time) CHECK(course.run({"kit", "scale", "-o", "kit.zip"}).code == 0);
   CHECK_SAYS(execute({"unzip", "-t", "kit.zip"}, course.path()).standard_output, "scale/expected/kit.json");
