@@ -52,6 +52,13 @@ double margin_of(std::string_view text, const Formula& whole, const Variables& v
   return is_wrapped ? margin(text.substr(1, text.size() - 2)) : 1;
 }
 
+bool has_random_input(const Task& task, const Case& test_case) {
+  return std::ranges::any_of(task.buffers, [&](const Buffer& buffer) {
+    const Fill* fill = fill_of(buffer, test_case);
+    return fill != nullptr && fill->is_random();
+  });
+}
+
 void advise_on_rule(const Task& task, const Criterion& criterion, const RuleTest& rule,
                     const Evidence& reference, Warnings& warnings) {
   for (const Formula& condition : rule.conditions) {
@@ -82,16 +89,19 @@ Warnings advise_on_spec(const Task& task) {
   if (!fs::exists(task.folder / "README.md"))
     warnings.emplace_back("there is no statement: a kit takes it from README.md beside the spec");
   const Case* judged = find_case(task, task.device_case);
-  const auto is_random = [&](const Buffer& buffer) {
-    const Fill* fill = fill_of(buffer, *judged);
-    return fill != nullptr && fill->is_random();
-  };
+
   if (judged == nullptr) {
     warnings.emplace_back("without 'on_device', a result that the CPU computes earns points");
-  } else if (task.entry && !task.buffers.empty() && std::ranges::none_of(task.buffers, is_random)) {
+  } else if (task.entry && !has_random_input(task, *judged)) {
     warnings.push_back(fmt::format(
         "on_device: case '{}' has no random input, so a CPU result that a kernel only copies goes unnoticed",
         judged->name));
+  }
+  for (const Case& test_case : task.cases) {
+    if (!test_case.timed || has_random_input(task, test_case)) continue;
+    warnings.push_back(
+        fmt::format("the timed case '{}' has no random input, so its answer can be remembered between calls",
+                    test_case.name));
   }
   for (const Criterion& criterion : task.rubric) {
     const auto* speed = std::get_if<SpeedTest>(&criterion.test);

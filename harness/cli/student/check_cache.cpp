@@ -17,7 +17,10 @@ bool is_transient(const std::vector<Finding>& findings) {
 }
 
 bool is_lasting(const Evidence& evidence) {
-  const auto run_is_transient = [](const auto& run) { return is_transient(run.second.findings); };
+  const auto run_is_transient = [](const auto& entry) {
+    const CaseRun& run = entry.second;
+    return is_transient(run.findings) || (run.timing && run.timing->status != TimingStatus::steady);
+  };
   return !is_transient(evidence.findings) && std::ranges::none_of(evidence.simulated, run_is_transient) &&
          std::ranges::none_of(evidence.on_gpu, run_is_transient);
 }

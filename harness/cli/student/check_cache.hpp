@@ -11,7 +11,8 @@ class CheckCache {
 
   // It may still lack work, such as a GPU's, which the assessor then does.
   std::optional<Evidence> load() const;
-  // Keeps nothing that another run could change: a fault of the grader, or a limit on the wall clock.
+  // Keeps nothing that another run could change: a fault of the grader, a limit on the wall clock, or a time
+  // in doubt.
   void store(const Evidence& evidence) const;
 
  private:

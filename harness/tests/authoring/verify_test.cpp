@@ -79,6 +79,13 @@ TEST_CASE("verify: a threshold close to the reference is named unless it is mean
   CHECK_SAYS(joined(advise_on_spec(task_with("full: 4", "full: 1.1"))), "speed: full points need 1.1 times");
 }
 
+TEST_CASE("verify: inputs that never change are named where that helps to cheat") {
+  CHECK_FALSE(contains(joined(advise_on_spec(Course().task())), "no random input"));
+  const std::string advice = joined(advise_on_spec(task_with("nonzero(-9, 9)", "index")));
+  CHECK_SAYS(advice, "on_device: case 'even' has no random input");
+  CHECK_SAYS(advice, "the timed case 'large' has no random input");
+}
+
 TEST_CASE("verify: a budget without room for a naive solution is named") {
   const Task task = Course().task();
   Counters counters;

@@ -46,6 +46,8 @@ TEST_CASE("check cache: a fault of the grader or of the wall clock is never kept
   CHECK(keeps({Kind::timeout}));
   CHECK_FALSE(keeps({.kind = Kind::timeout, .by_wall_clock = true}));
   CHECK_FALSE(keeps({Kind::grader_fault}));
+  cache.store({.on_gpu = {{"large", {.timing = Timing{.status = TimingStatus::noisy}}}}});
+  CHECK_FALSE(cache.load().has_value());
 }
 
 TEST_CASE("check --watch: it checks again on save and outlives a missing file") {
