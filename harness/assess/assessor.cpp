@@ -69,7 +69,10 @@ class Assessor::Assessment {
 
  private:
   const Build& build() {
-    if (!build_) build_ = assessor_.build(sources_);
+    if (!build_) {
+      assessor_.start_reference();
+      build_ = assessor_.build(sources_);
+    }
     if (evidence_.built && !build_->succeeded)
       throw GraderFault("it was built before, but does not build with this machine's toolkit");
     return *build_;
@@ -211,6 +214,13 @@ Build Assessor::build(const Sources& sources) const {
                            task_.architecture,
                            gpu_ ? gpu_->card().compiled_architecture : 0,
                            task_.accepts_legacy});
+}
+
+// Otherwise every job would wait for it after its own compile. A failure shows again where it is needed.
+void Assessor::start_reference() {
+  if (task_.kit) return;
+  std::call_once(reference_started_,
+                 [this] { early_reference_ = std::async(std::launch::async, [this] { reference(); }); });
 }
 
 const Build& Assessor::reference() {

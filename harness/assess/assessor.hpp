@@ -1,6 +1,7 @@
 // Takes a submission from its sources to its evidence, doing only the work that is still missing.
 #pragma once
 
+#include <future>
 #include <mutex>
 
 #include "gpu/backend.hpp"
@@ -44,6 +45,7 @@ class Assessor {
   class Assessment;
 
   Build build(const Sources& sources) const;
+  void start_reference();
   const Build& reference();
 
   const Task& task_;
@@ -54,6 +56,8 @@ class Assessor {
   std::optional<Build> reference_;
   SimulatorBackend simulator_;
   std::optional<GpuBackend> gpu_;
+  std::once_flag reference_started_;
+  std::future<void> early_reference_;  // last, so that it is waited for before anything is destroyed
 };
 
 }  // namespace warpgrade

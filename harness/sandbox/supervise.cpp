@@ -93,7 +93,10 @@ class Supervisor {
     const SandboxLimits& limits = command_.limits;
     // Time in which this process did not run, as after Ctrl-Z, is not held against the program.
     const double passed = std::min(std::exchange(since_check_, {}).seconds(), 1.0);
-    const Usage usage = usage_of_group(child_.id);
+    // Looking through all of a machine's processes costs far more than measuring the few that are known.
+    constexpr unsigned checks_between_searches = 5;
+    if (checks_++ % checks_between_searches == 0) members_ = members_of_group(child_.id);
+    const Usage usage = usage_of_members(members_, child_.id);
     const bool has_worked = std::exchange(processor_seconds_, usage.total_seconds) != usage.total_seconds;
     wall_seconds_ += passed;
     idle_seconds_ = usage.asleep && !has_worked ? idle_seconds_ + passed : 0;
@@ -143,6 +146,8 @@ class Supervisor {
   Spawned& child_;
   const Command& command_;
   Stopwatch since_check_;
+  unsigned checks_ = 0;
+  std::vector<pid_t> members_;
   double wall_seconds_ = 0;
   double idle_seconds_ = 0;
   double processor_seconds_ = 0;

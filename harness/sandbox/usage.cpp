@@ -53,13 +53,21 @@ std::uint64_t pages_of_threads(const fs::path& process) {
 
 }  // namespace
 
-Usage usage_of_group(pid_t group) {
-  Usage usage;
+std::vector<pid_t> members_of_group(pid_t group) {
+  std::vector<pid_t> members;
   const std::unique_ptr<DIR, int (*)(DIR*)> processes(opendir("/proc"), closedir);
   while (const dirent* entry = processes ? readdir(processes.get()) : nullptr) {
     const auto id = static_cast<pid_t>(std::strtol(entry->d_name, nullptr, 10));
-    if (id == 0 || getpgid(id) != group) continue;
-    const fs::path process = fs::path("/proc") / entry->d_name;
+    if (id != 0 && getpgid(id) == group) members.push_back(id);
+  }
+  return members;
+}
+
+Usage usage_of_members(const std::vector<pid_t>& members, pid_t group) {
+  Usage usage;
+  for (const pid_t id : members) {
+    if (getpgid(id) != group) continue;
+    const fs::path process = "/proc/" + std::to_string(id);
     const TaskStatus status = read_status(process);
     usage.tasks += status.threads;
     usage.memory_bytes +=

@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include <vector>
+
 #include "os/files.hpp"
 
 namespace warpgrade {
@@ -19,7 +21,9 @@ struct Usage {
 };
 
 // The filter forbids leaving the process group, so the group is the whole sandbox.
-Usage usage_of_group(pid_t group);
+std::vector<pid_t> members_of_group(pid_t group);
+// Leaves out those that are in the group no more.
+Usage usage_of_members(const std::vector<pid_t>& members, pid_t group);
 
 // Stops counting once it is past `limit`. A folder that cannot be measured is past it.
 std::uint64_t disk_usage(const fs::path& folder, std::uint64_t limit);
