@@ -31,11 +31,13 @@ void decode_json(std::string_view text, Message& message) {
 }  // namespace
 
 void fill_with_garbage(std::byte* data, std::size_t size) {
-  const std::size_t whole = size - size % sizeof garbage_word;
-  for (std::size_t offset = 0; offset < whole; offset += sizeof garbage_word) {
-    std::memcpy(data + offset, &garbage_word, sizeof garbage_word);
-  }
-  if (whole < size) std::memcpy(data + whole, &garbage_word, size - whole);
+  static constexpr auto block = [] {
+    std::array<std::uint32_t, 1024> words{};
+    words.fill(garbage_word);
+    return words;
+  }();
+  for (std::size_t offset = 0; offset < size; offset += sizeof block)
+    std::memcpy(data + offset, block.data(), std::min(sizeof block, size - offset));
 }
 
 std::string encode(const EntryCall& call) {

@@ -184,7 +184,7 @@ void check_writes(const Access& access) {
 
 }  // namespace
 
-Touches::Touches(const Access& access)
+inline Touches::Touches(const Access& access)
     : offsets(access.offsets),
       region(access.region),
       stamp(Stamp::of(access.warp.device.history.now(), access.instruction.location,

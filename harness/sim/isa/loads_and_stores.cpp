@@ -30,20 +30,23 @@ T read_as(const void* bytes) {
 
 template <typename T>
 void load_element(const Access& access, std::size_t start, Register target) {
-  const std::byte* data = access.region->data;
+  const std::byte* data = access.region->data + start;
   const Validity::Entry* validity = access.region->validity.entries();
   const Word sign = access.instruction.sign_bit;
   Lanes& values = access.warp[target];
   access.warp.set_defined(target, access.lanes);
-  Validity::Entry doubts = 0;
+  // Mostly every word that is touched is defined as a whole, which takes one operation a lane to see.
+  Validity::Entry common = Validity::all_defined;
+  const Validity::Entry* entries = validity + start / 4;
   for_lanes(access.lanes, [&](std::size_t lane) {
-    const std::size_t offset = start + access.offsets[lane];
+    const std::size_t offset = access.offsets[lane];
     values[lane] = read_as<T>(data + offset);
-    doubts |= Validity::doubt<T>(validity, offset);
+    common &= entries[offset / 4];
+    if constexpr (sizeof(T) == 8) common &= entries[offset / 4 + 1];
   });
   if (sign != 0)
     for_lanes(access.lanes, [&](std::size_t lane) { values[lane] = (values[lane] ^ sign) - sign; });
-  if (doubts == 0) return;
+  if (common == Validity::all_defined) return;
   for (const unsigned lane : EachLane(access.lanes)) {
     const std::size_t offset = start + access.offsets[lane];
     if (Validity::doubt<T>(validity, offset) != 0) load_doubtful(access, lane, offset, target);

@@ -81,7 +81,7 @@ Region* region_near(Warp& warp, Word address) {
 }
 
 // The offsets are left for gather() to set.
-Access::Access(Warp& by, const Instruction& running)
+inline Access::Access(Warp& by, const Instruction& running)
     : warp(by), instruction(running), width(running.type_bytes * running.count) {}
 
 Accesses::Accesses(Warp& warp, const Instruction& instruction, Mask lanes)
@@ -91,7 +91,7 @@ Accesses::Accesses(Warp& warp, const Instruction& instruction, Mask lanes)
 }
 
 // A load may overwrite its own address, but only in the lanes that are done.
-Word Accesses::address_of(unsigned lane) const {
+inline Word Accesses::address_of(unsigned lane) const {
   const Instruction& instruction = access_.instruction;
   const Word address = access_.warp[instruction.in[0]][lane] + instruction.offset;
   const Word window = window_of(instruction.space);
@@ -99,7 +99,7 @@ Word Accesses::address_of(unsigned lane) const {
 }
 
 // Takes the lanes that may use the region of the first remaining one. False if that lane itself may not.
-bool Accesses::gather() {
+inline bool Accesses::gather() {
   const unsigned leader = first_lane(remaining_);
   Region* region = access_.region = region_near(access_.warp, address_of(leader));
   if (region == nullptr) return false;

@@ -69,7 +69,7 @@ void Warp::run_path(Path path, bool alone) {
   account(*last, path.lanes, executed);
 }
 
-Mask Warp::guarded_lanes(const Instruction& instruction) {
+inline Mask Warp::guarded_lanes(const Instruction& instruction) {
   if ((undefined(instruction.guard) & active_) != 0)
     require_defined(*this, instruction, instruction.guard, active_, Use::branch);
   const Mask truth = fastest<true_lanes>()(values_[instruction.guard]);

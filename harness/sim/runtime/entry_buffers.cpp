@@ -52,6 +52,8 @@ void EntryBuffers::prepare(Buffer& buffer) {
   const bool on_host = argument.memory != MemoryKind::device;
   std::byte* host_view = on_host ? runtime_.device.memory.mapped_bytes(buffer.address) : nullptr;
   if (!argument.filled) {
+    // A new region is unwritten already, and touching it would take memory.
+    if (region != nullptr && !std::exchange(buffer.was_used, true)) return;
     if (on_host) fill_with_garbage(host_view, argument.bytes);
     if (region != nullptr) region->validity.set(0, region->size, ByteState::unwritten);
     return;
@@ -68,7 +70,11 @@ void EntryBuffers::prepare(Buffer& buffer) {
   }
   // The device gets a copy of its own of what the host could read too.
   if (region != nullptr && on_host && scrambles) region->allocate(region->size);
-  if (region != nullptr) write_region(*region, 0, original);
+  if (region != nullptr && region->data == host_view) {
+    region->validity.set(0, region->size, ByteState::defined);
+  } else if (region != nullptr) {
+    write_region(*region, 0, original);
+  }
 }
 
 std::vector<Word> EntryBuffers::prepare() {

@@ -20,6 +20,7 @@ class EntryBuffers {
     const Argument* argument = nullptr;
     Region* region = nullptr;  // null for pageable memory
     Word address = 0;
+    bool was_used = false;
   };
 
   void prepare(Buffer& buffer);
