@@ -128,7 +128,7 @@ CardSearch probe_cards(const Confinement& confinement, const Toolkit& toolkit) {
 std::vector<Card> cards_for(const Task& task, const std::vector<Card>& cards) {
   std::vector<Card> chosen = cards;
   std::erase_if(chosen, [&](const Card& card) { return card.architecture < task.architecture; });
-  std::ranges::stable_partition(chosen, [&](const Card& card) { return can_time(task, card); });
+  std::stable_partition(chosen.begin(), chosen.end(), [&](const Card& card) { return can_time(task, card); });
   const std::string model = chosen.empty() ? "" : chosen.front().name;
   std::erase_if(chosen, [&](const Card& card) { return card.name != model; });
   return chosen;
