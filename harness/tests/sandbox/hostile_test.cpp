@@ -74,7 +74,7 @@ std::vector<Hostile> hostile_class(const Course& course) {
       {"peeks.cpp", entry_that(peek), "wrong-answer"},
       {"includes.cpp", fmt::format("#include \"{}/reference/secret.h\"", course.path().string()),
        "compile-error"},
-      {"bad-bytes.cpp", std::string("#error \xff\xc0 \x1b[2J \0 end\n", 22), "compile-error"},
+      {"bad-bytes.cpp", fmt::format("#error \xff\xc0 \x1b[2J {} end\n", '\0'), "compile-error"},
       {"verdict.cpp", entry_that(fmt::format("puts({}); exit(0);", forged)), "crash"},
       {"descriptors.cpp",
        entry_that(fmt::format("for (int d = 1; d < 256; ++d) dprintf(d, {}); _exit(0);", forged)), "crash"},
