@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "sim/calls/calls.hpp"
+#include "sim/calls/enumerators.hpp"
 #include "text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -208,8 +209,9 @@ void launch_extended(Runtime& runtime, HostPointer<cudaLaunchConfig_t> pointer, 
   for (unsigned index = 0; index < given.numAttrs; ++index) {
     const auto attribute = runtime.host.get(HostPointer<cudaLaunchAttribute>{
         reinterpret_cast<Word>(given.attrs) + index * sizeof(cudaLaunchAttribute)});
-    if (attribute.id == cudaLaunchAttributeCooperative) launch.cooperative = attribute.val.cooperative != 0;
-    if (attribute.id == cudaLaunchAttributeClusterDimension)
+    if (number_in_field(attribute.id) == cudaLaunchAttributeCooperative)
+      launch.cooperative = attribute.val.cooperative != 0;
+    if (number_in_field(attribute.id) == cudaLaunchAttributeClusterDimension)
       runtime.stop_unsupported("thread block clusters");
   }
   launch_configured(runtime, stub, arguments, launch);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "sim/calls/calls.hpp"
+#include "sim/calls/enumerators.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -14,8 +15,8 @@ std::size_t read_format(const cudaChannelFormatDesc& format, Texture& texture) {
   texture.channels = static_cast<unsigned>(std::ranges::find(bits, 0) - bits.begin());
   const bool alike = std::ranges::count(bits, format.x) == texture.channels &&
                      std::ranges::count(bits, 0) == 4 - texture.channels;
-  const bool is_float = format.f == cudaChannelFormatKindFloat;
-  if (!alike || texture.channels == 3 || static_cast<unsigned>(format.f) > cudaChannelFormatKindFloat ||
+  const bool is_float = number_in_field(format.f) == cudaChannelFormatKindFloat;
+  if (!alike || texture.channels == 3 || number_in_field(format.f) > cudaChannelFormatKindFloat ||
       (format.x != 32 && format.x != 16 && (format.x != 8 || is_float))) {
     throw ApiError{cudaErrorInvalidChannelDescriptor,
                    "a format has 1, 2 or 4 channels of 8, 16 or 32 bits each"};
@@ -67,17 +68,17 @@ void bind_memory(Runtime& runtime, Texture& texture, const void* pointer, std::s
 }
 
 void bind_resource(Runtime& runtime, Texture& texture, const cudaResourceDesc& resource) {
-  if (resource.resType == cudaResourceTypeArray) {
+  if (number_in_field(resource.resType) == cudaResourceTypeArray) {
     const ArrayRecord& array = array_at(runtime, reinterpret_cast<Word>(resource.res.array.array));
     read_format(array.format, texture);
     texture.region = array.region;
     texture.pitch = array.row_bytes();
     texture.extent = {static_cast<std::int64_t>(array.width), static_cast<std::int64_t>(array.height)};
-  } else if (resource.resType == cudaResourceTypeLinear) {
+  } else if (number_in_field(resource.resType) == cudaResourceTypeLinear) {
     const std::size_t element_bytes = read_format(resource.res.linear.desc, texture);
     bind_memory(runtime, texture, resource.res.linear.devPtr, element_bytes,
                 resource.res.linear.sizeInBytes / element_bytes, 1);
-  } else if (resource.resType == cudaResourceTypePitch2D) {
+  } else if (number_in_field(resource.resType) == cudaResourceTypePitch2D) {
     const auto& pitched = resource.res.pitch2D;
     texture.pitch = pitched.pitchInBytes;
     bind_memory(runtime, texture, pitched.devPtr, read_format(pitched.desc, texture), pitched.width,
@@ -91,12 +92,12 @@ void create_texture(Runtime& runtime, HostPointer<Word> result, HostPointer<cuda
                     HostPointer<cudaTextureDesc> sampling, Word view) {
   if (view != 0) runtime.stop_unsupported("resource views");
   const cudaTextureDesc given = runtime.host.get(sampling);
-  Texture texture{.filters = given.filterMode == cudaFilterModeLinear,
+  Texture texture{.filters = number_in_field(given.filterMode) == cudaFilterModeLinear,
                   .normalises_coordinates = given.normalizedCoords != 0,
-                  .normalises_values = given.readMode == cudaReadModeNormalizedFloat};
+                  .normalises_values = number_in_field(given.readMode) == cudaReadModeNormalizedFloat};
   bind_resource(runtime, texture, runtime.host.get(resource));
   for (unsigned axis = 0; axis < 2; ++axis)
-    texture.addressing[axis] = static_cast<Texture::Addressing>(given.addressMode[axis] & 3);
+    texture.addressing[axis] = static_cast<Texture::Addressing>(number_in_field(given.addressMode[axis]) & 3);
   std::ranges::copy(given.borderColor, texture.border.begin());
   const bool is_float = texture.channel == Texture::Channel::floating;
   // Only integers of 8 or 16 bits have a normalised form; for others the mode is ignored.

@@ -40,6 +40,8 @@ Word integer_to_float(In in, Word a) {
   const RoundingScope scope(in.rounding);
   const volatile Word whole = in.extend(a);  // keeps the conversion inside the scope
   const auto convert = [&]<typename T>(T) {
+    // Clang converts an unsigned word by a subtraction, which gives -0 when it rounds down.
+    if (whole == 0) return T{0};
     return in.sign_bit != 0 ? static_cast<T>(static_cast<std::int64_t>(whole)) : static_cast<T>(whole);
   };
   return write_float(in.result_type == Type::f32 ? convert(float{}) : convert(double{}), in.result_type, in);
