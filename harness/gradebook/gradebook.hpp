@@ -1,10 +1,12 @@
-// The gradebook: every attempt with its sources, and every grading with its evidence, in one SQLite file.
+// The gradebook: students, attempts with their sources, gradings with their evidence, and staff's decisions,
+// in one SQLite file.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 
-#include "grading/result.hpp"
+#include "gradebook/records.hpp"
 #include "task/task.hpp"
 
 namespace SQLite {
@@ -13,46 +15,67 @@ class Database;
 
 namespace warpgrade {
 
-struct Grading {
-  std::string student;
-  unsigned attempt = 0;
-  std::string graded_at;  // UTC, ISO 8601
-  Result result;
-};
+std::string source_hash(const Sources& sources);
 
 // Safe to use from several threads and processes. Throws InputError for a file that cannot be a gradebook,
 // and GraderFault if it cannot be read or written.
 class Gradebook {
  public:
-  enum class IfMissing : std::uint8_t { create, fail };
+  // `pretend` stands in an empty one, and makes no file.
+  enum class IfMissing : std::uint8_t { create, fail, pretend };
 
   Gradebook(const fs::path& file, IfMissing if_missing);
   Gradebook(const Gradebook&) = delete;
   Gradebook& operator=(const Gradebook&) = delete;
   ~Gradebook();
 
-  // The latest evidence, if the student's latest attempt has these very sources.
-  std::optional<Evidence> evidence_for(const std::string& task, const std::string& student,
-                                       const Sources& sources);
+  const fs::path& file() const { return file_; }
 
-  // Commits one submission. Other sources than the latest make a new attempt. Returns false, and adds
-  // nothing, if the latest grading says the same.
-  bool record(const std::string& student, const Sources& sources, const Evidence& evidence,
-              const Result& result);
+  // All that `action` stores is kept, or nothing; meanwhile no other writer gets in. These may nest.
+  void change(const std::function<void()>& action);
+  // The same, but nothing is kept.
+  void rehearse(const std::function<void()>& action);
 
-  // The grades that count, by task and student. All tasks if `task` is empty.
-  std::vector<Grading> current(const std::string& task);
+  // students.cpp
+  Directory directory();
+  // The directory must have been read in the same change.
+  void save(const Directory& directory);
+
+  // tasks.cpp
+  std::vector<TaskRecord> tasks();
+  std::optional<TaskRecord> task(const std::string& name);
+  // Leaves its release as it is.
+  void save(const TaskRecord& task);
+  void release(const std::string& task, const std::string& who,
+               const std::map<StudentId, ReleasedMark>& marks);
+  std::map<StudentId, ReleasedMark> released_marks(const std::string& task);
+
+  // attempts.cpp. A `student` of 0 is everybody.
+  // Without their gradings, oldest first.
+  std::vector<Attempt> attempts(const std::string& task, StudentId student = 0);
+  std::map<StudentId, Record> records(const std::string& task, StudentId student = 0);
+  Attempt add_attempt(const std::string& task, StudentId student, const Sources& sources,
+                      const Arrival& arrival, AttemptId corrects = 0);
+  void set_arrival(AttemptId attempt, const Arrival& arrival);
+  Sources sources_of(AttemptId attempt);
+  void add_adjustment(const std::string& task, const Adjustment& adjustment);
+
+  // gradings.cpp
+  // Returns false, and adds nothing, if the attempt's latest grading says the same.
+  bool record(AttemptId attempt, const Evidence& evidence, const Result& result);
+  std::optional<Evidence> evidence_of(AttemptId attempt);
+  // The latest for these sources, whoever handed them in.
+  std::optional<Evidence> evidence_for(const std::string& task, const std::string& source_hash);
   // Oldest first.
-  std::vector<Grading> history(const std::string& task, const std::string& student);
-  Sources sources_of(const std::string& task, const std::string& student, unsigned attempt);
-  std::vector<std::string> tasks();
+  std::vector<Grading> history(const std::string& task, StudentId student);
 
  private:
-  template <typename Action>
-  auto guarded(Action action);
+  void guarded(const std::function<void()>& action);
+  void transact(const std::function<void()>& action, bool keep);
 
   fs::path file_;
-  std::mutex mutex_;
+  std::recursive_mutex mutex_;
+  bool in_transaction_ = false;
   std::unique_ptr<SQLite::Database> database_;
 };
 

@@ -35,6 +35,8 @@ std::size_t checked_version(SQLite::Database& database, std::size_t newest) {
 std::span<const std::string_view> migrations() {
   static constexpr auto steps = std::to_array<std::string_view>({
 #include "gradebook/sql/001_attempts.sql.inc"
+      ,
+#include "gradebook/sql/002_marks.sql.inc"
   });
   return steps;
 }

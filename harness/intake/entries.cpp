@@ -14,24 +14,22 @@
 #include "compile/build.hpp"
 #include "compile/units.hpp"
 #include "os/errors.hpp"
+#include "text/encoding.hpp"
 #include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {
 
-constexpr std::size_t most_entries = 200'000;
-constexpr std::size_t most_unpacked_bytes = 1 << 30;
-
 bool is_clutter(const std::string& path) {
   return std::ranges::any_of(split(path, '/'), [](const std::string& part) {
     return part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini" ||
-           part.ends_with('~');
+           part.ends_with('~') || (part.starts_with('#') && part.ends_with('#'));
   });
 }
 
 // The most bytes to read of such a file, or 0 if its content is of no use.
 std::size_t size_limit(const std::string& path) {
-  if (archive_stem(path)) return most_inner_archive_bytes;
+  if (archive_stem(path) || path.ends_with(metadata_name)) return most_inner_archive_bytes;
   return is_source_name(path) ? most_source_bytes : 0;
 }
 
@@ -44,13 +42,15 @@ std::vector<Entry> read_folder(const fs::path& folder) {
   std::error_code error;
   fs::recursive_directory_iterator next(folder, fs::directory_options::skip_permission_denied, error);
   for (; !error && next != fs::recursive_directory_iterator(); next.increment(error)) {
-    Entry entry{.path = safe_source_name(next->path().lexically_relative(folder).string())};
+    Entry entry{.path = safe_source_name(decode_file_name(next->path().lexically_relative(folder).string()))};
     if (is_clutter(entry.path)) {
+      entries.push_back({.path = entry.path, .is_clutter = true});
       next.disable_recursion_pending();
       continue;
     }
-    if (entries.size() == most_entries)
-      throw InputError(fmt::format("{} holds more than {} files", folder.string(), most_entries));
+    if (entries.size() >= download_allowance.entries)
+      throw InputError(
+          fmt::format("{} holds more than {} files", folder.string(), download_allowance.entries));
     const std::size_t limit = size_limit(entry.path);
     entry.is_folder = !next->is_symlink() && next->is_directory();
     try {
@@ -87,7 +87,7 @@ void read_content(archive* reader, Entry& entry) {
   entry.content.clear();
 }
 
-std::vector<Entry> read_archive(const std::function<int(archive*)>& open) {
+std::vector<Entry> read_archive(const std::function<int(archive*)>& open, Allowance& allowance) {
   const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
   // Named one by one: some other formats would start programs or read files.
   for (const auto support :
@@ -98,22 +98,26 @@ std::vector<Entry> read_archive(const std::function<int(archive*)>& open) {
   }
   if (open(reader.get()) != ARCHIVE_OK) throw InputError(last_problem(reader.get()));
   std::vector<Entry> entries;
-  std::size_t unpacked = 0;
+
   archive_entry* header = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader.get(), &header)) != ARCHIVE_EOF;) {
     if (status < ARCHIVE_WARN) throw InputError(last_problem(reader.get()));
     const char* name = archive_entry_pathname(header);
-    Entry entry{.path = safe_source_name(name != nullptr ? name : "(unreadable name)"),
+    Entry entry{.path = safe_source_name(name != nullptr ? decode_file_name(name) : "(unreadable name)"),
                 .is_folder = archive_entry_filetype(header) == AE_IFDIR};
-    if (entry.path.empty() || is_clutter(entry.path)) continue;
+    if (entry.path.empty()) continue;
+    entry.is_clutter = is_clutter(entry.path);
     if (!entry.is_folder &&
         (archive_entry_filetype(header) != AE_IFREG || archive_entry_hardlink(header) != nullptr)) {
       entry.problem = "it is a link or a special file";
     }
-    if (!entry.is_folder) read_content(reader.get(), entry);
-    unpacked += entry.content.size();
-    if (entries.size() == most_entries || unpacked > most_unpacked_bytes)
-      throw InputError("it holds more than 200,000 files or 1 GB of sources");
+    if (!entry.is_folder && !entry.is_clutter) read_content(reader.get(), entry);
+    // A source that is too large has been unpacked up to the limit.
+    const std::size_t bytes = entry.problem.empty() ? entry.content.size() : size_limit(entry.path);
+    if (allowance.entries == 0 || bytes > allowance.bytes)
+      throw InputError(fmt::format("it holds more than {}", allowance.in_words));
+    --allowance.entries;
+    allowance.bytes -= bytes;
     entries.push_back(std::move(entry));
   }
   return entries;
@@ -134,17 +138,26 @@ std::optional<std::string> archive_stem(std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<Entry> read_archive_entries(std::string_view bytes) {
+std::vector<Entry> read_archive_entries(std::string_view bytes, Allowance& allowance) {
   return read_archive(
-      [&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); });
+      [&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); },
+      allowance);
+}
+
+std::string read_source(const fs::path& path) {
+  std::error_code error;
+  if (const auto size = fs::file_size(path, error); !error && size > most_source_bytes)
+    throw InputError(fmt::format("{} is larger than {} MB", path.string(), most_source_bytes >> 20));
+  return read_file(path);
 }
 
 std::vector<Entry> read_entries(const fs::path& path) {
   if (!fs::exists(path)) throw InputError(fmt::format("there is no folder or archive {}", path.string()));
   if (fs::is_directory(path)) return read_folder(path);
   try {
+    Allowance allowance = download_allowance;
     return read_archive(
-        [&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), 65536); });
+        [&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), 65536); }, allowance);
   } catch (const InputError& problem) {
     throw InputError(fmt::format("cannot read {} as an archive: {}", path.string(), problem.what()));
   }

@@ -19,14 +19,6 @@ fs::path common_folder(const std::map<fs::path, std::string>& files) {
   return folder;
 }
 
-std::string read_source(const fs::path& path) {
-  std::error_code error;
-  if (const auto size = fs::file_size(path, error); !error && size > most_source_bytes) {
-    throw InputError(fmt::format("{} is larger than {} MB", path.string(), most_source_bytes >> 20));
-  }
-  return read_file(path);
-}
-
 class Gatherer {
  public:
   Gatherer(IncludeReach reach, const std::vector<fs::path>& include_folders)
@@ -37,7 +29,7 @@ class Gatherer {
         (fs::weakly_canonical(fs::absolute(given).parent_path()) / given.filename()).lexically_normal();
     if (fs::is_directory(path) || (archive_stem(given.string()) && fs::exists(path))) {
       for (Entry& entry : read_entries(given)) {
-        if (!is_source_name(entry.path) || entry.is_folder) continue;
+        if (!is_source_name(entry.path) || entry.is_folder || entry.is_clutter) continue;
         if (!entry.problem.empty())
           throw InputError(fmt::format("cannot use {}: {}", (given / entry.path).string(), entry.problem));
         files_[path / entry.path] = std::move(entry.content);

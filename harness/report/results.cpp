@@ -27,10 +27,6 @@ std::string fraction(double points, double max) {
   return fmt::format("{}/{}", short_number(points), short_number(max));
 }
 
-std::string number_or_blank(double value) {
-  return value > 0 ? short_number(value) : "";
-}
-
 std::string render_criteria(const Result& result, const Palette& palette) {
   Table table({"criterion", ">points", "status", ""});
   for (const CriterionResult& criterion : result.criteria) {
@@ -76,16 +72,6 @@ std::string render_times(const Result& result) {
   return text;
 }
 
-// The kinds of its errors and warnings, the most telling first.
-std::string kinds_of(const Result& result) {
-  std::vector<std::string_view> kinds;
-  for (const Finding& finding : result.findings) {
-    if (finding.severity != Severity::note && std::ranges::count(kinds, name_of(finding.kind)) == 0)
-      kinds.push_back(name_of(finding.kind));
-  }
-  return fmt::format("{}", fmt::join(kinds, ", "));
-}
-
 }  // namespace
 
 std::string render_result(const Result& result, const Sources& sources, const Palette& palette) {
@@ -97,54 +83,6 @@ std::string render_result(const Result& result, const Sources& sources, const Pa
   return render_findings(result.findings, sources, palette) + render_failed_cases(result, palette) +
          render_criteria(result, palette) + "\n" + render_times(result) +
          palette.paint(tone_of(result), closing) + "\n";
-}
-
-std::string render_class(const std::vector<Grading>& gradings, const Palette& palette) {
-  const bool timed =
-      std::ranges::any_of(gradings, [](const Grading& grading) { return !grading.result.times.empty(); });
-  Table table({"student", ">score", ">pending", "status", timed ? ">ms (x reference)" : "", "findings"});
-  std::map<Status, std::size_t> counts;
-  double total = 0;
-  for (const Grading& grading : gradings) {
-    const Result& result = grading.result;
-    ++counts[result.status];
-    total += result.score;
-    table.add(
-        {{grading.student},
-         {fraction(result.score, result.max) + (result.bonus > 0 ? " +" + short_number(result.bonus) : ""),
-          tone_of(result)},
-         {number_or_blank(result.pending)},
-         {std::string(name_of(result.status)),
-          result.status == Status::review ? Tone::doubtful : Tone::plain},
-         {result.times.empty()
-              ? ""
-              : fmt::format("{:.3f} ({:.2f})", result.times.front().ms, result.times.front().ratio)},
-         {kinds_of(result)}});
-  }
-  return fmt::format("{}\n{}: {} graded, {} with points pending, {} to review; mean score {}\n",
-                     table.render(palette), count_of(gradings.size(), "submission"), counts[Status::graded],
-                     counts[Status::pending], counts[Status::review],
-                     short_number(total / static_cast<double>(std::max<std::size_t>(gradings.size(), 1))));
-}
-
-std::string render_history(const std::vector<Grading>& gradings, const Palette& palette) {
-  constexpr std::size_t hash_letters = 10;
-  Table table(
-      {">attempt", "graded at", ">score", ">pending", "status", "task hash", "seed", "toolkit", "GPU"});
-  for (const Grading& grading : gradings) {
-    const Result& result = grading.result;
-    const Provenance& origin = result.provenance;
-    table.add({{std::to_string(grading.attempt)},
-               {grading.graded_at},
-               {fraction(result.score, result.max)},
-               {number_or_blank(result.pending)},
-               {std::string(name_of(result.status))},
-               {origin.task_hash.substr(0, hash_letters)},
-               {printable_line(origin.seed)},
-               {origin.toolkit},
-               {origin.gpu}});
-  }
-  return table.render(palette);
 }
 
 }  // namespace warpgrade

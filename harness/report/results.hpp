@@ -1,13 +1,12 @@
-// Results as text: one submission's, a class's, and a student's history.
+// One submission's result as text.
 #pragma once
 
-#include "gradebook/gradebook.hpp"
+#include "grading/result.hpp"
 #include "report/terminal.hpp"
+#include "task/task.hpp"
 
 namespace warpgrade {
 
 std::string render_result(const Result& result, const Sources& sources, const Palette& palette);
-std::string render_class(const std::vector<Grading>& gradings, const Palette& palette);
-std::string render_history(const std::vector<Grading>& gradings, const Palette& palette);
 
 }  // namespace warpgrade

@@ -37,8 +37,11 @@ int line_indented_by_tab(const std::string& text) {
 }  // namespace
 
 SpecValue SpecValue::load(const fs::path& file, std::string what) {
-  const std::string text =
-      replace_all(replace_all(decode_text_file(read_file(file)), "\r\n", "\n"), "\r", "\n");
+  return parse(read_file(file), file, std::move(what));
+}
+
+SpecValue SpecValue::parse(const std::string& content, const fs::path& file, std::string what) {
+  const std::string text = replace_all(replace_all(decode_text_file(content), "\r\n", "\n"), "\r", "\n");
   SpecValue root;
   root.document_ = std::make_shared<Document>(Document{file, std::move(what), {}});
   root.key_ = "the spec";

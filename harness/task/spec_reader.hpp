@@ -21,6 +21,8 @@ class SpecValue {
  public:
   // Throws InputError if the file cannot be read or is not YAML.
   static SpecValue load(const fs::path& file, std::string what = "the task spec");
+  // The same for a file's content.
+  static SpecValue parse(const std::string& content, const fs::path& file, std::string what);
 
   explicit operator bool() const { return node_ != nullptr; }
   bool is_list() const;

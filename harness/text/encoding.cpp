@@ -3,6 +3,9 @@
 #include <iconv.h>
 #include <utf8proc.h>
 
+#include <memory>
+#include <optional>
+
 #include <fmt/format.h>
 
 #include "text/strings.hpp"
@@ -37,10 +40,11 @@ const char* utf16_flavour(std::string_view bytes) {
   return nullptr;
 }
 
-std::string from_utf16(std::string input, const char* flavour) {
-  iconv_t converter = iconv_open("UTF-8", flavour);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return input;
-  std::string output(input.size() * 2, '\0');
+// Nothing if the input is not in the encoding, or the system lacks a converter.
+std::optional<std::string> converted(std::string input, const std::string& from, const std::string& to) {
+  iconv_t converter = iconv_open(to.c_str(), from.c_str());
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string output(input.size() * 4, '\0');
   char* in = input.data();
   char* out = output.data();
   std::size_t in_left = input.size();
@@ -48,8 +52,28 @@ std::string from_utf16(std::string input, const char* flavour) {
   iconv(converter, &in, &in_left, &out, &out_left);
   iconv_close(converter);
   output.resize(output.size() - out_left);
-  return in_left == 0 ? output : input;
+  return in_left == 0 ? std::optional(output) : std::nullopt;
 }
+
+bool is_utf8(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const Character character = first_character(bytes);
+    if (character.code < 0) return false;
+    bytes.remove_prefix(character.size);
+  }
+  return true;
+}
+
+std::string mapped(std::string_view text, int options) {
+  utf8proc_uint8_t* result = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                 static_cast<utf8proc_ssize_t>(text.size()), &result,
+                                 static_cast<utf8proc_option_t>(options));
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owned(result, std::free);
+  return size < 0 ? std::string(text) : std::string(reinterpret_cast<const char*>(result), size);
+}
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 }  // namespace
 
@@ -85,10 +109,59 @@ std::size_t display_width(std::string_view text) {
 
 std::string decode_text_file(std::string_view bytes) {
   std::string text(bytes);
-  if (const char* flavour = utf16_flavour(bytes)) text = from_utf16(text, flavour);
-  constexpr std::string_view mark = "\xEF\xBB\xBF";
-  if (text.starts_with(mark)) text.erase(0, mark.size());
+  if (const char* flavour = utf16_flavour(bytes)) text = converted(text, flavour, "UTF-8").value_or(text);
+  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
   return text;
+}
+
+SavedText decode_saved_text(std::string_view bytes) {
+  SavedText saved{std::string(bytes)};
+  const char* wide = utf16_flavour(bytes);
+  if (wide != nullptr || !is_utf8(bytes)) {
+    // Windows-1252 leaves five bytes undefined, and Latin-1 none.
+    for (const char* encoding : {wide != nullptr ? wide : "WINDOWS-1252", "ISO-8859-1"}) {
+      if (auto text = converted(saved.text, encoding, "UTF-8")) {
+        saved = {std::move(*text), encoding};
+        break;
+      }
+    }
+  }
+  saved.has_mark = saved.text.starts_with(byte_order_mark);
+  if (saved.has_mark) saved.text.erase(0, byte_order_mark.size());
+  return saved;
+}
+
+std::string encode_saved_text(const SavedText& saved) {
+  const std::string text = fmt::format("{}{}", saved.has_mark ? byte_order_mark : "", saved.text);
+  return converted(text, "UTF-8", saved.encoding + "//TRANSLIT").value_or(text);
+}
+
+std::string decode_file_name(std::string_view bytes) {
+  const std::string name(bytes);
+  return mapped(is_utf8(name) ? name : converted(name, "CP437", "UTF-8").value_or(name),
+                UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+}
+
+std::vector<std::string> folded_words(std::string_view text) {
+  const std::string plain = mapped(
+      text, UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK | UTF8PROC_IGNORE);
+  std::vector<std::string> words(1);
+  for (std::string_view rest = plain; !rest.empty();) {
+    const Character character = first_character(rest);
+    const char group = character.code < 0 ? 'C' : *utf8proc_category_string(character.code);
+    if (group == 'L' || group == 'N') {
+      words.back() += rest.substr(0, character.size);
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+    rest.remove_prefix(character.size);
+  }
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
+
+std::string folded(std::string_view text) {
+  return fmt::format("{}", fmt::join(folded_words(text), ""));
 }
 
 }  // namespace warpgrade

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
 #include <numeric>
@@ -76,6 +78,19 @@ std::string short_number(double value) {
   while (text.ends_with('0')) text.pop_back();
   if (text.ends_with('.')) text.pop_back();
   return text;
+}
+
+std::optional<double> typed_number(std::string_view text) {
+  std::string plain = replace_all(std::string(trim(text)), ",", ".");
+  if (plain.starts_with('+')) plain.erase(0, 1);
+  double value = 0;
+  const char* end = plain.data() + plain.size();
+  const auto [stop, error] = std::from_chars(plain.data(), end, value, std::chars_format::fixed);
+  return error == std::errc() && stop == end && std::isfinite(value) ? std::optional(value) : std::nullopt;
+}
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 std::string suggest(std::string_view wrong, const std::vector<std::string>& valid) {

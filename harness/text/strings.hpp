@@ -1,6 +1,7 @@
 // Splitting, trimming and wording.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,9 @@ std::string count_of(std::size_t count, std::string_view noun);
 
 // At most two decimals and no trailing zeros: "12", "7.5".
 std::string short_number(double value);
+// A finite number as people type it, with a decimal point or comma. Nothing if it is anything else.
+std::optional<double> typed_number(std::string_view text);
+bool is_digits(std::string_view text);
 
 // "; did you mean 'x'?" if a valid name is close, else a list of the valid names. Empty if there are none.
 std::string suggest(std::string_view wrong, const std::vector<std::string>& valid);

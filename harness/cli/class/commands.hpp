@@ -6,5 +6,12 @@
 namespace warpgrade::cli {
 
 Subcommand grade_command();
+Subcommand roster_command();
+Subcommand show_command();
+Subcommand adjust_command();
+Subcommand release_command();
+Subcommand regrade_command();
+Subcommand export_command();
+Subcommand report_command();
 
 }  // namespace warpgrade::cli

@@ -1,148 +1,132 @@
 // warpgrade grade: a class into the gradebook, one submission at a time.
-#include "grading/grade.hpp"
-
-#include <unistd.h>
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "cli/class/commands.hpp"
+#include "cli/class/delivery.hpp"
+#include "cli/class/downloads.hpp"
+#include "cli/class/examination.hpp"
+#include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "intake/class.hpp"
+#include "exports/formats.hpp"
 #include "os/errors.hpp"
-#include "os/parallel.hpp"
-#include "report/export.hpp"
-#include "report/results.hpp"
 #include "task/load.hpp"
 
 namespace warpgrade::cli {
 namespace {
 
-// One line that is redrawn on a terminal, and a line for each submission elsewhere.
-class Progress {
- public:
-  Progress(std::string task, std::size_t total) : task_(std::move(task)), total_(total) {
-    if (redraws_) fmt::print(stderr, "[0/{}] {}", total_, task_);
-  }
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() {
-    if (redraws_) std::fputs("\r\x1b[K", stderr);
-  }
-
-  void finished(const std::string& student) {
-    constexpr std::size_t longest_name = 40;
-    const std::scoped_lock lock(mutex_);
-    fmt::print(stderr, "{}[{}/{}] {}: {:.{}}{}", redraws_ ? "\r\x1b[K" : "", ++done_, total_, task_, student,
-               longest_name, redraws_ ? "" : "\n");
-  }
-
- private:
-  std::string task_;
-  std::size_t total_;
-  std::size_t done_ = 0;
-  bool redraws_ = isatty(STDERR_FILENO) != 0 && environment_value("TERM") != "dumb";
-  std::mutex mutex_;
-};
-
-// Returns the grader's own failure, if it had one.
-std::optional<std::string> grade_one(const Task& task, const Submission& submission, bool fresh,
-                                     Assessor& assessor, Gradebook& gradebook) {
-  const std::optional<Evidence> earlier =
-      gradebook.evidence_for(task.name, submission.student, submission.sources);
-  const Evidence evidence = assessor.assess(submission.sources, fresh ? std::nullopt : earlier);
-  const Result result = warpgrade::grade(task, evidence);
-  const auto fault = std::ranges::find(result.findings, Kind::grader_fault, &Finding::kind);
-  const bool failed = fault != result.findings.end();
-  // Our failure never replaces what was judged before.
-  if (!failed || !earlier) gradebook.record(submission.student, submission.sources, evidence, result);
-  if (!failed) return std::nullopt;
-  return fmt::format("{} could not be judged{}: {}", submission.student,
-                     earlier ? ", and keeps the earlier result" : "", fault->message);
-}
-
-Isolation required_isolation(const Options& options) {
-  if (options.no_sandbox) return isolation_with_notice(options);
-  const Isolation isolation = detect_isolation();
-  if (isolation != Isolation::none) return isolation;
-  throw GraderFault(
-      "no sandbox works here, so submissions would run with all your rights; 'warpgrade doctor' says how to "
-      "get one, and --no-sandbox accepts the risk");
-}
-
-struct GradeOptions : Options {
-  fs::path path;
+struct GradeOptions : DownloadOptions {
   bool fresh = false;
+  bool dry_run = false;
 };
 
-Exit grade(const GradeOptions& given) {
-  const Task task = load_task(find_task_folder(given.task));
-  GradeOptions options = given;
+void refuse_if_released(Gradebook& gradebook, const std::string& task) {
+  const std::optional<TaskRecord> known = gradebook.task(task);
+  if (!known || known->released_at.empty()) return;
+  throw InputError(
+      fmt::format("the marks of '{}' were released at {}, and are frozen; 'warpgrade regrade {} [PATH]' "
+                  "shows what grading again would change",
+                  task, known->released_at, task));
+}
+
+Registration enter_download(Gradebook& gradebook, const Task& task, const Intake& intake,
+                            const PolicyFile& policy) {
+  Registration registration;
+  gradebook.change([&] {
+    gradebook.save(record_of(task, policy.text.value_or("")));
+    registration = register_download(gradebook, intake.download, intake.rules);
+  });
+  return registration;
+}
+
+Exit rehearse_grade(const GradeOptions& options, const Task& task, const Intake& intake,
+                    const PolicyFile& policy) {
+  Gradebook gradebook(gradebook_path(options, task.folder), Gradebook::IfMissing::pretend);
+  bool needs_settling = false;
+  gradebook.rehearse([&] {
+    const Registration registration = enter_download(gradebook, task, intake, policy);
+    const CourseMarks course(gradebook, policy);
+    const TaskMarks marks = course.marks_for(task.name);
+    deliver(options, render_registration(intake, registration, options, marks.policy));
+    for (const Mark& mark : marks.marks) {
+      if (mark.standing == Standing::missing)
+        notice(fmt::format("{} has handed in nothing", mark.student->introduction()));
+    }
+    needs_settling = tell_of_intake(intake, registration, marks);
+  });
+  return needs_settling ? Exit::bad_input : Exit::done;
+}
+
+// Returns the grader's own failures.
+std::vector<std::string> grade_here(const GradeOptions& options, const Task& task, Gradebook& gradebook) {
+  std::vector<std::string> faults;
+  examine(task, options, {options.path, options.sheet, options.times}, jobs_for(gradebook, task.name),
+          {[&](const GradingJob& job) { return gradebook.sources_of(job.attempts.front()); },
+           [&](const GradingJob& job) {
+             return options.fresh ? std::nullopt : gradebook.evidence_for(task.name, job.source_hash);
+           },
+           [&](const GradingJob& job, const Evidence& evidence) {
+             gradebook.change([&] {
+               // Somebody else may have released it meanwhile.
+               refuse_if_released(gradebook, task.name);
+               if (const auto fault = store_result(gradebook, task, job, evidence)) faults.push_back(*fault);
+             });
+           }});
+  return faults;
+}
+
+bool is_unjudged(const Mark& mark) {
+  return mark.standing == Standing::review && !mark.graded_at.empty() && mark.open_attempt == 0 &&
+         mark.review_reason != late_without_time;
+}
+
+Exit grade_class(GradeOptions options) {
+  const Task task =
+      options.dry_run ? load_task(find_task_folder(options.task)) : load_task_for_grading(options.task);
   if (options.path.empty())
     options.path = (course_folder(task.folder) / "submissions" / task.name).lexically_normal();
-  const ClassIntake intake = read_class(options.path);
-  const auto list_skipped = [&] {
-    for (const Skipped& skipped : intake.skipped)
-      notice(fmt::format("{} {}: {}", skipped.withholds_grade ? "not graded because of" : "left out",
-                         skipped.path, skipped.cause));
-  };
-  if (intake.submissions.empty()) {
-    list_skipped();
-    throw InputError(
-        fmt::format("{} holds no submission: each student needs a .cu file, a folder or an archive",
-                    options.path.string()));
-  }
-  const Machine machine = machine_for(task, required_isolation(options), options, {options.path});
-  const fs::path database = gradebook_path(options, task.folder);
-  Gradebook gradebook(database, Gradebook::IfMissing::create);
-  Assessor assessor(task, machine, backend_of(options));
+  const PolicyFile policy = policy_file(task.folder);
+  const Intake intake = read_intake(options, task);
+  if (options.dry_run) return rehearse_grade(options, task, intake, policy);
 
-  std::vector<std::optional<std::string>> faults(intake.submissions.size());
-  {
-    Progress progress(task.name, intake.submissions.size());
-    run_in_parallel(intake.submissions.size(), job_count(options), [&](std::size_t index) {
-      faults[index] = grade_one(task, intake.submissions[index], options.fresh, assessor, gradebook);
-      progress.finished(intake.submissions[index].student);
-    });
+  expect_sandbox(options);
+  Gradebook gradebook(gradebook_path(options, task.folder), Gradebook::IfMissing::create);
+  refuse_if_released(gradebook, task.name);
+  const Registration registration = enter_download(gradebook, task, intake, policy);
+  const std::vector<std::string> faults = grade_here(options, task, gradebook);
+
+  const CourseMarks course(gradebook, policy);
+  const TaskMarks marks = course.marks_for(task.name);
+  if (options.json) {
+    deliver_in_pieces(options, [&](const Sink& sink) { export_json({course, task.name}, sink); });
+  } else {
+    deliver(options,
+            fmt::format("{}The grades are in {}.\n", render_class(marks.marks, output_palette(options)),
+                        gradebook.file().string()));
   }
-  std::vector<Grading> gradings = gradebook.current(task.name);
-  std::erase_if(gradings, [&](const Grading& grading) {
-    return !std::ranges::binary_search(intake.submissions, grading.student, {}, &Submission::student);
-  });
-  deliver(options, options.json ? export_json(gradings)
-                                : render_class(gradings, output_palette(options)) +
-                                      fmt::format("The grades are in {}.\n", database.string()));
-  list_skipped();
-  if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
-  bool unjudged = std::ranges::any_of(
-      gradings, [](const Grading& grading) { return grading.result.status == Status::review; });
-  for (const auto& fault : faults) {
-    if (fault) notice(*fault);
-    unjudged |= fault.has_value();
-  }
-  if (unjudged) return Exit::could_not_judge;
-  return std::ranges::any_of(intake.skipped, &Skipped::withholds_grade) ? Exit::bad_input : Exit::done;
+  const bool needs_settling = tell_of_intake(intake, registration, marks);
+  for (const std::string& fault : faults) notice(fault);
+  if (!faults.empty() || std::ranges::any_of(marks.marks, is_unjudged)) return Exit::could_not_judge;
+  return needs_settling ? Exit::bad_input : Exit::done;
 }
 
 }  // namespace
 
 Subcommand grade_command() {
   const auto options = std::make_shared<GradeOptions>();
-  return {"grade",
-          "Grade a class into the gradebook",
-          "grade matmul class.zip",
-          {task_argument(*options),
-           {"path", &options->path,
-            "A folder or archive with an entry for each student (default: submissions/TASK)"},
-           {"--fresh", &options->fresh, "Run everything again, even what the gradebook has evidence for"},
-           json_flag(*options),
-           backend_flag(*options),
-           jobs_flag(*options),
-           no_sandbox_flag(*options),
-           database_flag(*options),
-           output_flag(*options)},
-          [options] { return grade(*options); }};
+  return {"grade", "Grade a class into the gradebook", "grade matmul download.zip --sheet worksheet.csv",
+          flags_of({{task_argument(*options),
+                     {"path", &options->path,
+                      "The platform's download, or a folder or archive with an entry for each student "
+                      "(default: submissions/TASK)"},
+                     {"--dry-run", &options->dry_run, "Only show whose each entry is"},
+                     {"--fresh", &options->fresh,
+                      "Run everything again, even what the gradebook has evidence for"}},
+                    download_flags(*options),
+                    examination_flags(*options),
+                    {json_flag(*options), database_flag(*options), output_flag(*options)}}),
+          [options] { return grade_class(*options); }};
 }
 
 }  // namespace warpgrade::cli

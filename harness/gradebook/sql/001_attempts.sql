@@ -1,4 +1,4 @@
--- Nothing here is ever updated or deleted: a new attempt or a new grading is a new row.
+-- Attempts with their sources, and gradings with their evidence.
 
 CREATE TABLE students (
   id   INTEGER PRIMARY KEY,

@@ -1,0 +1,180 @@
+// warpgrade adjust: staff's decisions about a mark, singly or from a CSV file.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cli/class/commands.hpp"
+#include "cli/class/examination.hpp"
+#include "cli/class/opening.hpp"
+#include "cli/context.hpp"
+#include "exports/formats.hpp"
+#include "intake/named_files.hpp"
+#include "os/errors.hpp"
+#include "text/encoding.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade::cli {
+namespace {
+
+struct AdjustOptions : Options {
+  std::string student;
+  std::map<Action, std::string> values;
+  std::vector<std::string> criteria;
+  bool excuse = false;
+  std::vector<fs::path> corrected;
+  std::string penalty;
+  fs::path from;
+  bool alone = false;
+  std::string who;
+  std::string why;
+};
+
+std::vector<Adjustment> adjustments_in(const AdjustOptions& options, const Adjustment& usual) {
+  std::vector<Adjustment> adjustments;
+  const auto add = [&](Action action, const std::string& value, const std::string& subject = "") {
+    adjustments.push_back({action, printable(trim(value)), subject, 0, usual.who, usual.why});
+  };
+  for (const std::string& given : options.criteria) {
+    const std::size_t sign = given.rfind('=');
+    if (sign == std::string::npos)
+      throw InputError(fmt::format("--criterion {}: write it as ID=POINTS", given));
+    add(Action::criterion, given.substr(sign + 1), given.substr(0, sign));
+  }
+  for (const auto& [action, value] : options.values) {
+    if (!value.empty()) add(action, value);
+  }
+  if (options.excuse) add(Action::excuse, "");
+  // What a score is set to comes after all that it overrules, and after the undoing of an earlier one.
+  std::ranges::stable_sort(adjustments, {}, [](const Adjustment& one) {
+    return std::pair(one.action != Action::undo, one.action <= Action::add);
+  });
+  return adjustments;
+}
+
+// The copy is graded like any submission, and takes the place and the time of the attempt that counts.
+std::vector<Move> enter_correction(const AdjustOptions& options, const OpenCourse& course,
+                                   Adjustment adjustment) {
+  Gradebook& gradebook = course.marks.gradebook();
+  const std::vector<StudentId> students =
+      students_meant(course.marks, course.task, options.student, options.alone);
+  const Mark first = course.marks.mark_for(course.task, students.front());
+  const std::optional<double> penalty = points_in(options.penalty, first.result.max);
+  if (!penalty || *penalty < 0 || *penalty > first.result.max)
+    throw InputError(
+        fmt::format("--corrected needs a --penalty from 0 to {} points, or a percentage such as 10%",
+                    short_number(first.result.max)));
+  if (first.attempt == 0)
+    throw InputError(fmt::format("{} has handed in nothing to correct", first.student->handle));
+
+  const Task task = load_task_for_grading(options.task);
+  const Sources sources = read_named_files(options.corrected, IncludeReach::own_folder).sources;
+  GradingJob job{source_hash(sources), first.student->handle};
+  Evidence evidence;
+  examine(task, options, {}, {job},
+          {[&](const GradingJob&) { return Sources(sources); },
+           [&](const GradingJob&) { return gradebook.evidence_for(task.name, job.source_hash); },
+           [&](const GradingJob&, const Evidence& found) { evidence = found; }});
+  if (!evidence.built) {
+    const Finding finding = evidence.findings.empty() ? Finding() : evidence.findings.front();
+    if (has_own_failure(evidence.findings)) throw GraderFault(finding.message);
+    throw InputError(
+        fmt::format("the corrected copy does not build, and is not stored: {}; try it with 'warpgrade check'",
+                    finding.message));
+  }
+
+  std::vector<Move> moves;
+  adjustment.action = Action::correction;
+  adjustment.value = options.penalty;
+  gradebook.change([&] {
+    for (const StudentId student : students) {
+      const Mark& before = moves.emplace_back(Move{course.marks.mark_for(task.name, student)}).before;
+      const std::vector<Attempt> attempts = gradebook.attempts(task.name, student);
+      const auto open = std::ranges::find(attempts, before.open_attempt, &Attempt::id);
+      const auto original =
+          open != attempts.end() ? open : std::ranges::find(attempts, before.attempt, &Attempt::number);
+      if (original == attempts.end()) continue;
+      const Arrival arrival{.origin = options.corrected.front().filename().string(),
+                            .time = original->arrival.time,
+                            .team = original->arrival.team};
+      adjustment.student = student;
+      adjustment.attempt = gradebook
+                               .add_attempt(task.name, student, sources, arrival,
+                                            original->corrects != 0 ? original->corrects : original->id)
+                               .id;
+      gradebook.add_adjustment(task.name, adjustment);
+      job.attempts.push_back(adjustment.attempt);
+    }
+    if (const auto fault = store_result(gradebook, task, job, evidence)) throw GraderFault(*fault);
+    for (Move& move : moves) move.after = course.marks.mark_for(task.name, move.before.student->number);
+  });
+  return moves;
+}
+
+Exit adjust(const AdjustOptions& options) {
+  const Adjustment usual{.who = acting_person(options.who), .why = printable_line(options.why)};
+  const std::vector<Adjustment> adjustments = adjustments_in(options, usual);
+  const int ways = static_cast<int>(!adjustments.empty()) + static_cast<int>(!options.corrected.empty()) +
+                   static_cast<int>(!options.from.empty());
+  if (ways == 0)
+    throw InputError(
+        "say what to adjust, as in: warpgrade adjust matmul STUDENT --add 5 --why TEXT; see 'warpgrade "
+        "adjust --help'");
+  if (ways > 1) throw InputError("--from and --corrected each need a command of their own");
+  if (options.from.empty() == options.student.empty())
+    throw InputError(options.from.empty() ? "adjust needs a task and a student"
+                                          : "with --from, the file names the students");
+  if (options.from.empty() && trim(options.why).empty())
+    throw InputError("every adjustment needs its reason: give --why");
+  if (!options.penalty.empty() && options.corrected.empty())
+    throw InputError("--penalty goes with --corrected; --add takes points away, as in --add -5");
+
+  const OpenCourse course(options);
+  std::vector<AdjustRequest> requests = {{"", course.task, options.student, adjustments}};
+  if (!options.from.empty()) requests = read_requests(options.from, course.task, usual);
+  const std::vector<Move> moves = options.corrected.empty()
+                                      ? enter_requests(course.marks, requests, options.alone)
+                                      : enter_correction(options, course, usual);
+  deliver(options, options.json ? moves_json(moves) : render_moves(moves, output_palette(options)));
+  return Exit::done;
+}
+
+}  // namespace
+
+Subcommand adjust_command() {
+  const auto options = std::make_shared<AdjustOptions>();
+  auto& values = options->values;
+  return {"adjust", "Change a mark, extend a deadline, excuse, comment or settle a review",
+          "adjust matmul mnovak --extend '2 days' --why 'was ill'",
+          flags_of({{task_argument(*options, false),
+                     {"student", &options->student, "A name or any id, or a team's name"},
+                     {"--why", &options->why, "The reason, which is required", "TEXT"},
+                     who_flag(options->who),
+                     {"--score", &values[Action::score], "Set the final score", "POINTS"},
+                     {"--add", &values[Action::add], "Add points, or take them away with a negative number",
+                      "POINTS"},
+                     {"--criterion", &options->criteria,
+                      "Set a criterion's points, or change them with a sign; may be repeated", "ID=POINTS"},
+                     {"--extend", &values[Action::extend],
+                      "Extend the deadline by a length of time, or to a time", "WHEN"},
+                     {"--late-days", &values[Action::late_days], "Set the number of late days", "N"},
+                     {"--excuse", &options->excuse, "Leave the task out of the student's total"},
+                     {"--comment", &values[Action::comment], "Add a comment for the student", "TEXT"},
+                     {"--settle",
+                      &values[Action::settle],
+                      "End a review, without or with the points in question",
+                      "HOW",
+                      {"as-is", "full"}},
+                     {"--attempt", &values[Action::attempt], "Choose the attempt that counts", "N"},
+                     {"--corrected", &options->corrected,
+                      "Grade this file or folder in place of the student's", "PATH"},
+                     {"--penalty", &options->penalty,
+                      "What the correction costs, in points or as a percentage", "POINTS"},
+                     {"--undo", &values[Action::undo], "Take back the adjustment with this number", "N"},
+                     {"--from", &options->from, "Read adjustments from a CSV file", "FILE"},
+                     {"--alone", &options->alone, "Leave the rest of the student's team as it is"}},
+                    examination_flags(*options),
+                    {json_flag(*options), database_flag(*options), output_flag(*options)}}),
+          [options] { return adjust(*options); }};
+}
+
+}  // namespace warpgrade::cli

@@ -1,0 +1,137 @@
+#include "pages/site.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include <fmt/format.h>
+
+#include "os/errors.hpp"
+#include "os/parallel.hpp"
+#include "pages/staff_pages.hpp"
+#include "pages/student_page.hpp"
+#include "report/wording.hpp"
+#include "text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+void write_task_pages(const CourseMarks& course, const TaskMarks& task, const fs::path& folder,
+                      const PageRules& rules) {
+  FileNames names;
+  std::map<StudentId, std::string> links;
+  for (const Mark& mark : task.marks) links[mark.student->number];
+  // In the order the students became known, so that a new namesake does not take over a page's address.
+  for (auto& [student, link] : links)
+    link = fmt::format("students/{}.html", names.name_for(course.directory().at(student).handle));
+  run_in_parallel(task.marks.size(), rules.threads, [&](std::size_t index) {
+    const Mark& mark = task.marks[index];
+    write_file(folder / links.at(mark.student->number), page_of(course, task.task, task.policy, mark, rules));
+  });
+  write_file(folder / "index.html", render_task_page(task, links));
+}
+
+class ZipWriter {
+ public:
+  ZipWriter() {
+    check(archive_write_set_format_zip(writer_.get()));
+    check(archive_write_set_options(writer_.get(), "hdrcharset=UTF-8"));
+    check(archive_write_open_filename(writer_.get(), file().c_str()));
+  }
+
+  void add(const std::string& name, const std::string& content) {
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                         archive_entry_free);
+    archive_entry_set_pathname_utf8(entry.get(), name.c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), std::ssize(content));
+    archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
+    check(archive_write_header(writer_.get(), entry.get()));
+    if (archive_write_data(writer_.get(), content.data(), content.size()) < 0) check(ARCHIVE_FATAL);
+  }
+
+  std::string finish() {
+    check(archive_write_close(writer_.get()));
+    return read_file(file());
+  }
+
+ private:
+  fs::path file() const { return folder_.path() / "feedback.zip"; }
+
+  void check(int status) const {
+    const char* problem = archive_error_string(writer_.get());
+    if (status < ARCHIVE_WARN)
+      throw GraderFault(
+          fmt::format("cannot write the zip: {}", problem != nullptr ? problem : "no cause is given"));
+  }
+
+  TempFolder folder_;
+  std::unique_ptr<archive, int (*)(archive*)> writer_{archive_write_new(), archive_write_free};
+};
+
+// Moodle splits the name at "_" and reads only the number. It skips what starts with "." or "~".
+std::string feedback_file_name(const Student& student, const std::string& participant) {
+  std::string name = student.name;
+  std::ranges::replace_if(
+      name,
+      [](char sign) {
+        return contains("_/\\.~:*?\"<>|", {&sign, 1});
+      },
+      ' ');
+  return fmt::format("{}_{}_assignsubmission_file_/feedback.html",
+                     trim(name).empty() ? "Participant" : trim(name), participant);
+}
+
+}  // namespace
+
+std::string page_of(const CourseMarks& course, const TaskRecord& task, const TaskPolicy& policy,
+                    const Mark& mark, const PageRules& rules) {
+  Gradebook& gradebook = course.gradebook();
+  // What is withheld may be a mix-up with somebody else's work.
+  const Sources sources = mark.graded_at.empty() ? Sources() : gradebook.sources_of(mark.graded_attempt);
+  return render_student_page({task.title, mark, policy, sources,
+                              gradebook.evidence_of(mark.graded_attempt).value_or(Evidence()),
+                              rules.reveals_hidden});
+}
+
+fs::path write_site(const CourseMarks& course, const std::string& task, const fs::path& folder,
+                    const PageRules& rules) {
+  FileNames names;
+  Totals totals(course.course_policy());
+  std::vector<std::string> links;
+  for (const TaskRecord& one : task.empty() ? course.tasks() : std::vector{course.task(task)}) {
+    const std::string name = names.name_for(one.name);
+    const TaskMarks marks = course.marks_for(one.name);
+    write_task_pages(course, marks, folder / name, rules);
+    totals.add(marks);
+    links.push_back(name + "/index.html");
+  }
+  if (!task.empty()) return folder / links.front();
+  write_file(folder / "index.html", render_course_page(totals, links));
+  return folder / "index.html";
+}
+
+FeedbackZip moodle_feedback(const CourseMarks& course, const std::string& task, const PageRules& rules) {
+  FeedbackZip zip;
+  ZipWriter writer;
+  const TaskMarks marks = course.marks_for(task);
+  for (const Mark& mark : marks.marks) {
+    if (!mark.has_score()) continue;
+    const auto id = std::ranges::find_if(mark.student->ids, [&](const Identifier& one) {
+      return one.kind == IdKind::participant && one.task == task && is_digits(one.value);
+    });
+    if (id == mark.student->ids.end()) {
+      zip.left_out.push_back(mark.student->handle);
+      continue;
+    }
+    writer.add(feedback_file_name(*mark.student, id->value),
+               page_of(course, marks.task, marks.policy, mark, rules));
+    ++zip.pages;
+  }
+  zip.content = writer.finish();
+  return zip;
+}
+
+}  // namespace warpgrade
