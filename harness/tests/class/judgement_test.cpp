@@ -82,7 +82,7 @@ TEST_CASE_FIXTURE(GradedClass, "release: only adjust and regrade move a released
   CHECK_SAYS(refusal({"export", "scale", "--changed"}), "has none");
   output({"release", "scale"});
   write("course.yaml", edited(policy, "10%", "20%"));
-  set_spec(untimed_spec + "severities: {out-of-bounds: warning}\n");
+  set_spec(untimed_spec + "severity: {out-of-bounds: warning}\n");
   CHECK_SAYS(refusal({"grade", "scale"}), "frozen");
   CHECK(marks() == at_first);
   CHECK(marks({"scale", "--changed"}).empty());

@@ -1,8 +1,6 @@
 // What the entries of a download are taken for, and whose they are. Nothing is compiled here.
 #include "intake/download.hpp"
 
-#include <clocale>
-
 #include "intake/matching.hpp"
 #include "intake/named_files.hpp"
 #include "tests/support/classroom.hpp"
@@ -22,9 +20,7 @@ struct Downloaded {
     read(folder.path() / "download.zip");
   }
   void read(const fs::path& path) {
-    std::setlocale(LC_CTYPE, "C.UTF-8");
     download = read_download(path, rules);
-    std::setlocale(LC_CTYPE, "C");
   }
 
   // A line for each student's submission, then one for each remark that needs settling.
