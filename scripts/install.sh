@@ -11,6 +11,9 @@ readonly build_packages=(
 
 # shellcheck disable=SC2034  # used by ./dev
 readonly test_packages=(python3-jsonschema unzip)
+# The tests that need one of these are skipped without it.
+# shellcheck disable=SC2034  # used by ./dev
+readonly optional_test_packages=("chromium fonts-dejavu-core" "slurmctld slurmd slurm-client iproute2")
 
 install_packages() {
   local package missing=() as_root=()

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "grading/grade.hpp"
+#include "os/errors.hpp"
 #include "os/parallel.hpp"
 
 namespace warpgrade {
@@ -64,6 +65,15 @@ void run_jobs(const Assess& assess, const std::vector<GradingJob>& jobs, const J
   });
   for (auto& [index, rest] : second_tries)
     ports.finished(jobs[index], assess(ports.sources(jobs[index]), std::move(rest), 1));
+}
+
+void refuse_if_released(Gradebook& gradebook, const std::string& task) {
+  const std::optional<TaskRecord> known = gradebook.task(task);
+  if (!known || known->released_at.empty()) return;
+  throw InputError(
+      fmt::format("the marks of '{}' were released at {}, and are frozen; 'warpgrade regrade {} [PATH]' "
+                  "shows what grading again would change",
+                  task, known->released_at, task));
 }
 
 std::optional<std::string> store_result(Gradebook& gradebook, const Task& task, const GradingJob& job,

@@ -28,6 +28,9 @@ using Assess = std::function<Evidence(const Sources&, std::optional<Evidence> ea
 void run_jobs(const Assess& assess, const std::vector<GradingJob>& jobs, const JobPorts& ports,
               unsigned threads);
 
+// Throws InputError if the task is released.
+void refuse_if_released(Gradebook& gradebook, const std::string& task);
+
 // Stores the result for each of the job's attempts. The grader's own failure never replaces an earlier
 // result, and is returned as a sentence.
 std::optional<std::string> store_result(Gradebook& gradebook, const Task& task, const GradingJob& job,

@@ -13,5 +13,6 @@ Subcommand release_command();
 Subcommand regrade_command();
 Subcommand export_command();
 Subcommand report_command();
+Subcommand work_command();
 
 }  // namespace warpgrade::cli

@@ -64,8 +64,8 @@ void expect_sandbox(const Options& options) {
       "get one, and --no-sandbox accepts the risk");
 }
 
-void examine(const Task& task, const Options& options, std::vector<fs::path> secrets,
-             const std::vector<GradingJob>& jobs, JobPorts ports) {
+Examined examine(const Task& task, const Options& options, std::vector<fs::path> secrets,
+                 const std::vector<GradingJob>& jobs, JobPorts ports) {
   expect_sandbox(options);
   std::erase(secrets, fs::path());
   const Machine machine = machine_for(task, isolation_with_notice(options), options, std::move(secrets));
@@ -82,6 +82,7 @@ void examine(const Task& task, const Options& options, std::vector<fs::path> sec
     run_jobs(assess, jobs, ports, job_count(options));
   }
   if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
+  return {assessor.gpu_obstacle().empty() ? machine.gpu.obstacle : assessor.gpu_obstacle()};
 }
 
 std::vector<Flag> examination_flags(Options& options) {

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/class/cluster.hpp"
 #include "cli/class/commands.hpp"
 #include "cli/class/delivery.hpp"
 #include "cli/class/downloads.hpp"
@@ -19,16 +20,9 @@ namespace {
 struct GradeOptions : DownloadOptions {
   bool fresh = false;
   bool dry_run = false;
+  ClusterOptions cluster;
+  bool waits = false;
 };
-
-void refuse_if_released(Gradebook& gradebook, const std::string& task) {
-  const std::optional<TaskRecord> known = gradebook.task(task);
-  if (!known || known->released_at.empty()) return;
-  throw InputError(
-      fmt::format("the marks of '{}' were released at {}, and are frozen; 'warpgrade regrade {} [PATH]' "
-                  "shows what grading again would change",
-                  task, known->released_at, task));
-}
 
 Registration enter_download(Gradebook& gradebook, const Task& task, const Intake& intake,
                             const PolicyFile& policy) {
@@ -82,6 +76,7 @@ bool is_unjudged(const Mark& mark) {
 }
 
 Exit grade_class(GradeOptions options) {
+  check_cluster_flags(options.cluster);
   const Task task =
       options.dry_run ? load_task(find_task_folder(options.task)) : load_task_for_grading(options.task);
   if (options.path.empty())
@@ -90,24 +85,32 @@ Exit grade_class(GradeOptions options) {
   const Intake intake = read_intake(options, task);
   if (options.dry_run) return rehearse_grade(options, task, intake, policy);
 
-  expect_sandbox(options);
+  if (!options.cluster.is_used) expect_sandbox(options);
   Gradebook gradebook(gradebook_path(options, task.folder), Gradebook::IfMissing::create);
   refuse_if_released(gradebook, task.name);
   const Registration registration = enter_download(gradebook, task, intake, policy);
-  const std::vector<std::string> faults = grade_here(options, task, gradebook);
+  const DispatchState state =
+      options.cluster.is_used
+          ? grade_on_cluster(gradebook, task, options, options.cluster.site, options.fresh, options.waits)
+          : DispatchState{.faults = grade_here(options, task, gradebook)};
 
   const CourseMarks course(gradebook, policy);
   const TaskMarks marks = course.marks_for(task.name);
   if (options.json) {
     deliver_in_pieces(options, [&](const Sink& sink) { export_json({course, task.name}, sink); });
+  } else if (state.unfinished > 0) {
+    deliver(
+        options,
+        "The cluster is at work, and you may log out. Run the same command again to collect the results.\n");
   } else {
     deliver(options,
             fmt::format("{}The grades are in {}.\n", render_class(marks.marks, output_palette(options)),
                         gradebook.file().string()));
   }
   const bool needs_settling = tell_of_intake(intake, registration, marks);
-  for (const std::string& fault : faults) notice(fault);
-  if (!faults.empty() || std::ranges::any_of(marks.marks, is_unjudged)) return Exit::could_not_judge;
+  for (const std::string& fault : state.faults) notice(fault);
+  if (state.unfinished == 0 && (!state.faults.empty() || std::ranges::any_of(marks.marks, is_unjudged)))
+    return Exit::could_not_judge;
   return needs_settling ? Exit::bad_input : Exit::done;
 }
 
@@ -115,18 +118,23 @@ Exit grade_class(GradeOptions options) {
 
 Subcommand grade_command() {
   const auto options = std::make_shared<GradeOptions>();
-  return {"grade", "Grade a class into the gradebook", "grade matmul download.zip --sheet worksheet.csv",
-          flags_of({{task_argument(*options),
-                     {"path", &options->path,
-                      "The platform's download, or a folder or archive with an entry for each student "
-                      "(default: submissions/TASK)"},
-                     {"--dry-run", &options->dry_run, "Only show whose each entry is"},
-                     {"--fresh", &options->fresh,
-                      "Run everything again, even what the gradebook has evidence for"}},
-                    download_flags(*options),
-                    examination_flags(*options),
-                    {json_flag(*options), database_flag(*options), output_flag(*options)}}),
-          [options] { return grade_class(*options); }};
+  return {
+      "grade", "Grade a class into the gradebook", "grade matmul download.zip --sheet worksheet.csv",
+      flags_of(
+          {{task_argument(*options),
+            {"path", &options->path,
+             "The platform's download, or a folder or archive with an entry for each student "
+             "(default: submissions/TASK)"},
+            {"--dry-run", &options->dry_run, "Only show whose each entry is"},
+            {"--fresh", &options->fresh, "Run everything again, even what the gradebook has evidence for"}},
+           download_flags(*options),
+           examination_flags(*options),
+           cluster_flags(options->cluster, "Grade on a Slurm cluster; the same command collects the results"),
+           {{"--wait", &options->waits, "With --slurm: stay until all is collected"},
+            json_flag(*options),
+            database_flag(*options),
+            output_flag(*options)}}),
+      [options] { return grade_class(*options); }};
 }
 
 }  // namespace warpgrade::cli

@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "assess/program.hpp"
+#include "cli/class/cluster.hpp"
+#include "cli/class/opening.hpp"
 #include "cli/context.hpp"
 #include "cli/doctor/trials.hpp"
 #include "grading/result_json.hpp"
@@ -175,6 +177,10 @@ class Doctor {
   std::vector<Diagnosis> diagnoses_;
 };
 
+struct DoctorOptions : Options {
+  ClusterOptions cluster;
+};
+
 Exit doctor(const Options& options) {
   constexpr std::array names = {"ok", "absent", "failed"};
   constexpr std::array tones = {Tone::good, Tone::remark, Tone::bad};
@@ -200,12 +206,21 @@ Exit doctor(const Options& options) {
 }  // namespace
 
 Subcommand doctor_command() {
-  const auto options = std::make_shared<Options>();
-  return {"doctor",
-          "Try everything that grading needs on this machine",
-          "doctor",
-          {json_flag(*options), output_flag(*options)},
-          [options] { return doctor(*options); }};
+  const auto options = std::make_shared<DoctorOptions>();
+  return {"doctor", "Try everything that grading needs on this machine", "doctor",
+          flags_of({cluster_flags(options->cluster, "Try it on a cluster's nodes instead"),
+                    {{"--backend",
+                      &options->backend,
+                      "With --slurm: sim leaves the GPU nodes out",
+                      "NAME",
+                      {"auto", "sim"}},
+                     json_flag(*options),
+                     output_flag(*options)}}),
+          [options] {
+            check_cluster_flags(options->cluster);
+            return options->cluster.is_used ? doctor_on_cluster(*options, options->cluster.site)
+                                            : doctor(*options);
+          }};
 }
 
 }  // namespace warpgrade::cli

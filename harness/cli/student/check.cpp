@@ -16,6 +16,7 @@
 #include "intake/entries.hpp"
 #include "intake/named_files.hpp"
 #include "os/errors.hpp"
+#include "pages/student_page.hpp"
 #include "report/results.hpp"
 #include "task/load.hpp"
 #include "text/encoding.hpp"
@@ -28,6 +29,7 @@ struct CheckOptions : Options {
   std::vector<fs::path> files;
   bool watch = false;
   bool fresh = false;
+  bool html = false;
 };
 
 struct CheckInput {
@@ -113,10 +115,12 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
   if (sources.size() > options.files.size() && !options.json && !task.kit)
     notice("the submission is " + file_names(sources));
 
-  const Result result = warpgrade::grade(task, gather_evidence(input, machine, options));
-  deliver(options, options.json ? encode_result(result, options.watch ? -1 : 2) + "\n"
-                                : render_result(result, sources, output_palette(options)) +
-                                      (task.kit ? advice_in_kit(result, sources) : ""));
+  const Evidence evidence = gather_evidence(input, machine, options);
+  const Result result = warpgrade::grade(task, evidence);
+  deliver(options, options.html   ? render_check_page(task, result, sources, evidence)
+                   : options.json ? encode_result(result, options.watch ? -1 : 2) + "\n"
+                                  : render_result(result, sources, output_palette(options)) +
+                                        (task.kit ? advice_in_kit(result, sources) : ""));
   if (result.status == Status::review) return Exit::could_not_judge;
   return result.has_lost_points() ? Exit::found_fault : Exit::done;
 }
@@ -165,6 +169,7 @@ Subcommand check_command() {
            {"files", &options->files, "The submission's files, or its folder"},
            {"--watch", &options->watch, "Check again whenever a file is saved"},
            {"--fresh", &options->fresh, "Run it again, even if it has not changed"},
+           {"--html", &options->html, "Write a web page; name its file with -o"},
            json_flag(*options),
            backend_flag(*options),
            jobs_flag(*options),

@@ -19,9 +19,7 @@ struct Downloaded {
     write_file(folder.path() / "download.zip", zip_of(files));
     read(folder.path() / "download.zip");
   }
-  void read(const fs::path& path) {
-    download = read_download(path, rules);
-  }
+  void read(const fs::path& path) { download = read_download(path, rules); }
 
   // A line for each student's submission, then one for each remark that needs settling.
   std::string listing() {
