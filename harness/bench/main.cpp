@@ -21,6 +21,7 @@ constexpr auto rows = std::to_array<Row>({
     {"check", measure_check},
     {"simulator", measure_simulator},
     {"memory", measure_memory},
+    {"class", measure_large_class},
     {"gpu", measure_gpu_stage},
 });
 

@@ -10,5 +10,6 @@ void measure_check(Bench& bench);
 void measure_gpu_stage(Bench& bench);
 void measure_simulator(Bench& bench);
 void measure_memory(Bench& bench);
+void measure_large_class(Bench& bench);
 
 }  // namespace warpgrade::bench

@@ -17,16 +17,19 @@ bool holds_work(const Entry& entry) {
   return !entry.is_folder && (is_compiled_file(entry.path) || archive_stem(entry.path));
 }
 
-// The entries without the one folder that holds them all, if there is one.
+// The entries without the one folder that holds all the work, if there is one.
 std::optional<std::vector<Entry>> without_outer_folder(const std::vector<Entry>& entries) {
-  if (entries.empty()) return std::nullopt;
-  const std::string top = top_of(entries.front().path);
+  std::set<std::string> folders;
+  for (const Entry& entry : entries) {
+    if (entry.is_folder || contains(entry.path, "/")) folders.insert(top_of(entry.path));
+    if (folders.size() > 1 || (holds_work(entry) && !contains(entry.path, "/"))) return std::nullopt;
+  }
+  if (folders.empty()) return std::nullopt;
   std::vector<Entry> inner;
   for (const Entry& entry : entries) {
-    if (top_of(entry.path) != top || (entry.path == top && !entry.is_folder)) return std::nullopt;
-    if (entry.path == top) continue;
+    if (entry.is_folder && !contains(entry.path, "/")) continue;
     inner.push_back(entry);
-    inner.back().path = below_top(entry.path);
+    if (contains(entry.path, "/")) inner.back().path = below_top(entry.path);
   }
   return inner;
 }
@@ -49,7 +52,8 @@ NamedLayout unwrap(std::vector<Entry>& entries, const DownloadRules& rules,
   if (is_understood(layout, entries)) return layout;
   std::optional<std::vector<Entry>> inner = without_outer_folder(entries);
   if (!inner) return layout;
-  const bool is_wrapper = archive_name && (top_of(entries.front().path) == archive_name ||
+  const auto is_named_alike = [&](const Entry& entry) { return entry.path.starts_with(*archive_name + "/"); };
+  const bool is_wrapper = archive_name && (std::ranges::any_of(entries, is_named_alike) ||
                                            std::ranges::count_if(*inner, holds_work) > 1);
   NamedLayout inner_layout = unwrap(*inner, rules, std::nullopt);
   if (!is_wrapper && !is_understood(inner_layout, *inner)) return layout;
@@ -62,7 +66,7 @@ std::optional<Remark> remark_on_stray(const Entry& entry, const std::string& lay
   if (skip_for(entry.path, rules.skipped) != nullptr) return Remark{entry.path, std::string(skipped_remark)};
   if (entry.problem.empty() && (entry.is_folder || (layout == "gradescope" && entry.path == metadata_name)))
     return std::nullopt;
-  if (layout == "plain" && !entry.problem.empty())
+  if (!entry.problem.empty())
     return Remark{entry.path,
                   fmt::format("not graded, as {}; replace it, or leave it out with --skip", entry.problem),
                   true};

@@ -107,6 +107,7 @@ std::vector<Entry> read_archive(const std::function<int(archive*)>& open, Allowa
                 .is_folder = archive_entry_filetype(header) == AE_IFDIR};
     if (entry.path.empty()) continue;
     entry.is_clutter = is_clutter(entry.path);
+    if (name == nullptr) entry.problem = "the archive gives it a name that cannot be read";
     if (!entry.is_folder &&
         (archive_entry_filetype(header) != AE_IFREG || archive_entry_hardlink(header) != nullptr)) {
       entry.problem = "it is a link or a special file";

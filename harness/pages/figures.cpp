@@ -32,7 +32,7 @@ PageView mismatch_figure(const MismatchMap& map) {
                    {"rows", std::to_string(height)},
                    {"pixels", std::to_string(width * cell)},
                    {"shape", map.is_matrix ? fmt::format("{} rows of {}", map.rows, map.columns)
-                                           : fmt::format("{} elements, read like text", map.columns)},
+                                           : fmt::format("{} elements, left to right", map.columns)},
                    {"is_coarse", flag(map.cells.size() < map.rows * map.columns)}}};
   const std::map<char, std::string> meanings = {{MismatchMap::right, "right"},
                                                 {MismatchMap::partly_wrong, "partly wrong"},

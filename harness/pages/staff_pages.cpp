@@ -181,11 +181,11 @@ class TaskView {
     view_.lists["run_times"] = histogram(ratios, limits, "more");
     view_.lists["arrivals"] = histogram(days,
                                         {{-3, "earlier"},
-                                         {-1, "last 3 days"},
+                                         {-1, "2-3 days before"},
                                          {-1.0 / 24, "last day"},
                                          {0, "last hour"},
                                          {1, "a day late"},
-                                         {3, "3 days late"}},
+                                         {3, "2-3 days late"}},
                                         "later");
   }
 

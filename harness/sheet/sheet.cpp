@@ -17,7 +17,7 @@ namespace {
 class RowReader {
  public:
   RowReader(std::string_view text, char separator) : text_(text) {
-    csv_init(&parser_, CSV_STRICT_FINI | CSV_REPALL_NL);
+    csv_init(&parser_, CSV_REPALL_NL);
     csv_set_delim(&parser_, separator);
   }
   RowReader(const RowReader&) = delete;
@@ -31,6 +31,8 @@ class RowReader {
         ++line_;
       csv_parse(&parser_, &text_[position_], 1, on_field, on_row, this);
     }
+    // A stray quotation mark inside a field is let pass, but not one that swallows the rest of the file.
+    csv_set_opts(&parser_, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     if (csv_fini(&parser_, on_field, on_row, this) != 0) unclosed_line_ = row_.line;
     return std::move(rows_);
   }

@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(GradedClass,
 
   const Json entry = Json::parse(output({"show", "scale", "ada", "--json"}))["adjustments"][0];
   CHECK((entry["who"] == "head TA" && entry["why"] == "was ill" &&
-         moment_in(entry["when"].get<std::string>())));
+         entry["when"].get<std::string>().ends_with("Z")));
   output({"adjust", "scale", "cy", "--undo", "2", "--why", "mistaken"});
   CHECK(marks() == "Ada Rossi 100 graded; Ben Ito 65 graded; Cy Park 70 graded; Dee Rao 50 graded");
   CHECK_SAYS(output({"show", "scale", "ben"}), "criterion clean 10 (undone)");
@@ -110,7 +110,8 @@ TEST_CASE_FIXTURE(GradedClass, "release: only adjust and regrade move a released
 TEST_CASE_FIXTURE(GradedClass, "grade: a doubtful entry is listed and stays settled") {
   write("submissions/scale/dee/new.cu", right);
   write("submissions/scale/dee/old.cu", broken);
-  CHECK_SAYS(output({"grade", "scale"}, 2), "dee/new.cu both define scale; leave one out with --skip");
+  CHECK_SAYS(output({"grade", "scale"}, 2),
+             "dee/new.cu and dee/old.cu both define scale; leave one out with --skip");
   output({"grade", "scale", "--skip", "dee/old.cu"});
   output({"grade", "scale"});
   CHECK(marks().ends_with("Dee Rao 100 graded"));

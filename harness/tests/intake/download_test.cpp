@@ -16,7 +16,8 @@ struct Downloaded {
 
   void unzip(const Sources& files) {
     const TempFolder folder;
-    write_file(folder.path() / "download.zip", zip_of(files));
+    // An old zip has names in code page 437, where this byte is a u with two dots.
+    write_file(folder.path() / "download.zip", replace_all(zip_of(files), "J#rgen", "J\x81rgen"));
     read(folder.path() / "download.zip");
   }
   void read(const fs::path& path) { download = read_download(path, rules); }
@@ -93,7 +94,8 @@ TEST_CASE_FIXTURE(Downloaded,
   unzip({{"Lab/Mira Novak_7001_assignsubmission_file/src/MM.CU", ""},
          {"Lab/Zoe\u0308 Berg_7002_assignsubmission_file_/work.zip",
           zip_of({{"lab/mm.cu.txt", ""}, {"__MACOSX/lab/._mm.cu.txt", ""}, {"lab/a.out", ""}})},
-         {"Lab/J\x81rgen van_Dam_7003_assignsubmission_file_my_mm.cu", ""},
+         {"Lab/J#rgen van_Dam_7003_assignsubmission_file_my_mm.cu", ""},
+         {"notes.txt", ""},
          {"Lab/Mira Novak_7001_assignsubmission_onlinetext/onlinetext.html", ""}});
   CHECK(download.layout == "moodle");
   CHECK(listing() == "Mira Novak: src/MM.CU\nZo\u00eb Berg: lab/mm.cu.txt\nJ\u00fcrgen van_Dam: my_mm.cu\n");

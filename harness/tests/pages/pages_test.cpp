@@ -69,7 +69,7 @@ TEST_CASE_FIXTURE(Browser, "pages: they fit a phone and keep secrets and show st
     CHECK_SAYS(text, part);
   CHECK(seen[0]["flagged"][0] == "4");
   for (const char* drawn : {"costs", "areas", "spans"}) CHECK(seen[0][drawn] > 0);
-  for (const char* secret : {"777", "classmate", "third"})
+  for (const char* secret : {"777", "classmate", "Absent"})
     CHECK_FALSE(contains(read_file(path() / student), secret));
   CHECK_SAYS(seen[1]["text"].get<std::string>(), "n is 777");
   CHECK(seen[1]["areas"] > seen[0]["areas"]);

@@ -6,7 +6,6 @@
 
 namespace warpgrade::testing {
 
-// Names are stored as the bytes given, without a flag for their encoding.
 std::string zip_of(const Sources& files);
 Sources files_in_zip(const std::string& zip);
 std::string in_utf16(const std::string& text);
