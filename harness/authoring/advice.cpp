@@ -85,6 +85,10 @@ void advise_on_rule(const Task& task, const Criterion& criterion, const RuleTest
 
 Warnings advise_on_spec(const Task& task) {
   Warnings warnings;
+  const std::optional<std::string> statement = read_file_if_present(task.folder / "README.md");
+  if (task.entry && statement && !contains(*statement, task.entry->name))
+    warnings.push_back(
+        fmt::format("the statement, README.md, never names the function {}", task.entry->name));
   if (task.starter_paths.empty()) warnings.emplace_back("there is no starter.cu beside the spec");
   if (!fs::exists(task.folder / "README.md"))
     warnings.emplace_back("there is no statement: a kit takes it from README.md beside the spec");

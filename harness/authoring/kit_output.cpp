@@ -3,10 +3,12 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
 #include <ctime>
 
 #include <fmt/format.h>
 
+#include "intake/entries.hpp"
 #include "os/errors.hpp"
 #include "task/kit.hpp"
 #include "text/strings.hpp"
@@ -75,6 +77,13 @@ void write_kit_zip(const fs::path& zip, const fs::path& top, const Sources& file
   // A zip holds its files' names as plain text.
   if (fs::exists(zip) && !contains(read_file(zip), kit_record_name))
     throw InputError(fmt::format("{} is there already and is no kit; name a new file", zip.string()));
+  // What was meant for students must not turn into what holds the hidden cases, nor the other way round.
+  constexpr const char* autograder_script = "run_autograder";
+  const auto is_script = [](const Entry& entry) { return entry.path == autograder_script; };
+  if (fs::exists(zip) &&
+      std::ranges::any_of(read_entries(zip), is_script) != files.contains(autograder_script))
+    throw InputError(fmt::format("{} is {}; name another file", zip.string(),
+                                 files.contains(autograder_script) ? "a students' kit" : "an autograder"));
   publish_file(zip, zipped(top, files));
 }
 

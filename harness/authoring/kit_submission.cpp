@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "compile/build.hpp"
+#include "compile/units.hpp"
+#include "intake/definitions.hpp"
 #include "intake/named_files.hpp"
 #include "os/errors.hpp"
 #include "task/kit.hpp"
@@ -33,6 +35,16 @@ Sources work_in_kit(const Task& task) {
   if (sources.empty())
     throw InputError(
         fmt::format("there is no .cu file in {}; write one, or name yours", task.folder.string()));
+  const std::string entry = task.entry ? task.entry->name : "main";
+  std::vector<std::string> versions;
+  for (const Unit& unit : choose_units(sources)) {
+    if (defines_function(decode_text_file(sources.at(unit.source)), entry)) versions.push_back(unit.source);
+  }
+  if (versions.size() > 1) {
+    throw InputError(
+        fmt::format("{} each define {}; name the one to check and upload, as in: warpgrade check {}",
+                    fmt::join(versions, " and "), entry, versions.front()));
+  }
   return sources;
 }
 

@@ -31,7 +31,7 @@ std::optional<Finding> read_error(const std::string& line) {
   static const std::regex linker(
       R"(^(?:\S*ld: )?(.*?):(\d{1,9})[^ ]* ((?:undefined reference|multiple definition) .*)$)");
   static const std::regex lineless(
-      R"(^(?:(?:ptxas|nvlink) (?:.*; )?(?:error|fatal) *: (?!Ptx assembly aborted)|.*: (?=undefined reference|multiple definition))([^;]*).*$)");
+      R"(^(?:(?:ptxas|nvlink) (?:.*; )?(?:error|fatal) *: (?!Ptx assembly aborted|merge_elf failed)|.*: (?=undefined reference|multiple definition))([^;]*).*$)");
   std::smatch match;
   for (const std::regex* form : {&front_end, &host_compiler, &linker}) {
     if (std::regex_match(line, match, *form))

@@ -163,7 +163,9 @@ std::string hint_for_error(std::string_view message, std::string_view source_lin
       {{"too much shared data"},
        {},
        "A block can declare at most 48 KB of __shared__ arrays. Use smaller tiles."},
-      {{"multiple definition"}, {}, "Two of the files define this. Hand in one version only."},
+      {{"multiple definition", "Multiple definition"},
+       {},
+       "Two of the files define this. Hand in one version only."},
   };
   for (const KnownError& error : known) {
     if (contains_any(message, error.in_message) || contains_any(source_line, error.in_source))

@@ -5,6 +5,7 @@
 #include "authoring/kit_output.hpp"
 #include "cli/author/commands.hpp"
 #include "cli/context.hpp"
+#include "intake/entries.hpp"
 #include "os/errors.hpp"
 #include "task/load.hpp"
 #include "task/secret_seed.hpp"
@@ -62,7 +63,7 @@ std::string write_for_gradescope(const KitMaker& maker, const KitOptions& option
                     name, memory_mb));
   }
   return fmt::format(
-      "The autograder is {}. Keep it from students: it holds the hidden cases.\n"
+      "The autograder is {}. Keep it from students: it holds the hidden cases and the course's secret seed.\n"
       "In Gradescope, set the autograder's points to {}.\n",
       options.target.string(), short_number(autograder_points(maker.task)));
 }
@@ -76,6 +77,8 @@ Exit write_chosen_kit(KitOptions options) {
   }
   if (options.gradescope && !names_zip(options.target))
     throw InputError("Gradescope takes a zip, so -o must end in .zip");
+  if (archive_stem(options.target.string()) && !names_zip(options.target))
+    throw InputError("a kit is a folder or a .zip");
   // The staff's own runs must draw the same hidden inputs.
   if (options.gradescope && !task.kit) task.secret_seed = ensure_secret_seed(task.folder);
   options.backend = "sim";

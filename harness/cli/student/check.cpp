@@ -40,11 +40,14 @@ struct CheckInput {
 // In a kit the task may be left out, so that the first word is a file.
 CheckOptions with_task_of_kit(CheckOptions options) {
   const std::optional<fs::path> kit = find_kit(".");
-  const bool starts_with_file = is_source_name(options.task) && !fs::is_directory(options.task);
+  const bool is_no_task = kit && !options.task.empty() && !fs::exists(options.task) && !find_course(".");
+  const bool starts_with_file =
+      is_no_task || (is_source_name(options.task) && !fs::is_directory(options.task));
   if (!options.task.empty() && !starts_with_file) return options;
   if (!kit)
     throw InputError(
-        "outside a kit, check needs a task and a submission, as in: warpgrade check matmul mm.cu");
+        "go into your kit's folder first; outside a kit, check needs a task and a submission, as in: "
+        "warpgrade check matmul mm.cu");
   if (starts_with_file) options.files.insert(options.files.begin(), options.task);
   options.task = kit->string();
   return options;
@@ -86,7 +89,9 @@ std::string advice_in_kit(const Result& result, const Sources& sources) {
                                  criterion.bonus ? " bonus" : "", printable_line(criterion.id)));
   }
   return fmt::format(
-      "{}Upload: {}\n",
+      "{}{}Upload: {}\n",
+      result.has_lost_points() || result.status == Status::review ? ""
+                                                                  : "No point is lost on the public cases.\n",
       open.empty() ? "" : fmt::format("Points that a kit cannot assess: {}.\n", fmt::join(open, ", ")),
       file_names(sources));
 }

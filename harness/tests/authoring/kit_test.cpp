@@ -1,4 +1,5 @@
 #include "task/kit.hpp"
+#include "authoring/kit_output.hpp"
 #include "authoring/kit_submission.hpp"
 #include "tests/support/testing.hpp"
 
@@ -108,6 +109,14 @@ TEST_CASE("kit: it replaces an untouched kit and nothing else") {
   CHECK_SAYS(course.run({"kit", "scale", "-o", "class.zip"}).standard_error, "is no kit");
   for (int time = 0; time < 2; ++time) CHECK(course.run({"kit", "scale", "-o", "kit.zip"}).code == 0);
   CHECK_SAYS(execute({"unzip", "-t", "kit.zip"}, course.path()).standard_output, "scale/expected/kit.json");
+  CHECK_SAYS(course.run({"kit", "scale", "-o", "kit.tar.gz"}).standard_error, "a folder or a .zip");
+  CHECK_SAYS(error_of([&] {
+               write_kit_zip(course.path() / "kit.zip", "", {{"run_autograder", ""}});
+             }),
+             "is a students' kit");
+  course.write("kits/scale/one.cu", Course::solution);
+  course.write("kits/scale/two.cu", Course::solution);
+  CHECK_SAYS(run_warpgrade({"check"}, course.kit()).standard_error, "one.cu and two.cu each define scale");
 }
 
 TEST_CASE("kit: an untouched starter is left out only beside the student's own entry") {
