@@ -60,7 +60,7 @@ class Filler {
         directory_(selection.course.directory()),
         column_(find_grade_column(sheet_,
                                   selection.task.empty() ? nullptr : &selection.course.task(selection.task),
-                                  rules.columns.contains(Role::grade))),
+                                  selection.course.tasks(), rules.columns.contains(Role::grade))),
         fillings_(fillings_of(selection, rules)) {}
 
   FilledSheet run() {
@@ -69,6 +69,7 @@ class Filler {
     for (std::size_t row = 0; row < people.size(); ++row) {
       if (!describe(people[row]).empty()) take_row(row, people[row], matches[row]);
     }
+    refuse_another_assignments(people, matches);
     if (!knows_anybody_) {
       throw InputError(fmt::format(
           "no row of {} is a student of the gradebook; if it is the right sheet, join the two with "
@@ -99,6 +100,25 @@ class Filler {
   }
 
  private:
+  // Moodle numbers the same students anew for each assignment.
+  void refuse_another_assignments(const std::vector<Person>& people,
+                                  const std::vector<Match>& matches) const {
+    bool differs = false;
+    for (std::size_t row = 0; row < people.size() && sheet_.platform == Platform::moodle; ++row) {
+      for (const StudentId student : matches[row].students) {
+        for (const Identifier& id : directory_.at(student).ids) {
+          if (id.kind != IdKind::participant || id.task != selection_.task) continue;
+          if (id.value == people[row].id(IdKind::participant)) return;
+          differs = true;
+        }
+      }
+    }
+    if (differs)
+      throw InputError(
+          fmt::format("{} is another assignment's worksheet: it has none of the participant numbers of {}",
+                      sheet_.file.string(), selection_.task));
+  }
+
   void take_row(std::size_t row, const Person& person, Match match) {
     // A group's download that was graded without the worksheet is under the group's name.
     const std::string& group = sheet_.text(sheet_.rows[row], Role::group);

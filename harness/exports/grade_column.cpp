@@ -45,7 +45,8 @@ bool names_task(const std::string& heading, const std::string& task) {
   return false;
 }
 
-std::size_t choose_column(const ClassSheet& sheet, const TaskRecord* task) {
+std::size_t choose_column(const ClassSheet& sheet, const TaskRecord* task,
+                          const std::vector<TaskRecord>& tasks) {
   std::vector<Assignment> assignments;
   std::vector<Assignment> exact;
   std::vector<Assignment> fitting;
@@ -60,7 +61,14 @@ std::size_t choose_column(const ClassSheet& sheet, const TaskRecord* task) {
       break;
     }
   }
-  for (const std::vector<Assignment>* candidates : {&exact, &fitting, &assignments}) {
+  // The only assignment will do, unless it is named after another task.
+  std::vector<Assignment> any = assignments;
+  for (const TaskRecord& other : tasks) {
+    if (any.size() == 1 &&
+        (names_task(any.front().name, other.name) || names_task(any.front().name, other.title)))
+      any.clear();
+  }
+  for (const std::vector<Assignment>* candidates : {&exact, &fitting, &any}) {
     if (candidates->size() == 1) return candidates->front().column;
     if (!candidates->empty()) break;
   }
@@ -88,9 +96,10 @@ std::optional<double> sheet_number(const std::string& text) {
   return typed_number(replace_all(text, text.rfind('.') > text.rfind(',') ? "," : ".", ""));
 }
 
-GradeColumn find_grade_column(const ClassSheet& sheet, const TaskRecord* task, bool is_named) {
+GradeColumn find_grade_column(const ClassSheet& sheet, const TaskRecord* task,
+                              const std::vector<TaskRecord>& tasks, bool is_named) {
   const bool is_plain = is_named || (sheet.platform == Platform::moodle && sheet.has(Role::grade));
-  GradeColumn column{is_plain ? sheet.columns.at(Role::grade) : choose_column(sheet, task)};
+  GradeColumn column{is_plain ? sheet.columns.at(Role::grade) : choose_column(sheet, task, tasks)};
   const std::optional<Assignment> assignment = assignment_in(sheet, column.index);
   std::vector<std::string> numbers = {sheet.points_possible ? sheet.points_possible->text(column.index)
                                       : assignment          ? assignment->max

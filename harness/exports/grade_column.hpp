@@ -13,7 +13,8 @@ struct GradeColumn {
 };
 
 // `task` is null for the course's total. Throws InputError unless exactly one column can be meant.
-GradeColumn find_grade_column(const ClassSheet& sheet, const TaskRecord* task, bool is_named);
+GradeColumn find_grade_column(const ClassSheet& sheet, const TaskRecord* task,
+                              const std::vector<TaskRecord>& tasks, bool is_named);
 
 // "100,00" and "1,000.00" alike.
 std::optional<double> sheet_number(const std::string& text);

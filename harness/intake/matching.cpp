@@ -36,7 +36,25 @@ class Matcher {
     result_.remarks.push_back({path, text, needs_settling});
   }
 
+  // Its names would match, and its times would make students late.
+  void refuse_another_assignments(const ClassSheet& sheet) const {
+    if (sheet.platform != Platform::moodle || download_.layout != "moodle") return;
+    std::set<std::string> in_sheet;
+    for (const Person& person : people_in(sheet, rules_.task))
+      in_sheet.insert(person.id(IdKind::participant));
+    for (const SheetRow& row : sheet.rows) in_sheet.insert(folded(sheet.text(row, Role::group)));
+    in_sheet.erase("");
+    for (const Submission& submission : download_.submissions) {
+      if (in_sheet.contains(submission.owner) || in_sheet.contains(folded(submission.people.front().name)))
+        return;
+    }
+    throw InputError(
+        fmt::format("{} is another assignment's worksheet: it has none of the download's participant numbers",
+                    sheet.file.string()));
+  }
+
   void read_platform_sheet(const ClassSheet& sheet) {
+    refuse_another_assignments(sheet);
     const Enrolment enrolment = enrol(directory_, sheet, rules_.task);
     for (const std::string& note : enrolment.notes) remark("", note);
     std::set<std::string> entry_names;

@@ -93,6 +93,15 @@ std::vector<Move> enter_correction(const AdjustOptions& options, const OpenCours
       const auto original =
           open != attempts.end() ? open : std::ranges::find(attempts, before.attempt, &Attempt::number);
       if (original == attempts.end()) continue;
+      const Record record = gradebook.records(task.name, student)[student];
+      moves.back().is_repeat =
+          std::ranges::any_of(in_force(record.adjustments), [&](const Adjustment* earlier) {
+            return earlier->action == Action::correction && earlier->attempt == before.graded_attempt &&
+                   earlier->value == options.penalty &&
+                   std::ranges::find(attempts, earlier->attempt, &Attempt::id)->source_hash ==
+                       job.source_hash;
+          });
+      if (moves.back().is_repeat) continue;
       const Arrival arrival{.origin = options.corrected.front().filename().string(),
                             .time = original->arrival.time,
                             .team = original->arrival.team};

@@ -8,8 +8,10 @@
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
 #include "grading/result_json.hpp"
+#include "intake/definitions.hpp"
 #include "os/errors.hpp"
 #include "report/wording.hpp"
+#include "task/load.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 
@@ -32,6 +34,51 @@ std::set<std::string> known_canvas_ids(const DownloadOptions& options, const Tas
   if (!rules.sheet) return ids;
   for (const SheetRow& row : rules.sheet->rows) ids.insert(rules.sheet->text(row, Role::canvas));
   return ids;
+}
+
+// Grading it would give everybody a new attempt, worth nothing.
+void refuse_another_tasks(const Download& download, const Task& task, const fs::path& path) {
+  const auto count_defining = [&](const std::string& function) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(download.submissions, [&](const Submission& submission) {
+          return std::ranges::any_of(submission.sources, [&](const auto& file) {
+            return defines_function(decode_text_file(file.second), function);
+          });
+        }));
+  };
+  const std::optional<fs::path> course = find_course(task.folder);
+  if (!task.entry || !course || download.submissions.size() < 2 || count_defining(task.entry->name) > 0)
+    return;
+  for (const auto& folder : fs::directory_iterator(*course / "assignments")) {
+    std::optional<Signature> entry;
+    try {
+      entry = load_task(folder).entry;
+    } catch (const InputError&) {
+      continue;
+    }
+    if (entry && 2 * count_defining(entry->name) > download.submissions.size()) {
+      throw InputError(fmt::format("{} is for the task {}: most submissions define {}, and none {}",
+                                   path.string(), task_name_of(folder), entry->name, task.entry->name));
+    }
+  }
+}
+
+void tell_of_later_attempts(const Registration& registration, const std::map<StudentId, const Mark*>& marks) {
+  std::map<std::string, bool> is_overtaken;
+  for (const RegisteredAttempt& entered : registration.attempts) {
+    bool& overtaken = is_overtaken.emplace(entered.student, true).first->second;
+    overtaken &= marks.at(entered.attempt.student)->attempt > entered.attempt.number &&
+                 entered.attempt.arrival.problem.empty();
+  }
+  std::vector<std::string> students;
+  for (const auto& [student, overtaken] : is_overtaken) {
+    if (overtaken) students.push_back(student);
+  }
+  if (!students.empty())
+    notice(
+        fmt::format("an attempt that was entered after this download counts for {}; 'warpgrade adjust "
+                    "--attempt' chooses another",
+                    fmt::join(students, "; ")));
 }
 
 std::string registration_json(const Intake& intake, const Registration& registration) {
@@ -104,6 +151,7 @@ Intake read_intake(const DownloadOptions& options, const Task& task) {
                                                  options.layout,
                                                  options.patterns,
                                                  known_canvas_ids(options, task, intake.rules)});
+  refuse_another_tasks(intake.download, task, options.path);
   if (!intake.download.submissions.empty()) return intake;
   tell_remarks(intake.download.remarks);
   throw InputError(fmt::format("{} holds no submission: {}", options.path.string(),
@@ -149,6 +197,7 @@ bool tell_of_intake(const Intake& intake, const Registration& registration, cons
       notice(fmt::format("{} has a new attempt, but the score that staff have set still holds",
                          entered.student));
   }
+  tell_of_later_attempts(registration, by_student);
   tell_remarks(registration.remarks);
   return needs_settling;
 }

@@ -50,6 +50,14 @@ const ExportFormat* chosen_format(const ExportOptions& options) {
                   is_platform ? "; give the platform's own sheet with --fill" : suggest(name, names)));
 }
 
+bool is_platforms_sheet(const fs::path& file) {
+  try {
+    return fs::is_regular_file(file) && read_class_sheet(file, {}).platform != Platform::other;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 Exit export_filled(const ExportOptions& options, const Selection& selection) {
   FillRules rules{parse_column_names(options.columns), std::nullopt, !options.pending.empty(),
                   options.missing == "zero", options.reveal};
@@ -68,8 +76,13 @@ Exit export_marks(const ExportOptions& options) {
   const ExportFormat* format = chosen_format(options);
   if (options.total && !options.task.empty())
     throw InputError("--total is over all tasks; leave the task out");
-  if (!options.fill.empty() && (options.json || (!options.format.empty() && options.format != "csv")))
-    throw InputError("--fill keeps the sheet's own format; leave out --format and --json");
+  if (options.fill.empty() && is_platforms_sheet(options.output))
+    throw InputError(fmt::format("{} is a platform's sheet, and would be lost; give it with --fill",
+                                 options.output.string()));
+  if (!options.fill.empty() && (format == nullptr || format->name != "csv"))
+    throw InputError(
+        "--fill keeps the sheet's own format; leave out --format and --json, and let -o end as the sheet "
+        "does");
   if (options.fill.empty() &&
       (!options.columns.empty() || !options.out_of.empty() || !options.missing.empty()))
     throw InputError("--column, --out-of and --missing go with --fill");

@@ -68,7 +68,10 @@ TEST_CASE_FIXTURE(GradedClass, "adjust: a corrected copy counts with its penalty
   output({"grade", "scale", "--times", "times.csv"});
   CHECK(marks().starts_with("Ada Rossi 0 graded"));
   write("fixed.cu", right);
-  output({"adjust", "scale", "ada", "--corrected", "fixed.cu", "--penalty", "5%", "--why", "only misnamed"});
+  const Words correct = {"adjust",    "scale", "ada",   "--corrected",  "fixed.cu",
+                         "--penalty", "5%",    "--why", "only misnamed"};
+  output(correct);
+  CHECK_SAYS(output(correct), "entered before");
   output({"grade", "scale"});
   CHECK(marks().starts_with("Ada Rossi 85 graded"));
   output({"show", "scale", "ada", "--sources", "graded"});

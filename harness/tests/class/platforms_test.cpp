@@ -141,6 +141,26 @@ TEST_CASE_FIXTURE(Platforms, "platforms: Blackboard and Brightspace") {
   CHECK(filled(start + ",#\n") == start + "80,#\n");
 }
 
+TEST_CASE_FIXTURE(Platforms, "platforms: another task's download or sheet or column is refused") {
+  write("assignments/shift/task.yaml", edited(untimed_spec, "void scale(", "void shift("));
+  write("download.zip", zip_of({{"Mira Novak_1_assignsubmission_file/a.cu", right},
+                                {"Jo Lee_2_assignsubmission_file/a.cu", right}}));
+  const std::string sheet =
+      "Identifier,Full name,Email address,Grade,Maximum Grade\nParticipant 1,Mira Novak,mn@example.edu,,10\n";
+  write("right.csv", sheet);
+  write("other.csv", edited(sheet, "Participant 1", "Participant 8"));
+  CHECK_SAYS(refusal({"grade", "shift", "download.zip"}), "is for the task scale");
+  CHECK_SAYS(refusal({"grade", "scale", "download.zip", "--sheet", "other.csv"}),
+             "another assignment's worksheet");
+  output({"grade", "scale", "download.zip", "--sheet", "right.csv"});
+  CHECK_SAYS(refusal({"export", "scale", "--fill", "other.csv"}), "another assignment's worksheet");
+  CHECK_SAYS(refusal({"export", "scale", "-o", "right.csv"}), "would be lost");
+  CHECK_SAYS(refusal({"export", "scale", "--fill", "right.csv", "-o", "upload.xlsx"}),
+             "keeps the sheet's own format");
+  write("canvas.csv", "Student,ID,Section,Lab 1 scale (7)\n\"Novak, Mira\",4,A,\n");
+  CHECK_SAYS(refusal({"export", "--fill", "canvas.csv"}), "cannot tell which column");
+}
+
 TEST_CASE_FIXTURE(Classroom, "export: points that need a GPU are refused until told and names stay text") {
   set_spec(Course::spec);
   write("class/=HYPERLINK(1,2).cu", careless);
