@@ -40,9 +40,9 @@ struct CheckInput {
 // In a kit the task may be left out, so that the first word is a file.
 CheckOptions with_task_of_kit(CheckOptions options) {
   const std::optional<fs::path> kit = find_kit(".");
-  const bool is_no_task = kit && !options.task.empty() && !fs::exists(options.task) && !find_course(".");
+  const bool lacks_ending = kit && fs::exists(options.task + ".cu") && options.task != load_task(*kit).name;
   const bool starts_with_file =
-      is_no_task || (is_source_name(options.task) && !fs::is_directory(options.task));
+      lacks_ending || (is_source_name(options.task) && !fs::is_directory(options.task));
   if (!options.task.empty() && !starts_with_file) return options;
   if (!kit)
     throw InputError(
