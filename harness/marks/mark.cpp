@@ -229,11 +229,12 @@ void apply_last_words(Mark& mark, const InForce& adjustments) {
         mark.standing == Standing::missing)
       continue;
     const double wanted = std::max(result.score + points_in(adjustment->value, result.max).value_or(0), 0.0);
-    const double excess = std::max(wanted - (result.max - result.pending), 0.0);
+    const double excess = std::max(wanted - result.max, 0.0);
     move_to(wanted - excess,
             fmt::format("by staff: {}{}", adjustment->why,
                         excess > 0 ? fmt::format(" ({} of it as bonus)", short_number(excess)) : ""));
     result.bonus = rounded_points(result.bonus + excess);
+    result.pending = std::min(result.pending, rounded_points(result.max - result.score));
   }
   const Adjustment* excuse = latest(adjustments, Action::excuse);
   if (excuse != nullptr && (set == nullptr || set->id < excuse->id)) mark.standing = Standing::excused;

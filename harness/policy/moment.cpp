@@ -126,6 +126,7 @@ std::string to_text(const Moment& moment) {
 }
 
 std::optional<Seconds> duration_in(std::string_view text) {
+  if (contains(text, "\u00a0")) return duration_in(replace_all(std::string(text), "\u00a0", " "));
   const std::size_t unit_start = std::min(text.find_first_not_of("+0123456789., "), text.size());
   const std::optional<double> count = typed_number(text.substr(0, unit_start));
   const std::string unit = lower_case(trim(text.substr(unit_start)));

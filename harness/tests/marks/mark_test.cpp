@@ -85,6 +85,9 @@ TEST_CASE_FIXTURE(Marking,
   CHECK(outcome(Unassessed::rescale) == "40 graded");
   result.criteria[1].manual = true;
   CHECK(outcome(Unassessed::rescale) == "30 pending");
+  adjust(Action::add, "60");
+  CHECK((outcome() == "90 pending" && mark().result.pending == 10 && mark().result.bonus == 0));
+  record.adjustments.clear();
   adjust(Action::criterion, "15", "second");
   CHECK(outcome() == "45 graded");
 }

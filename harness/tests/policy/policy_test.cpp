@@ -30,7 +30,7 @@ TEST_CASE("policy: a deadline includes its last minute and then days are begun")
   CHECK(days_late("2026-03-02", "2026-03-02 23:00:00 Z") == 1);
   CHECK(days_late("2026-03-02 23:59", "2026-03-03 23:59") == 1);
   CHECK(days_late("2026-03-02 23:59", "2026-03-04 00:00") == 2);
-  CHECK(days_late("2026-03-02 23:59", "2026-03-03 00:14", "grace: 15 min") == 0);
+  CHECK(days_late("2026-03-02 23:59", "2026-03-03 00:14", "grace: 15\u00a0min") == 0);
   CHECK(days_late("2026-03-02 23:59", "2026-03-03 00:15", "grace: 15 min") == 1);
 }
 
