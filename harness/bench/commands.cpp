@@ -1,5 +1,6 @@
 // The rows that time warpgrade's commands on the example class.
 #include <algorithm>
+#include <array>
 #include <regex>
 
 #include <fmt/format.h>

@@ -1,5 +1,6 @@
 // The row that takes a class of 5,000 through intake, export and report, beside one of 500.
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 

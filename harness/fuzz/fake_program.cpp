@@ -3,6 +3,7 @@
 #include <driver_types.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 #include <utility>

@@ -175,7 +175,7 @@ const std::string* skip_for(const std::string& path, const std::vector<std::stri
 Submission assemble_submission(std::vector<std::pair<Claim, Entry>> parts, const SubmissionRules& rules,
                                std::vector<Remark>& remarks, std::vector<std::string>& clutter) {
   Assembler assembler(rules, remarks, clutter);
-  for (auto& [claim, entry] : parts) assembler.add(claim, std::move(entry));
+  for (auto& part : parts) assembler.add(part.first, std::move(part.second));
   return assembler.finish();
 }
 

@@ -30,7 +30,7 @@ std::vector<std::string> likenesses_of(const Person& person) {
   std::vector<std::string> words = name_words(person.name);
   for (std::size_t turn = 0; turn < words.size(); ++turn) {
     likenesses.push_back(fmt::format("{}", fmt::join(words, "")));
-    std::ranges::rotate(words, words.begin() + 1);
+    std::rotate(words.begin(), words.begin() + 1, words.end());
   }
   for (const Identifier& id : person.ids) {
     if (id.kind == IdKind::email) likenesses.push_back(folded(id.value.substr(0, id.value.find('@'))));
@@ -65,7 +65,7 @@ std::string Student::team_in(const std::string& task) const {
 
 std::string Student::introduction() const {
   if (ids.empty()) return handle;
-  const std::string& telling = std::ranges::min_element(ids)->value;
+  const std::string& telling = std::ranges::min_element(ids, {}, &Identifier::kind)->value;
   return contains(handle, telling) ? handle : fmt::format("{} ({})", handle, telling);
 }
 
@@ -175,7 +175,7 @@ std::vector<Match> Directory::match(const std::vector<Person>& people) const {
 
 std::vector<StudentId> Directory::candidates_for(const std::string& text) const {
   std::vector<StudentId> found = look_up(by_handle_, text);
-  const std::vector<StudentId> namesakes = look_up(by_name_, name_key(text));
+  std::vector<StudentId> namesakes = look_up(by_name_, name_key(text));
   // The first of two namesakes has the bare name as a handle, which must not make them the one who is meant.
   if (found.size() == 1 && namesakes.size() > 1 && std::ranges::count(namesakes, found.front()) > 0)
     return namesakes;

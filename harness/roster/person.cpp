@@ -39,9 +39,9 @@ std::string Person::id(IdKind kind) const {
 std::string describe(const Person& person) {
   if (!person.name.empty()) return person.name;
   if (!person.nickname.empty()) return person.nickname;
-  if (const std::string login = person.id(IdKind::login); !login.empty()) return login;
+  if (std::string login = person.id(IdKind::login); !login.empty()) return login;
   if (person.ids.empty()) return "";
-  const Identifier& first = *std::ranges::min_element(person.ids);
+  const Identifier& first = *std::ranges::min_element(person.ids, {}, &Identifier::kind);
   return first.kind == IdKind::participant ? "Participant " + first.value : first.value;
 }
 

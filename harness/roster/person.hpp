@@ -26,7 +26,7 @@ struct Identifier {
   std::string value;
   std::string task;  // empty unless it holds for one task only
 
-  auto operator<=>(const Identifier&) const = default;
+  bool operator==(const Identifier&) const = default;
 };
 
 // The form in which ids are compared: without case, a leading # and leading zeros, which spreadsheets drop.

@@ -13,7 +13,7 @@ TEST_CASE("batch: what a wall clock has stopped is tried once more and alone") {
   std::atomic<int> running = 0;
   std::map<std::string, int> tries;
   std::map<std::string, Evidence> stored;
-  const Assess assess = [&](const Sources& sources, std::optional<Evidence> earlier, unsigned) {
+  const Assess assess = [&](const Sources& sources, const std::optional<Evidence>& earlier, unsigned) {
     const int at_once = ++running;
     const std::scoped_lock lock(mutex);
     const std::string name = sources.begin()->first;

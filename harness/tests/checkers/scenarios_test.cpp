@@ -7,16 +7,16 @@
 namespace warpgrade::testing {
 namespace {
 
-struct Expectation {
+struct ScenarioExpectation {
   std::string kind;
   int line = 0;
 };
 
-std::map<std::string, std::vector<Expectation>> read_scenarios(const fs::path& file) {
+std::map<std::string, std::vector<ScenarioExpectation>> read_scenarios(const fs::path& file) {
   const std::regex scenario(R"(^SCENARIO\((\w+)\))");
   const std::regex expectation(R"(// expect (\w+): (.+)$)");
   const std::vector<std::string> lines = split(read_file(file), '\n');
-  std::map<std::string, std::vector<Expectation>> scenarios;
+  std::map<std::string, std::vector<ScenarioExpectation>> scenarios;
   for (std::size_t index = 0; index < lines.size(); ++index) {
     std::smatch match;
     if (std::regex_search(lines[index], match, scenario)) scenarios[match[1]];
@@ -39,7 +39,7 @@ void check_scenarios(const std::string& name) {
     const auto findings = result["findings"].get<std::vector<Finding>>();
     INFO(scenario.first, ": ", describe(findings));
     std::set<std::string> expected;
-    for (const Expectation& expectation : scenario.second) {
+    for (const ScenarioExpectation& expectation : scenario.second) {
       expected.insert(expectation.kind);
       CHECK(std::ranges::any_of(findings, [&](const Finding& finding) {
         return kinds_in({finding}).contains(expectation.kind) && points_at(finding, expectation.line);

@@ -15,15 +15,16 @@ std::string everybody_in(const Directory& directory) {
 TEST_CASE("roster: it reads the same however it was saved") {
   const std::string clean =
       "name,id,email\nZo\u00eb M\u00fcller,0071,zm@example.edu\nSam O'Neil,72,so@example.edu\n";
-  const Words variants = {clean,
-                          "\xEF\xBB\xBF" + replace_all(replace_all(clean, ",", ";"), "\n", "\r\n"),
-                          in_utf16(replace_all(clean, ",", "\t")),
-                          encode_saved_text({clean, "WINDOWS-1252"}),
-                          replace_all(clean, "\n", "\r"),
-                          "Class list, spring\n\n,,\n" +
-                              edited(clean, "name,id,email", " Full Name ,\"STUDENT ID\",E-Mail") + ",,\n\n",
-                          "sep=;\nMatrikelnummer;Nachname;Vorname;E-Mail-Adresse\n0071;M\u00fcller;Zo\u00eb;"
-                          "zm@example.edu\n72.0;O'Neil;Sam;so@example.edu"};
+  const Words variants = {
+      clean,
+      "\xEF\xBB\xBF" + replace_all(replace_all(clean, ",", ";"), "\n", "\r\n"),
+      in_utf16(replace_all(clean, ",", "\t")),
+      encode_saved_text({clean, "WINDOWS-1252"}),
+      replace_all(clean, "\n", "\r"),
+      "Class list, spring\n\n,,\n" + edited(clean, "name,id,email", " Full Name ,\"STUDENT ID\",E-Mail") +
+          ",,\n\n",
+      std::string("sep=;\nMatrikelnummer;Nachname;Vorname;E-Mail-Adresse\n0071;M\u00fcller;Zo\u00eb;"
+                  "zm@example.edu\n72.0;O'Neil;Sam;so@example.edu")};
   for (const std::string& variant : variants) {
     Directory directory;
     enrol(directory, sheet_of(variant), "");
