@@ -1,19 +1,15 @@
 #include "pages/site.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
-
 #include <algorithm>
-#include <ctime>
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
 #include "os/parallel.hpp"
 #include "pages/staff_pages.hpp"
 #include "pages/student_page.hpp"
 #include "report/wording.hpp"
 #include "text/strings.hpp"
+#include "zip/writer.hpp"
 
 namespace warpgrade {
 namespace {
@@ -32,44 +28,6 @@ void write_task_pages(const CourseMarks& course, const TaskMarks& task, const fs
   });
   write_file(folder / "index.html", render_task_page(task, links));
 }
-
-class ZipWriter {
- public:
-  ZipWriter() {
-    check(archive_write_set_format_zip(writer_.get()));
-    check(archive_write_set_options(writer_.get(), "hdrcharset=UTF-8"));
-    check(archive_write_open_filename(writer_.get(), file().c_str()));
-  }
-
-  void add(const std::string& name, const std::string& content) {
-    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
-                                                                         archive_entry_free);
-    archive_entry_set_pathname_utf8(entry.get(), name.c_str());
-    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
-    archive_entry_set_size(entry.get(), std::ssize(content));
-    archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
-    check(archive_write_header(writer_.get(), entry.get()));
-    if (archive_write_data(writer_.get(), content.data(), content.size()) < 0) check(ARCHIVE_FATAL);
-  }
-
-  std::string finish() {
-    check(archive_write_close(writer_.get()));
-    return read_file(file());
-  }
-
- private:
-  fs::path file() const { return folder_.path() / "feedback.zip"; }
-
-  void check(int status) const {
-    const char* problem = archive_error_string(writer_.get());
-    if (status < ARCHIVE_WARN)
-      throw GraderFault(
-          fmt::format("cannot write the zip: {}", problem != nullptr ? problem : "no cause is given"));
-  }
-
-  TempFolder folder_;
-  std::unique_ptr<archive, int (*)(archive*)> writer_{archive_write_new(), archive_write_free};
-};
 
 // Moodle splits the name at "_" and reads only the number. It skips what starts with "." or "~".
 std::string feedback_file_name(const Student& student, const std::string& participant) {

@@ -4,27 +4,14 @@
 #include <archive_entry.h>
 
 #include "text/encoding.hpp"
+#include "zip/writer.hpp"
 
 namespace warpgrade::testing {
 
 std::string zip_of(const Sources& files) {
-  std::string zip(16 << 20, '\0');
-  std::size_t used = 0;
-  archive* writer = archive_write_new();
-  archive_write_set_format_zip(writer);
-  archive_write_set_bytes_in_last_block(writer, 1);
-  archive_write_open_memory(writer, zip.data(), zip.size(), &used);
-  for (const auto& [name, content] : files) {
-    archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name.c_str());
-    archive_entry_set_mode(entry, AE_IFREG | 0644);
-    archive_entry_set_size(entry, std::ssize(content));
-    REQUIRE(archive_write_header(writer, entry) >= ARCHIVE_WARN);
-    archive_write_data(writer, content.data(), content.size());
-    archive_entry_free(entry);
-  }
-  archive_write_free(writer);
-  return zip.substr(0, used);
+  ZipWriter writer;
+  for (const auto& [name, content] : files) writer.add(name, content);
+  return writer.finish();
 }
 
 Sources files_in_zip(const std::string& zip) {
