@@ -122,7 +122,12 @@ struct ChildSetup {
 
 pid_t start_child(const std::vector<std::string>& arguments, ChildSetup& setup) {
   namespace process = boost::process;
+  // Boost's own list takes the first letter of every argument, which an empty one lacks.
+  std::vector<std::string> words = arguments;
+  std::vector<char*> command_line(words.size() + 1);
+  for (std::size_t word = 0; word < words.size(); ++word) command_line[word] = words[word].data();
   const auto prepare = [&](auto& executor) {
+    executor.cmd_line = command_line.data();
     executor.env = setup.environment.data();
     if (const char* failed_step = setup.apply()) {
       executor.set_error(std::error_code(errno, std::generic_category()), failed_step);
@@ -134,7 +139,7 @@ pid_t start_child(const std::vector<std::string>& arguments, ChildSetup& setup) 
   const std::scoped_lock lock(one_at_a_time);
   try {
     process::child child(process::exe = arguments.front(),
-                         process::args = std::vector<std::string>(arguments.begin() + 1, arguments.end()),
+
                          process::extend::on_exec_setup = prepare);
     const pid_t id = child.id();
     child.detach();
