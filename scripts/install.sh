@@ -38,12 +38,20 @@ is_usable_nvcc() {
   [[ -x $1 ]] && "$1" --version | grep -Eq 'release 1[23]\.'
 }
 
+# nvcc may be a link, a script or a compiler cache, so it is asked where it lies.
+root_of_nvcc() {
+  local folder
+  folder=$("$1" --dryrun -E none.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p') || true
+  [[ -x $folder/nvcc ]] || folder=$(dirname "$1")
+  dirname "$(dirname "$(readlink -f "$folder/nvcc")")"
+}
+
 # Prints the folder that holds bin/nvcc.
 find_cuda_root() {
   local nvcc installer own=$PWD/.toolkit
   for nvcc in "$(command -v nvcc || true)" "${CUDA_HOME:-/nonexistent}/bin/nvcc" /usr/local/cuda/bin/nvcc "$own/bin/nvcc"; do
     if is_usable_nvcc "$nvcc"; then
-      dirname "$(dirname "$(readlink -f "$nvcc")")"
+      root_of_nvcc "$nvcc"
       return
     fi
   done

@@ -8,7 +8,7 @@
 namespace warpgrade {
 
 struct Toolkit {
-  fs::path nvcc;
+  fs::path nvcc;  // the program itself, not a link or a script that leads to it
   fs::path root;
   std::string version;  // "13.0.88"
   fs::path host_compiler;
