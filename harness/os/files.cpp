@@ -2,11 +2,14 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <mutex>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -21,6 +24,45 @@ void unlock_folders(const fs::path& folder) {
   fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, error);
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
     if (fs::is_directory(entry->symlink_status(error))) unlock_folders(entry->path());
+  }
+}
+
+void remove_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::remove_all(folder, error);
+  if (!error) return;
+  unlock_folders(folder);
+  fs::remove_all(folder, error);
+}
+
+// A lock on a network folder is not seen from other machines, so each has names of its own.
+std::string temporary_prefix() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return fmt::format("warpgrade-temp-{:08x}-", std::hash<std::string_view>()(host.data()) & 0xFFFFFFFF);
+}
+
+Descriptor open_folder(const fs::path& folder) {
+  return Descriptor(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+}
+
+void remove_if_abandoned(const fs::path& folder) {
+  // Its maker locks it a moment after making it.
+  constexpr std::time_t least_age_seconds = 60;
+  const Descriptor opened = open_folder(folder);
+  struct stat status {};
+  if (opened && fstat(opened.get(), &status) == 0 && status.st_uid == geteuid() &&
+      std::time(nullptr) - status.st_mtime > least_age_seconds && flock(opened.get(), LOCK_EX | LOCK_NB) == 0)
+    remove_folder(folder);
+}
+
+void sweep_once(const fs::path& parent, const std::string& prefix) {
+  static std::mutex mutex;
+  static std::set<fs::path> swept;
+  if (const std::scoped_lock lock(mutex); !swept.insert(parent).second) return;
+  std::error_code error;
+  for (fs::directory_iterator entry(parent, error), end; !error && entry != end; entry.increment(error)) {
+    if (entry->path().filename().string().starts_with(prefix)) remove_if_abandoned(entry->path());
   }
 }
 
@@ -102,17 +144,18 @@ std::optional<fs::path> find_on_path(std::string_view name) {
 }
 
 TempFolder::TempFolder(const fs::path& parent) {
-  std::string name = (parent / "warpgrade-XXXXXX").string();
+  static const std::string prefix = temporary_prefix();
+  sweep_once(parent, prefix);
+  std::string name = (parent / (prefix + "XXXXXX")).string();
   if (mkdtemp(name.data()) == nullptr) throw system_fault("create a folder in " + parent.string());
   path_ = fs::canonical(name);
+  in_use_ = open_folder(path_);
+  // Where locks do not work, no sweep gets one either.
+  flock(in_use_.get(), LOCK_SH);
 }
 
 TempFolder::~TempFolder() {
-  std::error_code error;
-  fs::remove_all(path_, error);
-  if (!error) return;
-  unlock_folders(path_);
-  fs::remove_all(path_, error);
+  remove_folder(path_);
 }
 
 FileLock::FileLock(const fs::path& path, IfTaken if_taken)

@@ -30,7 +30,8 @@ std::optional<fs::path> find_on_path(std::string_view name);
 // Empty if the variable is not set.
 std::string environment_value(const char* name);
 
-// A private folder that is removed with all it holds.
+// A private folder that is removed with all it holds. If its process is killed, the next process of the same
+// user and machine that makes one there removes it.
 class TempFolder {
  public:
   explicit TempFolder(const fs::path& parent = fs::temp_directory_path());
@@ -42,6 +43,7 @@ class TempFolder {
 
  private:
   fs::path path_;
+  Descriptor in_use_;
 };
 
 // Holds an exclusive lock on a file or device, among threads and processes alike.
