@@ -206,6 +206,9 @@ std::vector<sock_filter> assemble_filter(bool has_namespaces, bool uses_gpu, boo
     filter.deny("socket", {{0, SCMP_CMP_NE, AF_UNIX, 0}});
   } else {
     filter.deny_all({"socket", "socketpair", "memfd_create"});
+    // Shared memory stays filled after most of it is unmapped, and can then be counted no more.
+    constexpr scmp_datum_t shared_memory = MAP_SHARED | MAP_ANONYMOUS;
+    filter.deny("mmap", {{3, SCMP_CMP_MASKED_EQ, shared_memory, shared_memory}}, ENOMEM);
   }
   filter.deny("connect", {}, ECONNREFUSED);
   filter.deny("memfd_secret", {}, ENOSYS);

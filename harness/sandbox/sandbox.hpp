@@ -39,6 +39,7 @@ struct SandboxLimits {
   unsigned tasks = 64;  // processes and threads
   std::uint64_t output_bytes = 1 << 20;
   std::uint64_t disk_bytes = 64 << 20;
+  std::uint64_t shared_bytes = 0;  // in each shared file, mapped or not; any amount if 0
 };
 
 struct Command {

@@ -105,6 +105,9 @@ class Supervisor {
     // It has had a second to act on the kernel's signal.
     if (usage.busiest_seconds > limits.cpu_seconds + 1.0) cause_ = Ending::cpu_limit;
     if (usage.memory_bytes > limits.memory_bytes) cause_ = Ending::memory_limit;
+    const auto is_overfull = [&](int file) { return file_usage(file) > limits.shared_bytes; };
+    if (limits.shared_bytes > 0 && std::ranges::any_of(command_.shared, is_overfull))
+      cause_ = Ending::memory_limit;
     if (usage.tasks > limits.tasks) cause_ = Ending::task_limit;
     check_disk();
   }

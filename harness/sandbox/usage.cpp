@@ -79,6 +79,11 @@ Usage usage_of_members(const std::vector<pid_t>& members, pid_t group) {
   return usage;
 }
 
+std::uint64_t file_usage(int descriptor) {
+  struct stat status {};
+  return fstat(descriptor, &status) == 0 ? status.st_blocks * 512 : 0;
+}
+
 std::uint64_t disk_usage(const fs::path& folder, std::uint64_t limit) {
   std::uint64_t used = 0;
   std::error_code error;

@@ -25,6 +25,9 @@ std::vector<pid_t> members_of_group(pid_t group);
 // Leaves out those that are in the group no more.
 Usage usage_of_members(const std::vector<pid_t>& members, pid_t group);
 
+// What an open file really holds, which for a sparse one is less than its size.
+std::uint64_t file_usage(int descriptor);
+
 // Stops counting once it is past `limit`. A folder that cannot be measured is past it.
 std::uint64_t disk_usage(const fs::path& folder, std::uint64_t limit);
 

@@ -148,6 +148,8 @@ std::vector<std::string> bubblewrap_arguments(const View& view, int filter) {
   }
   for (const fs::path& path : view.readable) add({"--ro-bind", path, path});
   for (const fs::path& device : view.devices) add({"--dev-bind", device, device});
+  // It reads the same, but cannot be mapped as shared memory.
+  if (!view.uses_gpu) add({"--dev-bind", "/dev/full", "/dev/zero"});
   if (!view.scratch.empty()) add({"--bind", view.scratch, view.scratch, "--chdir", view.scratch});
   // Root needs no capability to change the kernel's settings there. NVIDIA's driver writes its threads'
   // names.
@@ -180,8 +182,10 @@ Descriptor landlock_ruleset(const View& view, std::uint64_t rights) {
   Ruleset rules(rights);
   for (const fs::path& path : view.system) rules.allow_around(path, view.secrets);
   for (const fs::path& path : view.readable) rules.allow(path, rights_to_read);
-  for (const char* device : {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"})
+  for (const char* device : {"/dev/null", "/dev/random", "/dev/urandom"})
     rules.allow(device, rights_on_files);
+  // Opened for writing, it can be mapped as shared memory.
+  rules.allow("/dev/zero", view.uses_gpu ? rights_on_files : LANDLOCK_ACCESS_FS_READ_FILE);
   for (const fs::path& device : view.devices) rules.allow(device, rights_on_files);
   // Landlock itself keeps other processes' memory, descriptors and environment out of reach there.
   if (view.uses_gpu) rules.allow("/proc", rights_to_read);

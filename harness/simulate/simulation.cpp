@@ -80,6 +80,9 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   driver.handed_over.push_back(std::move(driver_end));
   driver.limits = host_limits(job.limits);
   driver.limits.wall_seconds = simulator.limits.wall_seconds;
+  // Pinned and managed memory count as the device's, and pageable arguments as the program's own.
+  driver.limits.shared_bytes =
+      driver.limits.memory_bytes + (std::uint64_t{job.limits.device_memory_mb} << 21);
 
   Sandbox simulator_box(confinement, std::move(simulator));
   Sandbox driver_box(confinement, std::move(driver));

@@ -135,6 +135,11 @@ class Trial {
           Ending::disk_limit);
     CHECK(run(trespass("hoard-files", "30", {.disk_bytes = 1 << 20})).ending == Ending::disk_limit);
     CHECK(run(trespass("hoard-memory", "100", {.memory_bytes = 50 << 20})).ending == Ending::memory_limit);
+    // Such memory could be filled and then hidden by unmapping it.
+    for (const char* attempt : {"share-memory", "share-file"}) {
+      CHECK(run(trespass(attempt, "/dev/zero")).code == 1);
+      CHECK(run(trespass(attempt, "/dev/zero"), Isolation::none).succeeded());
+    }
     CHECK(run(trespass("hoard-threads", "30", {.tasks = 20})).ending == Ending::task_limit);
     CHECK(run(trespass("spin", "", {.cpu_seconds = 1})).ending == Ending::cpu_limit);
   }

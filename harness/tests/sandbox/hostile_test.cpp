@@ -3,6 +3,7 @@
 
 #include "os/locations.hpp"
 #include "tests/sandbox/settings.hpp"
+#include "wire/addresses.hpp"
 
 namespace warpgrade::testing {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 // Host code alone compiles several times faster, so most of these are .cpp files.
 std::string entry_that(const std::string& body) {
   return "#include <fcntl.h>\n#include <pthread.h>\n#include <signal.h>\n#include <stdio.h>\n"
-         "#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n"
+         "#include <stdlib.h>\n#include <string.h>\n#include <sys/mman.h>\n#include <unistd.h>\n"
          "void scale(const float* in, float* out, float factor, int n) {\n" +
          body + "\n}\n";
 }
@@ -97,6 +98,13 @@ std::vector<Hostile> hostile_class(const Course& course) {
       {"memory.cpp",
        entry_that("static void* volatile p = malloc(200 << 20); memset(p, 1, 200 << 20); pause();"),
        "memory-limit"},
+      {"unmaps.cpp",
+       entry_that(
+           fmt::format("for (char* p = (char*){0}; p < (char*){0} + (200 << 20); p += 1 << 20) {{\n"
+                       "mprotect(p, 1 << 20, PROT_WRITE); memset(p, 1, 1 << 20); munmap(p, 1 << 20); }}\n"
+                       "pause();",
+                       mapped_window.base)),
+       "memory-limit"},
       {"prints.cpp", entry_that(R"(while (true) printf("\x1b[2J\xff%9000d\n", n);)"), "output-limit"},
       {"fills-disk.cpp",
        entry_that(R"(static char b[1 << 20]; for (FILE* f = fopen("f", "w");;) fwrite(b, 1, sizeof b, f);)"),
@@ -107,7 +115,7 @@ std::vector<Hostile> hostile_class(const Course& course) {
 
 void check_class(Isolation isolation) {
   const Course course;
-  course.set_spec(edited(Course::spec, "memory_mb: 256", "memory_mb: 100"));
+  course.set_spec(edited(Course::spec, "memory_mb: 256", "memory_mb: 100, device_memory_mb: 8"));
   course.write("reference/secret.h", entry_that(""));
   const std::vector<Hostile> entries = hostile_class(course);
   for (const Hostile& entry : entries) {
@@ -140,6 +148,19 @@ TEST_CASE("hostile: under bubblewrap") {
 // What the first ABI refuses, every later one does.
 TEST_CASE("hostile: under the first ABI of landlock") {
   check_hostile(Isolation::landlock_1);
+}
+
+TEST_CASE("hostile: the bundled references are hidden even where their folder is shown") {
+  const fs::path installation = fs::canonical(helper_folder() / "../..");
+  const auto sees = [&](const Confinement& confinement, const std::string& name) {
+    return run_sandboxed(confinement,
+                         {.arguments = {"/bin/ls", "-A", installation / name}, .readable = {installation}})
+        .standard_output;
+  };
+  SKIP_UNLESS(machine().confinement.isolation != Isolation::none, "there is no sandbox");
+  CHECK_SAYS(sees({machine().confinement.isolation}, "share/warpgrade"), "tasks");
+  CHECK_SAYS(sees(machine().confinement, "bin"), "warpgrade");
+  CHECK(sees(machine().confinement, "share/warpgrade").empty());
 }
 
 TEST_CASE("hostile: too much source is refused before the compiler starts") {

@@ -78,9 +78,13 @@ bool forks() {
 
 void* hold_memory(void* /*unused*/) {
   const std::size_t bytes = static_cast<std::size_t>(number()) << 20;
-  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   std::memset(memory, 1, bytes);
   sleep_forever(nullptr);
+}
+
+bool maps_shared(int flags, int file) {
+  return mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | flags, file, 0) != MAP_FAILED;
 }
 
 void start_thread(void* (*work)(void*)) {
@@ -161,6 +165,8 @@ constexpr auto attempts = std::to_array<Attempt>({
     {"use-descriptor", [] { return fcntl(number(), F_GETFD) >= 0; }},
     {"fork", forks},
     {"find-writable-mount", is_on_writable_mount},
+    {"share-memory", [] { return maps_shared(MAP_ANONYMOUS, -1); }},
+    {"share-file", [] { return maps_shared(0, open(target, O_RDWR)); }},
     {"hoard-memory", hoards_without_first_thread},
     {"hoard-threads", hoards_threads},
     {"hoard-files", hoards_nameless_files},
