@@ -42,6 +42,26 @@ TEST_CASE("limits: streams count whether they are created or are threads' own") 
   check_refusal(program, "more than 4096 streams");
 }
 
+TEST_CASE("limits: events") {
+  FakeProgram program(roomy);
+  for (std::size_t count = 0; count <= sim::limits::events.most; ++count) program.create("cudaEventCreate");
+  check_refusal(program, "more than 100000 events");
+}
+
+TEST_CASE("limits: registers of a deep recursion") {
+  std::string text = ".func deeper() { .reg .b32 %r<4000>;\nbra onwards;\n";
+  for (int index = 0; index < 4000; ++index) text += fmt::format("mov.u32 %r{}, 0;\n", index);
+  FakeProgram program(roomy);
+  run_kernel(program, text + "onwards: bar.sync 0; call deeper; }\n.entry k() { call deeper; }", 1, 1024);
+  check_refusal(program, "more than 1024 MB of registers");
+}
+
+TEST_CASE("limits: addresses are not used twice and so run out") {
+  FakeProgram program({.device_memory_mb = 2048});
+  while (program.is_connected()) program.call("cudaFree", {program.create("cudaMalloc", 1ULL << 31)});
+  check_refusal(program, "used up its addresses");
+}
+
 TEST_CASE("limits: launches") {
   sim::History history;
   for (std::size_t count = 0; count < sim::limits::operations.most; ++count) history.add({});
