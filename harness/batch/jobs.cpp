@@ -56,15 +56,15 @@ void run_jobs(const Assess& assess, const std::vector<GradingJob>& jobs, const J
   const auto threads_each =
       static_cast<unsigned>(std::max<std::size_t>(threads / std::max<std::size_t>(jobs.size(), 1), 1));
   run_in_parallel(jobs.size(), threads, [&](std::size_t index) {
-    const std::optional<Evidence> earlier = ports.earlier(jobs[index]);
-    const Evidence evidence = assess(ports.sources(jobs[index]), earlier, threads_each);
-    auto [was_stopped, rest] = without_new_timeouts(evidence, earlier);
+    const Parcel parcel = ports.parcel(jobs[index]);
+    const Evidence evidence = assess(parcel.sources, parcel.earlier, threads_each);
+    auto [was_stopped, rest] = without_new_timeouts(evidence, parcel.earlier);
     if (!was_stopped) return ports.finished(jobs[index], evidence);
     const std::scoped_lock lock(mutex);
     second_tries[index] = std::move(rest);
   });
   for (auto& [index, rest] : second_tries)
-    ports.finished(jobs[index], assess(ports.sources(jobs[index]), std::move(rest), 1));
+    ports.finished(jobs[index], assess(ports.parcel(jobs[index]).sources, std::move(rest), 1));
 }
 
 void refuse_if_released(Gradebook& gradebook, const std::string& task) {

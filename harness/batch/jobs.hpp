@@ -14,10 +14,15 @@ struct GradingJob {
 // For every attempt at the task that can be graded.
 std::vector<GradingJob> jobs_for(Gradebook& gradebook, const std::string& task);
 
-// Where a batch's jobs come from and where their evidence goes. All three are called from several threads.
+// What a job starts from.
+struct Parcel {
+  Sources sources;
+  std::optional<Evidence> earlier;
+};
+
+// Where a batch's jobs come from and where their evidence goes. Both are called from several threads.
 struct JobPorts {
-  std::function<Sources(const GradingJob&)> sources;
-  std::function<std::optional<Evidence>(const GradingJob&)> earlier;
+  std::function<Parcel(const GradingJob&)> parcel;
   std::function<void(const GradingJob&, const Evidence&)> finished;
 };
 

@@ -2,17 +2,11 @@
 // whole, so a job may die at any moment. Workers see nothing else of the gradebook.
 #pragma once
 
-#include "evidence/evidence.hpp"
-#include "task/task.hpp"
+#include "batch/jobs.hpp"
 
 namespace warpgrade {
 
 enum class Stage : std::uint8_t { simulator, gpu };
-
-struct Parcel {
-  Sources sources;
-  std::optional<Evidence> earlier;
-};
 
 // Submissions go by the hash of their sources.
 class Exchange {

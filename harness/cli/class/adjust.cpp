@@ -71,8 +71,9 @@ std::vector<Move> enter_correction(const AdjustOptions& options, const OpenCours
   GradingJob job{source_hash(sources), first.student->handle};
   Evidence evidence;
   examine(task, options, {}, {job},
-          {[&](const GradingJob&) { return Sources(sources); },
-           [&](const GradingJob&) { return gradebook.evidence_for(task.name, job.source_hash); },
+          {[&](const GradingJob&) {
+             return Parcel{sources, gradebook.evidence_for(task.name, job.source_hash)};
+           },
            [&](const GradingJob&, const Evidence& found) { evidence = found; }});
   if (!evidence.built) {
     const Finding finding = evidence.findings.empty() ? Finding() : evidence.findings.front();

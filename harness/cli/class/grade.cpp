@@ -56,9 +56,9 @@ Exit rehearse_grade(const GradeOptions& options, const Task& task, const Intake&
 std::vector<std::string> grade_here(const GradeOptions& options, const Task& task, Gradebook& gradebook) {
   std::vector<std::string> faults;
   examine(task, options, {options.path, options.sheet, options.times}, jobs_for(gradebook, task.name),
-          {[&](const GradingJob& job) { return gradebook.sources_of(job.attempts.front()); },
-           [&](const GradingJob& job) {
-             return options.fresh ? std::nullopt : gradebook.evidence_for(task.name, job.source_hash);
+          {[&](const GradingJob& job) {
+             return Parcel{gradebook.sources_of(job.attempts.front()),
+                           options.fresh ? std::nullopt : gradebook.evidence_for(task.name, job.source_hash)};
            },
            [&](const GradingJob& job, const Evidence& evidence) {
              gradebook.change([&] {

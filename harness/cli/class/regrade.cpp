@@ -87,10 +87,10 @@ class Regrade {
     if (options_.fresh && !options_.apply) previews_.clear();
     examine(task_, options_, {options_.path, options_.sheet, options_.times}, jobs,
             {[&](const GradingJob& job) {
-               return arriving.contains(job.source_hash) ? *arriving.at(job.source_hash)
-                                                         : gradebook_.sources_of(job.attempts.front());
+               return Parcel{arriving.contains(job.source_hash) ? *arriving.at(job.source_hash)
+                                                                : gradebook_.sources_of(job.attempts.front()),
+                             earlier_evidence(job.source_hash)};
              },
-             [&](const GradingJob& job) { return earlier_evidence(job.source_hash); },
              [&](const GradingJob& job, const Evidence& evidence) {
                previews_.keep(job.source_hash, evidence);
              }});

@@ -41,8 +41,7 @@ Exit work(const WorkOptions& options) {
   if (jobs.empty()) return Exit::done;
   const Examined examined =
       examine(task, options, {options.exchange.parent_path()}, jobs,
-              {[&](const GradingJob& job) { return exchange.receive(job.source_hash, stage).sources; },
-               [&](const GradingJob& job) { return exchange.receive(job.source_hash, stage).earlier; },
+              {[&](const GradingJob& job) { return exchange.receive(job.source_hash, stage); },
                [&](const GradingJob& job, const Evidence& evidence) {
                  exchange.put_result(job.source_hash, stage, evidence);
                }});

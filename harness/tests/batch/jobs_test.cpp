@@ -27,13 +27,11 @@ TEST_CASE("batch: what a wall clock has stopped is tried once more and alone") {
     --running;
     return evidence;
   };
-  const JobPorts ports{[](const GradingJob& job) {
-                         return Sources{{job.source_hash, ""}};
-                       },
-                       [&](const GradingJob& job) {
+  const JobPorts ports{[&](const GradingJob& job) {
                          const std::scoped_lock lock(mutex);
-                         return stored.contains(job.source_hash) ? std::optional(stored.at(job.source_hash))
-                                                                 : std::nullopt;
+                         Parcel parcel{{{job.source_hash, ""}}};
+                         if (stored.contains(job.source_hash)) parcel.earlier = stored.at(job.source_hash);
+                         return parcel;
                        },
                        [&](const GradingJob& job, const Evidence& evidence) {
                          const std::scoped_lock lock(mutex);
