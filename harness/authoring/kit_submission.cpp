@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "compile/build.hpp"
-#include "compile/units.hpp"
 #include "intake/definitions.hpp"
 #include "intake/named_files.hpp"
 #include "os/errors.hpp"
@@ -36,10 +35,7 @@ Sources work_in_kit(const Task& task) {
     throw InputError(
         fmt::format("there is no .cu file in {}; write one, or name yours", task.folder.string()));
   const std::string entry = task.entry ? task.entry->name : "main";
-  std::vector<std::string> versions;
-  for (const Unit& unit : choose_units(sources)) {
-    if (defines_function(decode_text_file(sources.at(unit.source)), entry)) versions.push_back(unit.source);
-  }
+  const std::vector<std::string> versions = files_defining(sources, entry);
   if (versions.size() > 1) {
     throw InputError(
         fmt::format("{} each define {}; name the one to check and upload, as in: warpgrade check {}",

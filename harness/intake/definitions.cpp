@@ -4,6 +4,8 @@
 #include <cctype>
 #include <string>
 
+#include "compile/units.hpp"
+#include "text/encoding.hpp"
 #include "text/strings.hpp"
 
 namespace warpgrade {
@@ -19,8 +21,6 @@ std::string without_comments(std::string_view source) {
   }
   return code;
 }
-
-}  // namespace
 
 bool defines_function(std::string_view source, std::string_view name) {
   const std::string text = without_comments(source);
@@ -43,6 +43,16 @@ bool defines_function(std::string_view source, std::string_view name) {
     if (code[at] == '}' || code[at] == ';') statement = at + 1;
   }
   return false;
+}
+
+}  // namespace
+
+std::vector<std::string> files_defining(const Sources& sources, std::string_view name) {
+  std::vector<std::string> files;
+  for (const Unit& unit : choose_units(sources)) {
+    if (defines_function(decode_text_file(sources.at(unit.source)), name)) files.push_back(unit.source);
+  }
+  return files;
 }
 
 }  // namespace warpgrade

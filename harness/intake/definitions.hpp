@@ -4,9 +4,11 @@
 
 #include <string_view>
 
+#include "task/task.hpp"
+
 namespace warpgrade {
 
-// Whether the source plainly defines a host function of this name that other files can call.
-bool defines_function(std::string_view source, std::string_view name);
+// The compiled files that plainly define a host function of this name that other files can call.
+std::vector<std::string> files_defining(const Sources& sources, std::string_view name);
 
 }  // namespace warpgrade

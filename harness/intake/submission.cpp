@@ -128,11 +128,7 @@ class Assembler {
 
   // Two files that both define the entry would not link.
   void keep_one_version() {
-    std::vector<std::string> versions;
-    for (const Unit& unit : choose_units(result_.sources)) {
-      if (defines_function(decode_text_file(result_.sources.at(unit.source)), rules_.entry_name))
-        versions.push_back(unit.source);
-    }
+    std::vector<std::string> versions = files_defining(result_.sources, rules_.entry_name);
     if (versions.size() < 2) return;
     std::ranges::stable_sort(versions, {}, [&](const std::string& file) {
       return std::pair(-origins_.at(file).upload, file.size());

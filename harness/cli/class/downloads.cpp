@@ -39,12 +39,9 @@ std::set<std::string> known_canvas_ids(const DownloadOptions& options, const Tas
 // Grading it would give everybody a new attempt, worth nothing.
 void refuse_another_tasks(const Download& download, const Task& task, const fs::path& path) {
   const auto count_defining = [&](const std::string& function) {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(download.submissions, [&](const Submission& submission) {
-          return std::ranges::any_of(submission.sources, [&](const auto& file) {
-            return defines_function(decode_text_file(file.second), function);
-          });
-        }));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        download.submissions,
+        [&](const Submission& submission) { return !files_defining(submission.sources, function).empty(); }));
   };
   const std::optional<fs::path> course = find_course(task.folder);
   if (!task.entry || !course || download.submissions.size() < 2 || count_defining(task.entry->name) > 0)
