@@ -23,17 +23,43 @@ constexpr auto page_templates = std::to_array<std::string_view>({
     ,
 #include "../reports/course.html.inc"
 });
-constexpr std::string_view page_style =
-#include "../reports/style.css.inc"
-    ;
-constexpr std::string_view table_script =
-#include "../reports/table.js.inc"
-    ;
 
-// A page holds its style and script itself, so that it works alone and offline.
+// What stands for another file in a template, and that file.
+struct Inclusion {
+  std::string_view mark;
+  std::string_view text;
+};
+
+constexpr auto inclusions = std::to_array<Inclusion>({
+    {
+        "{{>head}}",
+#include "../reports/_head.html.inc"
+    },
+    {
+        "{{>bar}}",
+#include "../reports/_bar.html.inc"
+    },
+    {
+        "{{>search}}",
+#include "../reports/_search.html.inc"
+    },
+    {
+        "/* style.css */",
+#include "../reports/style.css.inc"
+    },
+    {
+        "/* table.js */",
+#include "../reports/table.js.inc"
+    },
+});
+
+// A page holds its style and script itself, so that it works alone and offline. The library would parse a
+// partial again each time that it is used.
 mustache::mustache parsed_template(Template page) {
-  const std::string text(page_templates.at(static_cast<std::size_t>(page)));
-  return {replace_all(replace_all(text, "/* style.css */", page_style), "/* table.js */", table_script)};
+  std::string text(page_templates.at(static_cast<std::size_t>(page)));
+  for (const Inclusion& inclusion : inclusions)
+    text = replace_all(text, inclusion.mark, trim(inclusion.text));
+  return {text};
 }
 
 void fill_data(mustache::data& data, const PageView& view) {

@@ -1,8 +1,6 @@
 // warpgrade check: judges one submission and stores no grade.
 #include <unistd.h>
 
-#include <algorithm>
-#include <future>
 #include <thread>
 #include <utility>
 
@@ -101,14 +99,8 @@ Evidence gather_evidence(const CheckInput& input, const Machine& machine, const 
   Assessor assessor(task, machine, backend_of(options));
   if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
   const CheckCache cache(task, input.sources, machine.toolkit, backend_of(options));
-  std::optional<Evidence> earlier = options.fresh ? std::nullopt : cache.load();
-  // The reference compiles beside the submission. If it fails, it does so again where it is needed.
-  std::future<void> reference;
-  const auto first = std::ranges::find_if(task.cases, [](const Case& c) { return !c.timed && !c.fallback; });
-  if (!earlier && !task.kit && job_count(options) > 1 && backend_of(options) != BackendChoice::gpu &&
-      first != task.cases.end())
-    reference = std::async(std::launch::async, [&] { assessor.expected_for(*first); });
-  Evidence evidence = assessor.assess(input.sources, std::move(earlier), job_count(options));
+  Evidence evidence =
+      assessor.assess(input.sources, options.fresh ? std::nullopt : cache.load(), job_count(options));
   cache.store(evidence);
   return evidence;
 }
