@@ -15,6 +15,7 @@ warpgrade_library(sim wg_ptx wg_wire PkgConfig::libdw cuda_headers ${WARPGRADE_C
 warpgrade_program(simulator libexec/warpgrade sim/main.cpp wg_sim)
 
 warpgrade_library(driver wg_wire PkgConfig::libffi ${CMAKE_DL_LIBS})
+warpgrade_program(host-driver libexec/warpgrade driver/main.cpp wg_driver)
 include(${PROJECT_SOURCE_DIR}/cmake/runtime_functions.cmake)
 warpgrade_library(cudart wg_driver)
 # The student's module finds the stand-in runtime in the driver itself.
@@ -37,7 +38,7 @@ warpgrade_library(authoring wg_assess class_libraries)
 warpgrade_embed(cli/doctor/*.cu)
 warpgrade_library(cli wg_authoring)
 warpgrade_program(warpgrade bin cli/main.cpp wg_cli CLI11::CLI11)
-add_dependencies(warpgrade simulator sim-driver gpu-driver)
+add_dependencies(warpgrade simulator sim-driver gpu-driver host-driver)
 
 if(WARPGRADE_TESTS)
   add_subdirectory(tests)

@@ -1,5 +1,6 @@
 title: Dot product by parallel reduction
 reference: ../../reference/dot-product.cu
+sequential: ../../reference/sequential/dot-product.cpp
 entry: float dot_product(const float* a, const float* b, int n)
 forbid: [cublas, thrust, cub]
 

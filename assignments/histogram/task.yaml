@@ -1,5 +1,6 @@
 title: Histogram with atomics in shared memory
 reference: ../../reference/histogram.cu
+sequential: ../../reference/sequential/histogram.cpp
 entry: void histogram(const unsigned char* data, int n, unsigned int* bins)
 forbid: [thrust, cub]
 

@@ -1,5 +1,6 @@
 title: Tiled matrix multiplication
 reference: ../../reference/matmul.cu
+sequential: ../../reference/sequential/matmul.cpp
 entry: void matmul(const float* a, const float* b, float* c, int m, int n, int k)
 forbid: [cublas, thrust, cub]
 

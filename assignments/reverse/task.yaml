@@ -1,5 +1,6 @@
 title: Reversing an array through dynamic shared memory
 reference: ../../reference/reverse.cu
+sequential: ../../reference/sequential/reverse.cpp
 entry: void reverse_array(int* data, int n)
 forbid: [thrust, cub]
 

@@ -33,6 +33,8 @@ class Assessor {
   Evidence assess(const Sources& sources, std::optional<Evidence> earlier = std::nullopt,
                   unsigned threads = 1);
 
+  const Machine& machine() const { return machine_; }
+
   // Why the GPU is not used for all that it could be; empty if it is, or if it was not asked for.
   std::string gpu_obstacle() const;
 

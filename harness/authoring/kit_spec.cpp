@@ -37,7 +37,8 @@ class SpecRewriter {
   }
 
   Sources rewrite() {
-    for (const char* key : {"reference", "examples", "headers", "starter", "handouts"}) spec_.remove(key);
+    for (const char* key : {"reference", "sequential", "examples", "headers", "starter", "handouts"})
+      spec_.remove(key);
     for (const auto& [name, content] : task_.headers) list_file("headers", "include/" + name, content);
     for (const fs::path& path : task_.starter_paths) list_file("starter", path.filename(), read_file(path));
     for (const fs::path& path : task_.handout_paths)

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "authoring/advice.hpp"
+#include "cases/compare.hpp"
+#include "cases/sequential.hpp"
 #include "grading/grade.hpp"
 #include "intake/named_files.hpp"
 #include "os/errors.hpp"
@@ -111,6 +113,39 @@ void run_trial(const Task& task, Assessor& assessor, unsigned threads, Trial& tr
   }
 }
 
+// How it does on one case, if that is worth saying. Throws InputError if it is wrong.
+std::string try_sequential(const Task& task, const Case& test_case, Assessor& assessor) {
+  const Machine& machine = assessor.machine();
+  if (test_case.timed) {
+    const double milliseconds =
+        sequential_milliseconds(task, test_case, machine.confinement, machine.toolkit);
+    if (milliseconds > 0) return fmt::format("; '{}' takes {:.1f} ms", test_case.name, milliseconds);
+    throw InputError(fmt::format("it takes over {} s on case '{}', so no speed-up would be shown",
+                                 most_sequential_seconds, test_case.name));
+  }
+  const std::optional<std::string>& expected = assessor.expected_for(test_case).answer;
+  if (!expected) return "";
+  const Comparison comparison = compare_answers(
+      task, test_case, *expected, sequential_answer(task, test_case, machine.confinement, machine.toolkit));
+  if (comparison.differing == 0) return "";
+  throw InputError(
+      fmt::format("it is wrong on case '{}'{}", test_case.name, list_findings(comparison.findings)));
+}
+
+Proof prove_sequential(const Task& task, Assessor& assessor) {
+  try {
+    std::string outcome = "it agrees with the reference";
+    for (const bool timed : {false, true}) {
+      for (const Case& test_case : task.cases) {
+        if (test_case.timed == timed) outcome += try_sequential(task, test_case, assessor);
+      }
+    }
+    return {"sequential", true, outcome};
+  } catch (const InputError& error) {
+    return {"sequential", false, error.what()};
+  }
+}
+
 std::vector<std::string> warnings_for(const Task& task, Assessor& assessor,
                                       const std::vector<Trial>& trials) {
   std::vector<std::string> warnings = advise_on_spec(task);
@@ -145,10 +180,15 @@ Verification verify_task(const Task& task, Assessor& assessor, unsigned threads)
   std::vector<Trial> trials = trials_of(task);
   run_trial(task, assessor, threads, trials.front());
   if (!trials.front().evidence || !trials.front().evidence->built) return {{trials.front().proof}};
-  run_in_parallel(trials.size() - 1, threads,
-                  [&](std::size_t index) { run_trial(task, assessor, 1, trials[index + 1]); });
+  // The reference has had its turn, and the sequential version takes its place.
+  std::optional<Proof> sequential;
+  run_in_parallel(trials.size(), threads, [&](std::size_t index) {
+    if (index > 0) run_trial(task, assessor, 1, trials[index]);
+    if (index == 0 && !task.sequential.empty()) sequential = prove_sequential(task, assessor);
+  });
   Verification verification{.warnings = warnings_for(task, assessor, trials)};
   for (Trial& trial : trials) verification.proofs.push_back(std::move(trial.proof));
+  if (sequential) verification.proofs.push_back(*sequential);
   return verification;
 }
 

@@ -7,7 +7,7 @@ namespace warpgrade {
 
 // One submission, held to what it must get.
 struct Proof {
-  std::string subject;  // "reference", "starter" or an example's file name
+  std::string subject;  // "reference", "starter", "sequential" or an example's file name
   bool holds = false;
   std::string outcome;            // what it got, and what it should have if that differs
   std::vector<Finding> findings;  // of a proof that does not hold

@@ -134,6 +134,14 @@ fs::path warpgrade_program() {
   return (helper_folder() / "../../bin/warpgrade").lexically_normal();
 }
 
+fs::path nvcc_program() {
+  return find_on_path("nvcc").value_or(WARPGRADE_CUDA_ROOT "/bin/nvcc");
+}
+
+bool has_gpu() {
+  return fs::exists("/dev/nvidiactl") || fs::exists("/dev/dxg");
+}
+
 fs::path repository(const fs::path& relative) {
   return fs::path(WARPGRADE_SOURCE_FOLDER) / relative;
 }

@@ -71,5 +71,7 @@ class Bench {
 
 fs::path warpgrade_program();
 fs::path repository(const fs::path& relative);
+fs::path nvcc_program();
+bool has_gpu();
 
 }  // namespace warpgrade::bench

@@ -35,7 +35,7 @@ Words copy_submissions(const Bench& bench, const fs::path& task) {
 // A shell command that compiles the files as one would by hand, `jobs` at a time.
 std::string bare_compile(const Bench& bench, const Words& files) {
   write_file(bench.folder() / "to-compile", fmt::format("{}\n", fmt::join(files, "\n")));
-  setenv("NVCC", find_on_path("nvcc").value_or(WARPGRADE_CUDA_ROOT "/bin/nvcc").c_str(), 1);
+  setenv("NVCC", nvcc_program().c_str(), 1);
   return fmt::format(R"(xargs -a to-compile -P {} -I @ "$NVCC" -c @ -o /dev/null)", bench.jobs);
 }
 
@@ -111,20 +111,25 @@ void measure_check(Bench& bench) {
 }
 
 void measure_gpu_stage(Bench& bench) {
-  if (!fs::exists("/dev/nvidiactl") && !fs::exists("/dev/dxg")) return Bench::skip("there is no GPU");
+  if (!has_gpu()) return Bench::skip("there is no GPU");
   copy_course(bench);
-  write_file(bench.folder() / "class/honest.cu", read_file(repository("submissions/matmul/tiled-16.cu")));
-  // The first grading fills the cache, and the second leaves only the GPU's points pending.
-  bench.run_warpgrade({"grade", "matmul", "class", "--db", "first.db"});
-  bench.run_warpgrade({"grade", "matmul", "class", "--backend", "sim"});
-  // The compilers outlive the shell that starts them, and add only to the processor time.
-  const std::string script = bare_compile(bench, copy_submissions(bench, "matmul")) + R"( & exec "$@")";
-  const Cost stage = bench.run({"sh", "-c", script, "sh", warpgrade_program(), "grade", "matmul", "class"});
-  bench.run_warpgrade({"show", "matmul", "honest", "--json"});
-  if (std::regex_search(bench.output(), std::regex(R"("pending": *[1-9])")))
-    return Bench::skip("this GPU leaves the points for speed pending");
-  bench.show_figure("GPU stage of a tiled matmul, while others compile", stage.wall_seconds, " s",
-                    at_most(3));
+  for (const std::string task : tasks) {
+    // The comment makes it a submission that is compiled apart from the reference.
+    write_file(bench.folder() / "class/honest.cu",
+               read_file(repository("reference/" + task + ".cu")) + "//\n");
+    // The first grading fills the cache, and the second leaves only the GPU's points pending.
+    bench.run_warpgrade({"grade", task, "class", "--db", "first.db"});
+    bench.run_warpgrade({"grade", task, "class", "--backend", "sim"});
+    // The compilers outlive the shell that starts them, and add only to the processor time.
+    const std::string script = bare_compile(bench, copy_submissions(bench, task)) + R"( & exec "$@")";
+    const Cost stage = bench.run({"sh", "-c", script, "sh", warpgrade_program(), "grade", task, "class"});
+    bench.run_warpgrade({"show", task, "honest", "--json"});
+    if (std::regex_search(bench.output(), std::regex(R"("pending": *[1-9])"))) {
+      Bench::skip("this GPU leaves the points for speed pending in " + task);
+    } else {
+      bench.show_figure(task + ": GPU stage, while others compile", stage.wall_seconds, " s", at_most(3));
+    }
+  }
 }
 
 }  // namespace warpgrade::bench

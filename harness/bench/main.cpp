@@ -1,6 +1,5 @@
 // Measures warpgrade against its speed targets. Exit status 1 means that one is missed.
 #include <algorithm>
-#include <regex>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -23,14 +22,8 @@ constexpr auto rows = std::to_array<Row>({
     {"memory", measure_memory},
     {"class", measure_large_class},
     {"gpu", measure_gpu_stage},
+    {"references", measure_references},
 });
-
-std::string processor_name() {
-  const std::string processors = read_file_if_present("/proc/cpuinfo").value_or("");
-  std::smatch match;
-  return std::regex_search(processors, match, std::regex("model name\\s*: (.*)")) ? match.str(1)
-                                                                                  : "unknown processor";
-}
 
 int measure(const Words& chosen, unsigned jobs) {
   fmt::print("{}, {} cores, -j {}\n", processor_name(), available_cores(), jobs);

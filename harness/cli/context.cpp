@@ -31,7 +31,8 @@ Isolation isolation_with_notice(const Options& options) {
 
 Machine machine_for(const Task& task, Isolation isolation, const Options& options,
                     std::vector<fs::path> secrets) {
-  secrets.insert(secrets.end(), task.reference_paths.begin(), task.reference_paths.end());
+  for (const auto* paths : {&task.reference_paths, &task.sequential_paths})
+    secrets.insert(secrets.end(), paths->begin(), paths->end());
   secrets.insert(secrets.end(), {task.folder, find_course(task.folder).value_or(task.folder),
                                  gradebook_path(options, task.folder)});
   return inspect_machine(isolation, std::move(secrets),

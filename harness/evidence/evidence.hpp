@@ -28,8 +28,9 @@ struct Timing {
   double milliseconds = 0;
   double reference_milliseconds = 0;
   TimingStatus status = TimingStatus::steady;
-  std::string doubt;          // why it is not steady
-  double share_of_limit = 0;  // of the card's bandwidth or arithmetic; 0 if unknown
+  std::string doubt;                   // why it is not steady
+  double share_of_limit = 0;           // of the card's bandwidth or arithmetic; 0 if unknown
+  double sequential_milliseconds = 0;  // of the task's version for one CPU core; 0 if unknown
 };
 
 // Where an output is wrong, in a grid of cells that each stand for one element or for a patch of them.

@@ -26,7 +26,8 @@ WARPGRADE_JSON_FIELDS(LineProfile, file, line, counters)
 WARPGRADE_JSON_FIELDS(KernelProfile, name, symbol, grid, block, counters, lines)
 WARPGRADE_JSON_FIELDS(TimelineEntry, name, engine, stream, start, end, file, line)
 WARPGRADE_JSON_FIELDS(Profile, totals, kernels, timeline)
-WARPGRADE_JSON_FIELDS(Timing, milliseconds, reference_milliseconds, status, doubt, share_of_limit)
+WARPGRADE_JSON_FIELDS(Timing, milliseconds, reference_milliseconds, status, doubt, share_of_limit,
+                      sequential_milliseconds)
 WARPGRADE_JSON_FIELDS(MismatchMap, buffer, rows, columns, is_matrix, width, cells)
 WARPGRADE_JSON_FIELDS(CaseRun, outcome, completed, findings, printed, profile, reference_counters, timing,
                       mismatches)

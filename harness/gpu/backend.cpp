@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "cases/compare.hpp"
+#include "cases/sequential.hpp"
 #include "os/errors.hpp"
 #include "task/program_input.hpp"
 
@@ -131,6 +132,7 @@ class GpuBackend::Turn {
     CaseRun run = judge_last_call(test_case, expected);
     if (!test_case.timed || run.outcome != Outcome::right) return run;
     std::optional<Timing> timing = settle_timing([&] { return measure(test_case, run); });
+    if (timing) timing->sequential_milliseconds = *backend_.cases_.at(test_case.name).sequential_milliseconds;
     run.timing = std::move(timing);
     for (Finding& finding : run.findings) {
       if (finding.kind != Kind::wrong_answer) continue;
@@ -175,6 +177,15 @@ GpuBackend::GpuBackend(const Task& task, const Confinement& confinement, const T
   for (const Case& test_case : task.cases) cases_[test_case.name];
 }
 
+double GpuBackend::time_sequential(const Case& test_case) const {
+  if (!test_case.timed || task_.sequential.empty()) return 0;
+  try {
+    return sequential_milliseconds(task_, test_case, confinement_, toolkit_);
+  } catch (const GraderFault&) {
+    return 0;  // a figure that carries no points sends nobody to review
+  }
+}
+
 std::map<std::string, CaseRun> GpuBackend::run(const std::vector<const Case*>& cases, const Build& build) {
   // What needs no GPU is done before one is taken.
   reference_build_();
@@ -182,6 +193,7 @@ std::map<std::string, CaseRun> GpuBackend::run(const std::vector<const Case*>& c
     CaseData& data = cases_.at(test_case->name);
     const std::scoped_lock lock(data.mutex);
     if (task_.entry && !data.inputs) data.inputs.emplace(task_, *test_case);
+    if (!data.sequential_milliseconds) data.sequential_milliseconds = time_sequential(*test_case);
   }
   while (true) {
     for (Station& station : stations_) {

@@ -80,6 +80,7 @@ class Grader {
     TimeResult time{test_case.name, run->timing->milliseconds, run->timing->reference_milliseconds};
     time.ratio = time.ms / time.reference_ms;
     time.share_of_limit = run->timing->share_of_limit;
+    time.speedup = run->timing->sequential_milliseconds / time.ms;
     if (task_.work) {
       time.rate = task_.work->amount.evaluate(test_case.sizes) / time.ms / 1e6;
       time.unit = task_.work->in_bytes ? "GB/s" : "GFLOP/s";

@@ -50,7 +50,7 @@ void from_json(const Json& json, Verdict& verdict) {
 
 WARPGRADE_JSON_FIELDS(CriterionResult, id, title, status, points, max, pending, bonus, reason, manual)
 WARPGRADE_JSON_FIELDS(CaseResult, name, status, hidden, backend, sizes, printed, counters)
-WARPGRADE_JSON_FIELDS(TimeResult, case_name, ms, reference_ms, ratio, rate, unit, share_of_limit)
+WARPGRADE_JSON_FIELDS(TimeResult, case_name, ms, reference_ms, ratio, rate, unit, share_of_limit, speedup)
 
 namespace stored {
 WARPGRADE_JSON_FIELDS(Result, task, status, score, max, pending, bonus, criteria, findings, cases, times,

@@ -43,6 +43,7 @@ struct TimeResult {
   double rate = 0;
   std::string unit;           // of the rate; empty if the task names no work
   double share_of_limit = 0;  // the rate over the most that the GPU can do; 0 if unknown
+  double speedup = 0;         // over the task's version for one CPU core; 0 if unknown
 };
 
 struct Result {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <fstream>
 #include <functional>
 #include <mutex>
 #include <thread>
@@ -15,6 +16,15 @@ unsigned available_cores() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+std::string processor_name() {
+  std::ifstream processors("/proc/cpuinfo");
+  for (std::string line; std::getline(processors, line);) {
+    const std::size_t mark = line.find(": ");
+    if (line.starts_with("model name") && mark != std::string::npos) return line.substr(mark + 2);
+  }
+  return "unknown processor";
 }
 
 void run_in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& job) {

@@ -3,11 +3,14 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
 
 namespace warpgrade {
 
 // The cores that this process may use.
 unsigned available_cores();
+// The model, as the kernel names it.
+std::string processor_name();
 
 // Calls job(0) ... job(count - 1), started in that order. After an exception no new job starts, and
 // the first exception is thrown again once the running ones have ended.

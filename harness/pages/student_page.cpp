@@ -6,6 +6,7 @@
 
 #include "grading/redaction.hpp"
 #include "pages/figures.hpp"
+#include "report/results.hpp"
 #include "report/wording.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
@@ -112,9 +113,9 @@ class StudentView {
                                         {"printed", run.status == Verdict::failed ? run.printed : ""}});
     if (const auto time = std::ranges::find(result_.times, run.name, &TimeResult::case_name);
         time != result_.times.end()) {
-      row.texts["time"] = fmt::format("{}{:.2f} times the reference's time on the {}",
+      row.texts["time"] = fmt::format("{}{:.2f} times the reference's time on the {}{}",
                                       time->ms > 0 ? fmt::format("{:.3f} ms, ", time->ms) : "", time->ratio,
-                                      result_.provenance.gpu);
+                                      result_.provenance.gpu, yardsticks_of(*time));
     }
     const auto& runs = run.backend == "gpu" ? page_.evidence.on_gpu : page_.evidence.simulated;
     if (!may_show(run) || !runs.contains(run.name)) return;

@@ -62,17 +62,23 @@ std::string render_failed_cases(const Result& result, const Palette& palette) {
 std::string render_times(const Result& result) {
   std::string text;
   for (const TimeResult& time : result.times) {
-    std::string rate = time.unit.empty() ? "" : fmt::format(", {:.0f} {}", time.rate, time.unit);
-    if (time.share_of_limit > 0)
-      rate += fmt::format(" ({:.0f}% of the GPU's limit)", 100 * time.share_of_limit);
-    text += fmt::format("case {} on {}: {:.3f} ms{}, {:.2f} times the reference's {:.3f} ms\n",
+    const std::string rate = time.unit.empty() ? "" : fmt::format(", {:.0f} {}", time.rate, time.unit);
+    text += fmt::format("case {} on {}: {:.3f} ms{}, {:.2f} times the reference's {:.3f} ms{}\n",
                         printable_line(time.case_name), result.provenance.gpu, time.ms, rate, time.ratio,
-                        time.reference_ms);
+                        time.reference_ms, yardsticks_of(time));
   }
   return text;
 }
 
 }  // namespace
+
+std::string yardsticks_of(const TimeResult& time) {
+  std::string text;
+  if (time.share_of_limit > 0) text += fmt::format("; {:.0f}% of the GPU's limit", 100 * time.share_of_limit);
+  if (time.speedup > 0)
+    text += fmt::format("; {:.{}f} times as fast as one CPU core", time.speedup, time.speedup < 10 ? 2 : 0);
+  return text;
+}
 
 std::string render_result(const Result& result, const Sources& sources, const Palette& palette) {
   std::string closing =

@@ -72,6 +72,16 @@ void read_files(const SpecValue& spec, Task& task) {
   task.handout_paths = read_paths(spec["handouts"]);
 }
 
+void read_sequential(const SpecValue& list, Task& task) {
+  if (list && !task.entry) list.complain("'sequential' goes with 'entry' only: a whole program is not timed");
+  for (const SpecValue& item : list.items()) {
+    if (contains(lower_case(item.path().filename().string()) + ".", ".cu."))
+      item.complain("the sequential version is plain C++; name its file .cpp");
+  }
+  task.sequential = read_sources(list);
+  task.sequential_paths = read_paths(list);
+}
+
 // The files are not read here, so that grading never depends on them.
 void read_examples(const SpecValue& section, Task& task) {
   std::vector<std::string> verdicts = kind_names();
@@ -189,9 +199,10 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
 
 Task load_task(const fs::path& folder) {
   const SpecValue spec = SpecValue::load(folder / "task.yaml");
-  spec.expect_keys({"title", "reference", "headers",   "entry",  "program",  "buffers",  "returns",
-                    "cases", "rubric",    "on_device", "forbid", "severity", "legacy",   "architecture",
-                    "gpu",   "work",      "seed",      "limits", "starter",  "handouts", "examples"});
+  spec.expect_keys({"title",    "reference", "sequential",   "headers", "entry",     "program",
+                    "buffers",  "returns",   "cases",        "rubric",  "on_device", "forbid",
+                    "severity", "legacy",    "architecture", "gpu",     "work",      "seed",
+                    "limits",   "starter",   "handouts",     "examples"});
   Task task;
   task.folder = fs::canonical(folder);
   task.name = task_name_of(folder);
@@ -199,6 +210,7 @@ Task load_task(const fs::path& folder) {
   if (is_kit(folder)) task.kit = std::make_shared<const Kit>(read_kit(folder));
   read_files(spec, task);
   const SizeTypes sizes = read_interface(spec, task);
+  read_sequential(spec["sequential"], task);
   read_buffers(spec, sizes, task);
   read_cases(spec, sizes, task);
   read_rubric(spec, sizes, task);

@@ -116,6 +116,8 @@ struct Task {
   std::string title;
   std::vector<fs::path> reference_paths;
   Sources reference;
+  std::vector<fs::path> sequential_paths;
+  Sources sequential;              // the same function for one CPU core; empty if the task has none
   std::shared_ptr<const Kit> kit;  // a students' kit has this, and no reference
   std::vector<fs::path> starter_paths;
   std::vector<fs::path> handout_paths;  // other files that go into a kit

@@ -41,6 +41,33 @@ TEST_CASE("verify: each proof can fail and says why") {
   CHECK_SAYS(verify(Course::spec, right, 1), "scale.cu:3: error");
 }
 
+TEST_CASE("verify: the sequential version must build and agree with the reference") {
+  const Course course;
+  const auto verify = [&](const std::string& body, int status) {
+    course.write(
+        "assignments/scale/cpu.cpp",
+        "#include <stdlib.h>\nvoid scale(const float* in, float* out, float factor, int n) {\n" + body + "}");
+    const ProcessResult process = course.run({"verify", "--backend", "sim"});
+    CHECK_MESSAGE(process.code == status, process.standard_output, process.standard_error);
+    return process.standard_output + process.standard_error;
+  };
+  const std::string loop = "for (int i = 0; i < n; ++i) out[i] = in[i] * factor;";
+  course.set_spec(edited(Course::spec, "2^24", "2^18") + "sequential: cpu.cpp\n");
+  const std::map<std::string, std::string> faults = {
+      {edited(loop, "i = 0", "i = 1"), "it is wrong on case 'even'"},
+      {edited(loop, "factor", "faktor"), "cpu.cpp:3: "},
+      {"if (n > 2000) abort();" + loop, "fails on case 'large': the program was killed by signal 6"},
+      {loop + "exit(0);", "before the function had returned"}};
+  for (const auto& [body, complaint] : faults) {
+    const std::string said = verify(body, 1);
+    CHECK_MESSAGE(said.find(complaint) != std::string::npos, said);
+  }
+  const std::string said = verify(loop, 0);
+  CHECK_SAYS(said, "it agrees with the reference; 'large' takes");
+  course.set_spec(Course::spec + "sequential: ../../reference/scale.cu\n");
+  CHECK_SAYS(error_of([&] { course.task(); }), "plain C++");
+}
+
 TEST_CASE("verify: a tolerance that lets a wrong result pass is named") {
   const auto advice = [](const std::string& tolerance) {
     const Task task = task_with("output: true", "output: true, " + tolerance);

@@ -91,6 +91,21 @@ TEST_CASE_FIXTURE(MockMachine, "mock gpu: honest code is timed and a noisy time 
   CHECK(assess(honest_loop, evidence).on_gpu.at("large").timing->milliseconds > 0);
 }
 
+TEST_CASE_FIXTURE(MockMachine,
+                  "mock gpu: a time comes with the sequential version's and that is measured once") {
+  CHECK(large(honest_loop).timing.value().sequential_milliseconds == 0);
+  task.sequential = {{"slow.cpp", "#include <time.h>\n" +
+                                      source_of("for (clock_t start = clock(); clock() - start < 30000;) {}" +
+                                                honest_loop)}};
+  std::set<double> times;
+  for (int grading = 0; grading < 2; ++grading) {
+    assessor.reset();
+    times.insert(large(honest_loop).timing.value().sequential_milliseconds);
+  }
+  REQUIRE(times.size() == 1);
+  CHECK(*times.begin() >= 30);
+}
+
 TEST_CASE_FIXTURE(MockMachine, "mock gpu: the tricks of leaderboards give a wrong answer") {
   const std::map<std::string, std::string> tricks = {
       {"a cached result", "static float kept[300000]; if (calls < 2) { " + honest_loop +

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "grading/grade.hpp"
+#include "report/results.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -135,6 +136,18 @@ TEST_CASE_FIXTURE(Timed, "timing: noise is pending and a contradiction is review
   CHECK(result_of(impossible).score == 90);
   CHECK_FALSE(result_of(impossible).has_lost_points());
   CHECK(result_of(judge_timing(rounds_of(2), {.ideal_seconds = 0.001})).times.at(0).share_of_limit == 0.5);
+}
+
+TEST_CASE_FIXTURE(Timed,
+                  "timing: a result shows the share of the limit and the speed-up where they are known") {
+  Timing timing = judge_timing(rounds_of(2), {.ideal_seconds = 0.001});
+  timing.sequential_milliseconds = 300;
+  const Result result = decode_result(encode_result(result_of(timing), -1));
+  CHECK(result.times.at(0).speedup == 150);
+  CHECK_SAYS(render_result(result, {}, {}), "; 50% of the GPU's limit; 150 times as fast as one CPU core\n");
+  timing.sequential_milliseconds = 1;
+  CHECK_SAYS(yardsticks_of(result_of(timing).times.at(0)), "0.50 times as fast");
+  CHECK(yardsticks_of(result_of(judge_timing(rounds_of(2), {})).times.at(0)).empty());
 }
 
 TEST_CASE_FIXTURE(Timed, "timing: points have no cliff and repeat under jitter and spikes") {

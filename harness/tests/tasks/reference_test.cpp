@@ -80,8 +80,8 @@ TEST_CASE("reference: matmul") {
 TEST_CASE("reference: the tuned matmul is right and clean and has no bank conflict") {
   // None of the task's own cases has aligned rows that end inside a tile.
   const TempFolder folder;
-  std::string spec = edited(read_file(repository("assignments/matmul/task.yaml")),
-                            "../../reference/matmul.cu", repository("reference/matmul.cu"));
+  std::string spec =
+      replace_all(read_file(repository("assignments/matmul/task.yaml")), "../../", repository().string());
   spec = edited(spec, "cases:\n", "cases:\n  aligned_edges: {m: 131, n: 132, k: 28}\n");
   spec = edited(spec, "shared_bank_conflicts <= m * n * k / 16", "shared_bank_conflicts == 0");
   write_file(folder.path() / "task.yaml", spec.substr(0, spec.find("\nexamples:")));
@@ -144,6 +144,16 @@ TEST_CASE("reference: vector-add") {
     }
     return fmt::format("{}", fmt::join(sums, " "));
   });
+}
+
+TEST_CASE("reference: the program that times them on a GPU is right on the simulator") {
+  const ProcessResult process =
+      run_warpgrade({"run", "harness/bench/programs/references.cu", "-I", ".", "--", "3000", "40", "1"});
+  CHECK_MESSAGE(process.succeeded(), process.standard_error);
+  CHECK(process.standard_error.empty());
+  for (const char* name :
+       {"copy", "dot-product", "reverse", "stream-overlap", "serial", "both-ways", "matmul", "matmul-tuned"})
+    CHECK_SAYS("\n" + process.standard_output, fmt::format("\n{} ", name));
 }
 
 }  // namespace
