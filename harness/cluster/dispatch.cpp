@@ -25,16 +25,23 @@ class Dispatcher {
   DispatchState advance() {
     // Asked first: a job that has left the queue by now has written all that it ever will.
     std::vector<std::string> queue = slurm_queue(name_);
-    const bool is_new = exchange_.task_hash() != task_hash_;
-    if (is_new && !std::exchange(queue, {}).empty()) cancel_slurm_jobs(name_);
-    if (is_new) exchange_.open(task_hash_);
-    for (const GradingJob& job : jobs_for(gradebook_, task_.name)) take_stock(job, is_new && rules_.fresh);
+    const bool has_changed = exchange_.task_hash() != task_hash_;
+    if (has_changed || (rules_.fresh && !exchange_.is_fresh())) {
+      if (!std::exchange(queue, {}).empty()) {
+        cancel_slurm_jobs(name_);
+        state_.notes.push_back(fmt::format("the earlier jobs are cancelled, as {}",
+                                           has_changed ? "the task has changed" : "--fresh starts anew"));
+      }
+      exchange_.open(task_hash_, rules_.fresh);
+    }
+    const bool fresh = exchange_.is_fresh();
+    for (const GradingJob& job : jobs_for(gradebook_, task_.name)) take_stock(job, fresh);
     if (state_.unfinished == 0) {
       if (!queue.empty()) cancel_slurm_jobs(name_);
-      state_.notes = exchange_.notes();
+      for (std::string& note : exchange_.notes()) state_.notes.push_back(std::move(note));
       exchange_.remove();
     } else {
-      state_.queue = queue.empty() ? submit_round() : summary_of(queue);
+      state_.queue = queue.empty() ? submit_round() : summary_of(queue) + remarks_on_queue();
     }
     return std::move(state_);
   }
@@ -46,6 +53,29 @@ class Dispatcher {
       parts.push_back(
           fmt::format("{} {}", count_of(std::ranges::count(queue, state), "job"), lower_case(state)));
     return fmt::format("{}", fmt::join(parts, ", "));
+  }
+
+  std::string request() const {
+    const SlurmSite& site = rules_.site;
+    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", site.partition, site.gpu_partition, site.account, site.gres,
+                       rules_.cores, fmt::join(site.options, "\n"));
+  }
+
+  // What the jobs that are out will not do.
+  std::string remarks_on_queue() {
+    std::string text;
+    if (const unsigned round = exchange_.rounds(); round > 0) {
+      for (const auto& [stage, hashes] : lists_) {
+        const std::vector<std::string> listed = exchange_.list_of(round, stage);
+        const std::set<std::string> sent(listed.begin(), listed.end());
+        if (std::ranges::any_of(hashes, [&](const std::string& hash) { return !sent.contains(hash); }))
+          text = "; run this again once they have ended, to submit the new work";
+      }
+    }
+    if (exchange_.request() != request())
+      text += fmt::format(
+          "; they were submitted with other options: to use these, run 'scancel --name={}' first", name_);
+    return text;
   }
 
   void collect(const GradingJob& job, Stage stage) {
@@ -73,12 +103,11 @@ class Dispatcher {
     // Whether a stage is done is read before collecting, so that no result is counted without being stored.
     const bool is_simulated = exchange_.has_result(hash, Stage::simulator);
     const bool is_timed = exchange_.has_result(hash, Stage::gpu);
+    has_results_ |= is_simulated || is_timed;
     collect(job, Stage::simulator);
     collect(job, Stage::gpu);
-    const bool has_parcel = exchange_.has_parcel(hash);
     std::optional<Evidence> evidence;
-    if (has_parcel && !is_simulated) evidence = exchange_.receive(hash, Stage::simulator).earlier;
-    if (has_parcel ? is_simulated : !fresh) evidence = gradebook_.evidence_for(task_.name, hash);
+    if (!fresh || is_simulated) evidence = gradebook_.evidence_for(task_.name, hash);
 
     const bool simulates = rules_.simulates && !is_simulated && needs_stage(evidence, Stage::simulator);
     const bool times = rules_.uses_gpu && !is_timed && needs_stage(evidence, Stage::gpu);
@@ -87,7 +116,8 @@ class Dispatcher {
     ++state_.total;
     if (simulates || times) {
       ++state_.unfinished;
-      if (!has_parcel) exchange_.send(hash, {gradebook_.sources_of(job.attempts.front()), evidence});
+      if (!exchange_.has_parcel(hash))
+        exchange_.send(hash, {gradebook_.sources_of(job.attempts.front()), evidence});
     } else if (const std::optional<Evidence> latest = gradebook_.evidence_for(task_.name, hash)) {
       // The points may have changed, or the sources have gained an owner.
       store_result(gradebook_, task_, job, *latest);
@@ -101,11 +131,14 @@ class Dispatcher {
       if (exchange_.list_of(rounds - most_tries + 1, stage) != lists_[stage]) return;
     }
     exchange_.forget_rounds();
-    throw GraderFault(
-        fmt::format("the jobs for {} have ended {} times without a result; 'warpgrade doctor --slurm' tries "
-                    "the nodes. The latest log in {} says:\n{}",
-                    count_of(state_.unfinished, "submission"), most_tries,
-                    (exchange_.folder() / "logs").string(), latest_slurm_log(exchange_.folder())));
+    const std::string log = latest_slurm_log(exchange_.folder());
+    throw GraderFault(fmt::format(
+        "the jobs for {} have ended {} times without a result; 'warpgrade doctor --slurm' tries "
+        "the nodes. {}",
+        count_of(state_.unfinished, "submission"), most_tries,
+        log.empty()
+            ? "They left no log, so they may never have started."
+            : fmt::format("The latest log in {} says:\n{}", (exchange_.folder() / "logs").string(), log)));
   }
 
   std::string submit_round() {
@@ -113,6 +146,7 @@ class Dispatcher {
     const unsigned round = exchange_.rounds() + 1;
     give_up_if_stuck(round - 1);
     for (const Stage stage : {Stage::simulator, Stage::gpu}) exchange_.put_list(round, stage, lists_[stage]);
+    exchange_.put_request(request());
     std::vector<std::string> ids;
     for (const auto& [stage, hashes] : lists_) {
       if (hashes.empty()) continue;
@@ -136,6 +170,7 @@ class Dispatcher {
       } catch (const InputError&) {
         if (!ids.empty()) cancel_slurm_jobs(name_);
         exchange_.forget_rounds();
+        if (!has_results_) exchange_.remove();
         throw;
       }
     }
@@ -149,6 +184,7 @@ class Dispatcher {
   std::string name_;
   std::string task_hash_;
   std::map<Stage, std::vector<std::string>> lists_;
+  bool has_results_ = false;
   DispatchState state_;
 };
 
@@ -158,8 +194,10 @@ DispatchState advance_dispatch(Gradebook& gradebook, const Task& task, const Dis
   const fs::path root = fs::canonical(gradebook.file()) += ".slurm";
   // It holds what the gradebook does, and so is as private.
   if (fs::create_directory(root)) {
-    const fs::perms shared = fs::status(gradebook.file()).permissions() & fs::perms::group_write;
-    fs::permissions(root, fs::perms::owner_all | (shared == fs::perms::none ? shared : fs::perms::group_all));
+    const bool is_shared =
+        (fs::status(gradebook.file()).permissions() & fs::perms::group_write) != fs::perms::none;
+    fs::permissions(root, is_shared ? fs::perms::others_all : fs::perms::others_all | fs::perms::group_all,
+                    fs::perm_options::remove);
   }
   const FileLock one_at_a_time(root / (task.name + ".lock"));
   refuse_if_released(gradebook, task.name);

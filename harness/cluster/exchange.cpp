@@ -17,9 +17,14 @@ std::string Exchange::task_hash() const {
   return read_file_if_present(folder_ / "task").value_or("");
 }
 
-void Exchange::open(const std::string& task_hash) const {
+void Exchange::open(const std::string& task_hash, bool fresh) const {
   remove();
+  if (fresh) publish_file(folder_ / "fresh", "");
   publish_file(folder_ / "task", task_hash);
+}
+
+bool Exchange::is_fresh() const {
+  return fs::exists(folder_ / "fresh");
 }
 
 void Exchange::remove() const {
@@ -92,6 +97,14 @@ void Exchange::put_list(unsigned round, Stage stage, const std::vector<std::stri
 
 void Exchange::forget_rounds() const {
   fs::remove_all(folder_ / "rounds");
+}
+
+std::string Exchange::request() const {
+  return read_file_if_present(folder_ / "request").value_or("");
+}
+
+void Exchange::put_request(const std::string& text) const {
+  publish_file(folder_ / "request", text);
 }
 
 void Exchange::put_note(const std::string& text) const {

@@ -17,7 +17,9 @@ class Exchange {
 
   // The hash of the task that it was opened for; empty if it is not open.
   std::string task_hash() const;
-  void open(const std::string& task_hash) const;
+  // A fresh batch takes no evidence from before it.
+  void open(const std::string& task_hash, bool fresh) const;
+  bool is_fresh() const;
   void remove() const;
 
   bool has_parcel(const std::string& hash) const;
@@ -37,6 +39,9 @@ class Exchange {
   std::vector<std::string> list_of(unsigned round, Stage stage) const;
   void put_list(unsigned round, Stage stage, const std::vector<std::string>& hashes) const;
   void forget_rounds() const;
+  // What the latest round asked of Slurm.
+  std::string request() const;
+  void put_request(const std::string& text) const;
 
   // What workers want staff to know.
   void put_note(const std::string& text) const;

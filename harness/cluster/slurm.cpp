@@ -52,14 +52,19 @@ std::string submit_to_slurm(const SlurmSite& site, const SlurmJob& job) {
     if (!value.empty()) words.push_back(flag + value);
   }
   words.insert(words.end(), site.options.begin(), site.options.end());
-  words.insert(words.end(), {"--job-name=" + job.name, fmt::format("--array=0-{}", job.parts - 1),
-                             "--chdir=" + folder.string(), "--output=logs/%A_%a.log", folder / "job.sh"});
+  words.insert(
+      words.end(),
+      {"--job-name=" + job.name, fmt::format("--array=0-{}", job.parts - 1), "--chdir=" + folder.string(),
+       "--output=" + replace_all(folder.string(), "%", "%%") + "/logs/%A_%a.log", folder / "job.sh"});
   words.insert(words.end(), job.command.begin(), job.command.end());
   const ProcessResult result = run_slurm_command(std::move(words));
   if (!result.succeeded())
-    throw InputError(
-        fmt::format("Slurm refuses the {} job: {}", job.uses_gpu ? "GPU" : "CPU", complaint_of(result)));
-  return result.standard_output.substr(0, result.standard_output.find_first_of(";\n"));
+    throw InputError(fmt::format(
+        "Slurm refuses the {} job: {}{}", job.uses_gpu ? "GPU" : "CPU", complaint_of(result),
+        job.uses_gpu ? "\nName the GPU nodes with --gpu-partition and --gres, or use --backend sim." : ""));
+  std::string id = result.standard_output.substr(0, result.standard_output.find_first_of(";\n"));
+  if (!is_digits(id)) throw InputError("sbatch has submitted no job: " + complaint_of(result));
+  return id;
 }
 
 std::vector<std::string> slurm_queue(const std::string& name) {

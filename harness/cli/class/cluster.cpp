@@ -46,6 +46,7 @@ Json checks_of_node(const fs::path& folder, bool needs_gpu) {
     if (needs_gpu && check["result"] == "absent" &&
         contains(lower_case(check["check"].get<std::string>()), "gpu"))
       check.update({{"result", "failed"},
+                    {"detail", "the job found no NVIDIA GPU"},
                     {"remedy", "Name the GPU nodes with --gpu-partition and --gres, or use --backend sim."}});
   }
   return checks["checks"];
@@ -101,6 +102,7 @@ Exit doctor_on_cluster(const Options& options, const SlurmSite& site) {
   const std::string name = slurm_name_for(shared.path());
   std::vector<std::string> nodes = {"CPU", "GPU"};
   if (options.backend == "sim") nodes.pop_back();
+  bool has_jobs = false;
   try {
     for (const std::string& node : nodes) {
       const std::string id =
@@ -108,10 +110,11 @@ Exit doctor_on_cluster(const Options& options, const SlurmSite& site) {
                                  .folder = shared.path() / node,
                                  .command = {own_program(), "doctor", "--json", "-o", "doctor.json"},
                                  .uses_gpu = node == "GPU"});
+      has_jobs = true;
       notice(fmt::format("waiting for job {}, on a {} node", id, node));
     }
   } catch (const InputError&) {
-    if (find_on_path("scancel")) cancel_slurm_jobs(name);
+    if (has_jobs) cancel_slurm_jobs(name);
     throw;
   }
   for (Polling polling; !slurm_queue(name).empty();) polling.pause();

@@ -77,6 +77,7 @@ bool is_unjudged(const Mark& mark) {
 
 Exit grade_class(GradeOptions options) {
   check_cluster_flags(options.cluster);
+  if (options.waits && !options.cluster.is_used) throw InputError("--wait goes with --slurm");
   const Task task =
       options.dry_run ? load_task(find_task_folder(options.task)) : load_task_for_grading(options.task);
   if (options.path.empty())
