@@ -76,7 +76,7 @@ class AttemptMarker {
     } else {
       result_.pending = result_.max;
       mark_.review_reason =
-          attempt.arrival.problem.empty() ? "it is not graded yet" : attempt.arrival.problem;
+          attempt.arrival.problem.empty() ? std::string(not_graded_yet) : attempt.arrival.problem;
     }
     mark_.steps.push_back(
         {attempt.corrects != 0 ? "the corrected copy" : fmt::format("attempt {}", attempt.number),

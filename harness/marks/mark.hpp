@@ -17,6 +17,8 @@ enum class Unassessed : std::uint8_t {
   rescale,  // the assessed points stand for all; what awaits a person stays
 };
 
+inline constexpr std::string_view not_graded_yet =
+    "it is not graded yet; 'warpgrade grade' resumes or collects the work";
 inline constexpr std::string_view late_without_time =
     "the platform marks it late, and no time tells by how much";
 

@@ -108,10 +108,13 @@ std::string render_class(const std::vector<Mark>& marks, const Palette& palette)
   std::map<Standing, std::size_t> counts;
   std::string reviews;
   double total = 0;
+  std::size_t in_mean = 0;
   for (const Mark& mark : marks) {
     const Result& result = mark.result;
     ++counts[mark.standing];
-    total += mark.has_score() ? result.score : 0;
+    const bool counts_in_mean = mark.has_score() && mark.review_reason != not_graded_yet;
+    total += counts_in_mean ? result.score : 0;
+    in_mean += counts_in_mean ? 1 : 0;
     table.add({{mark.student->handle},
                score_cell(mark),
                {number_or_blank(result.pending)},
@@ -132,7 +135,7 @@ std::string render_class(const std::vector<Mark>& marks, const Palette& palette)
   return fmt::format("{}\n{}{}: {} graded, {} with points pending, {} to review; mean score {}{}\n",
                      table.render(palette), reviews, count_of(scored, "submission"), counts[Standing::graded],
                      counts[Standing::pending], counts[Standing::review],
-                     short_number(total / static_cast<double>(std::max<std::size_t>(scored, 1))), others);
+                     short_number(total / static_cast<double>(std::max<std::size_t>(in_mean, 1))), others);
 }
 
 std::string render_totals(const Totals& totals, const Palette& palette) {

@@ -6,6 +6,7 @@
 #include "cli/class/commands.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
+#include "os/errors.hpp"
 #include "text/strings.hpp"
 
 namespace warpgrade::cli {
@@ -15,12 +16,24 @@ struct ReleaseOptions : Options {
   std::string who;
 };
 
+// After a release, grade could not finish them.
+void refuse_if_ungraded(const TaskMarks& marks) {
+  const auto is_ungraded = [](const Mark& mark) { return mark.review_reason.ends_with(not_graded_yet); };
+  const auto count = std::ranges::count_if(marks.marks, is_ungraded);
+  if (count == 0) return;
+  throw InputError(
+      fmt::format("nothing is released, with {} not graded yet; run the same 'warpgrade grade' command again "
+                  "to finish or collect the work",
+                  count_of(count, "submission")));
+}
+
 Exit release(const ReleaseOptions& options) {
   OpenCourse course(options);
   std::map<StudentId, ReleasedMark> released;
   std::size_t unfinished = 0;
   course.gradebook.change([&] {
     TaskMarks marks = course.marks.marks_for(course.task);
+    refuse_if_ungraded(marks);
     for (const Mark& mark : marks.marks) {
       released[mark.student->number] = as_released(mark);
       unfinished += mark.is_unfinished() ? 1 : 0;

@@ -47,11 +47,57 @@ class Cluster {
   Sandbox daemons_;
 };
 
+// Empty if there is none.
+std::string obstacle_to_cluster() {
+  if (!fs::exists("/usr/sbin/slurmctld") || !fs::exists("/usr/sbin/slurmd")) return "Slurm is not installed";
+  if (getuid() != 0 || !execute({"unshare", "--net", "--uts", "--pid", "--fork", "true"}, "/").succeeded())
+    return "only root can start a Slurm node";
+  return "";
+}
+
+TEST_CASE_FIXTURE(Classroom, "slurm: what changes while jobs wait is acted on or said") {
+  SKIP_UNLESS(obstacle_to_cluster().empty(), obstacle_to_cluster());
+  write("submissions/scale/ada.cu", right);
+  const Cluster cluster;
+  // Slurm would put a job's number in place of these letters.
+  const std::string database = "at%a/grades.db";
+  fs::create_directory(path() / "at%a");
+  const auto grade = [&](Words options, int status = 0) {
+    options.insert(options.begin(),
+                   {"warpgrade", "grade", "scale", "--slurm", "--backend", "sim", "--db", database});
+    const ProcessResult process = cluster.run(path(), options);
+    CHECK_MESSAGE(process.code == status, process.standard_error);
+    return process.standard_error + process.standard_output;
+  };
+  const auto check_says = [](const std::string& text, const char* part) { CHECK_SAYS(text, part); };
+  const auto queue = [&] { return cluster.run(path(), {"squeue", "--noheader"}).standard_output; };
+  const Words held = {"--partition", "cpu", "--sbatch=--hold"};
+
+  check_says(grade({"--partition", "cpu", "--sbatch=--test-only"}, 2), "has submitted no job");
+  check_says(grade(held), "submitted as job");
+  check_says(refusal({"release", "scale", "--db", database}), "1 submission not graded yet");
+  CHECK_FALSE(contains(grade(held), "other options"));
+  check_says(grade({"--partition", "fast"}), "other options: to use these, run 'scancel --name=warpgrade-");
+  write("submissions/scale/ben.cu", careless);
+  check_says(grade(held), "to submit the new work");
+
+  output({"grade", "scale", "--db", database});
+  check_says(grade(held), "2 graded");
+  wait_until([&] { return queue().empty(); });
+
+  check_says(grade({"--partition", "absent", "--fresh"}, 2), "Slurm refuses");
+  check_says(grade(held), "2 graded");
+  write("submissions/scale/cy.cu", broken);
+  check_says(grade(held), "2 of 3 distinct submissions done");
+  const std::string anew = grade({"--partition", "cpu", "--fresh", "--wait"});
+  check_says(anew, "the earlier jobs are cancelled, as --fresh starts anew");
+  check_says(anew, "0 of 3 distinct submissions done");
+  CHECK(marks({"scale", "--db", database}) == "ada 100 graded; ben 70 graded; cy 0 graded");
+  output({"release", "scale", "--db", database});
+}
+
 TEST_CASE_FIXTURE(Classroom, "slurm: a killed job is run again and the grades equal a local run's") {
-  SKIP_UNLESS(fs::exists("/usr/sbin/slurmctld") && fs::exists("/usr/sbin/slurmd"), "Slurm is not installed");
-  SKIP_UNLESS(
-      getuid() == 0 && execute({"unshare", "--net", "--uts", "--pid", "--fork", "true"}, path()).succeeded(),
-      "only root can start a Slurm node");
+  SKIP_UNLESS(obstacle_to_cluster().empty(), obstacle_to_cluster());
   set_spec(Course::spec);
   // The sources are new to the cache, so that a job lasts long enough to be killed.
   for (const auto& [name, source] :
