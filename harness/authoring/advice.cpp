@@ -92,8 +92,10 @@ Warnings advise_on_spec(const Task& task) {
   if (task.starter_paths.empty()) warnings.emplace_back("there is no starter.cu beside the spec");
   if (!fs::exists(task.folder / "README.md"))
     warnings.emplace_back("there is no statement: a kit takes it from README.md beside the spec");
-  const Case* judged = find_case(task, task.device_case);
+  if (!task.sequential.empty() && std::ranges::none_of(task.cases, &Case::timed))
+    warnings.emplace_back("no case is timed, so the sequential version gives no speed-up");
 
+  const Case* judged = find_case(task, task.device_case);
   if (judged == nullptr) {
     warnings.emplace_back("without 'on_device', a result that the CPU computes earns points");
   } else if (task.entry && !has_random_input(task, *judged)) {

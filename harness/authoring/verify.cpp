@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "authoring/advice.hpp"
-#include "cases/compare.hpp"
 #include "cases/sequential.hpp"
 #include "grading/grade.hpp"
 #include "intake/named_files.hpp"
@@ -113,28 +112,24 @@ void run_trial(const Task& task, Assessor& assessor, unsigned threads, Trial& tr
   }
 }
 
-// How it does on one case, if that is worth saying. Throws InputError if it is wrong.
+// How it does on one case, if that is worth saying. Throws InputError if it is wrong. The reference's answer
+// to a timed case needs a GPU, so that back end compares it.
 std::string try_sequential(const Task& task, const Case& test_case, Assessor& assessor) {
   const Machine& machine = assessor.machine();
-  if (test_case.timed) {
-    const double milliseconds =
-        sequential_milliseconds(task, test_case, machine.confinement, machine.toolkit);
-    if (milliseconds > 0) return fmt::format("; '{}' takes {:.1f} ms", test_case.name, milliseconds);
+  std::optional<std::string_view> expected;
+  if (!test_case.timed) expected = assessor.expected_for(test_case).answer;
+  const double milliseconds =
+      sequential_milliseconds(task, test_case, machine.confinement, machine.toolkit, expected);
+  if (milliseconds == 0) {
     throw InputError(fmt::format("it takes over {} s on case '{}', so no speed-up would be shown",
                                  most_sequential_seconds, test_case.name));
   }
-  const std::optional<std::string>& expected = assessor.expected_for(test_case).answer;
-  if (!expected) return "";
-  const Comparison comparison = compare_answers(
-      task, test_case, *expected, sequential_answer(task, test_case, machine.confinement, machine.toolkit));
-  if (comparison.differing == 0) return "";
-  throw InputError(
-      fmt::format("it is wrong on case '{}'{}", test_case.name, list_findings(comparison.findings)));
+  return test_case.timed ? fmt::format("; '{}' takes {:.2f} ms", test_case.name, milliseconds) : "";
 }
 
 Proof prove_sequential(const Task& task, Assessor& assessor) {
   try {
-    std::string outcome = "it agrees with the reference";
+    std::string outcome = "it agrees with the reference on the simulated cases";
     for (const bool timed : {false, true}) {
       for (const Case& test_case : task.cases) {
         if (test_case.timed == timed) outcome += try_sequential(task, test_case, assessor);

@@ -1,11 +1,13 @@
 #include "cases/sequential.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 
 #include <fmt/format.h>
 
-#include "cases/layout.hpp"
+#include "cases/compare.hpp"
+#include "cases/inputs.hpp"
 #include "driver/host_report.hpp"
 #include "os/errors.hpp"
 #include "os/locations.hpp"
@@ -35,7 +37,7 @@ std::optional<SequentialRun> run_sequential(const Task& task, const Case& test_c
   const std::size_t data_bytes = layout.call.data_bytes;
   const Descriptor file = make_memory_file(data_bytes + sizeof(HostReport));
   const Mapping data(file.get(), data_bytes + sizeof(HostReport));
-  write_inputs(task, test_case, layout, data.bytes());
+  CaseInputs(task, test_case).write(data.bytes(), 0);
 
   Command command{.readable = {build.module}, .shared = {file.get()}, .limits = host_limits(task.limits)};
   command.arguments = {helper_program("host-driver"), build.module, encode(layout.call),
@@ -58,28 +60,28 @@ std::optional<SequentialRun> run_sequential(const Task& task, const Case& test_c
 
 }  // namespace
 
-std::string sequential_answer(const Task& task, const Case& test_case, const Confinement& confinement,
-                              const Toolkit& toolkit) {
-  auto run = run_sequential(task, test_case, confinement, build_sequential(task, confinement, toolkit));
-  if (!run)
-    throw GraderFault(fmt::format("the sequential version runs out of time on case '{}'", test_case.name));
-  return std::move(run->answer);
-}
-
 double sequential_milliseconds(const Task& task, const Case& test_case, const Confinement& confinement,
-                               const Toolkit& toolkit) {
+                               const Toolkit& toolkit, std::optional<std::string_view> expected) {
   const Build build = build_sequential(task, confinement, toolkit);
   const fs::path path = cache_folder("times") / Digest("sequential time 1")
                                                     .add("task", evidence_hash(task))
                                                     .add("build", build.key)
                                                     .add("case", test_case.name)
                                                     .add("processor", processor_name())
+                                                    .add("compared", expected ? "yes" : "no")
                                                     .hex();
   const FileLock lock(path.string() + ".lock");
   if (const auto cached = read_file_if_present(path)) return std::strtod(cached->c_str(), nullptr);
   const auto run = run_sequential(task, test_case, confinement, build);
-  // The clock counts microseconds, and a call that it misses must not look like one that ran out of time.
-  const double milliseconds = run ? std::max(1000 * run->seconds, 0.001) : 0;
+  if (run && expected) {
+    const Comparison comparison = compare_answers(task, test_case, *expected, run->answer);
+    if (comparison.differing > 0) {
+      throw InputError(fmt::format("the sequential version of task '{}' is wrong on case '{}'{}", task.name,
+                                   test_case.name, list_findings(comparison.findings)));
+    }
+  }
+  constexpr double clock_step = 1e-6;
+  const double milliseconds = run ? std::max(1000 * run->seconds, clock_step) : 0;
   publish_file(path, fmt::to_string(milliseconds));
   return milliseconds;
 }

@@ -8,14 +8,9 @@ namespace warpgrade {
 
 inline constexpr unsigned most_sequential_seconds = 60;
 
-// Both throw InputError if it does not build, or fails through its own fault.
-
-// Throws GraderFault if it runs out of time.
-std::string sequential_answer(const Task& task, const Case& test_case, const Confinement& confinement,
-                              const Toolkit& toolkit);
-
-// It is measured once for each model of processor, and then cached. 0 if it runs out of time.
+// Its time on the case, or 0 if it runs out of time. That is measured once for each model of processor, and
+// then cached. Throws InputError if it does not build, fails, or differs from an `expected` answer.
 double sequential_milliseconds(const Task& task, const Case& test_case, const Confinement& confinement,
-                               const Toolkit& toolkit);
+                               const Toolkit& toolkit, std::optional<std::string_view> expected);
 
 }  // namespace warpgrade

@@ -12,9 +12,12 @@
 namespace warpgrade {
 namespace {
 
-// Processor time is little changed by the compilers that run beside it.
+// Processor time is little changed by the compilers that run beside it. Under a limit on that time, the
+// process's own clock moves only in ticks.
 double processor_seconds() {
-  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
 HostReport call_once(void* function, const EntryCall& call, std::byte* data) {

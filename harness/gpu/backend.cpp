@@ -82,6 +82,15 @@ class GpuBackend::Turn {
     return data.expected.emplace(*execution.answer);
   }
 
+  double time_sequential(const Case& test_case, std::string_view expected) const {
+    if (!test_case.timed || task_.sequential.empty()) return 0;
+    try {
+      return sequential_milliseconds(task_, test_case, backend_.confinement_, backend_.toolkit_, expected);
+    } catch (const GraderFault&) {
+      return 0;  // a figure that carries no points sends nobody to review
+    }
+  }
+
   // Before the submission has the case, since its threads could slow the reference down.
   void time_reference_alone(const Case& test_case) {
     if (station_.quiet_seconds.contains(test_case.name)) return;
@@ -122,6 +131,7 @@ class GpuBackend::Turn {
 
   CaseRun run_entry(const Case& test_case) {
     const std::string& expected = expected_for(test_case);
+    const double on_one_core = time_sequential(test_case, expected);
     if (test_case.timed) time_reference_alone(test_case);
     if (!student_) {
       student_ = std::make_unique<GpuWorker>(backend_.student_confinement_, backend_.toolkit_, station_.card,
@@ -132,7 +142,7 @@ class GpuBackend::Turn {
     CaseRun run = judge_last_call(test_case, expected);
     if (!test_case.timed || run.outcome != Outcome::right) return run;
     std::optional<Timing> timing = settle_timing([&] { return measure(test_case, run); });
-    if (timing) timing->sequential_milliseconds = *backend_.cases_.at(test_case.name).sequential_milliseconds;
+    if (timing) timing->sequential_milliseconds = on_one_core;
     run.timing = std::move(timing);
     for (Finding& finding : run.findings) {
       if (finding.kind != Kind::wrong_answer) continue;
@@ -177,15 +187,6 @@ GpuBackend::GpuBackend(const Task& task, const Confinement& confinement, const T
   for (const Case& test_case : task.cases) cases_[test_case.name];
 }
 
-double GpuBackend::time_sequential(const Case& test_case) const {
-  if (!test_case.timed || task_.sequential.empty()) return 0;
-  try {
-    return sequential_milliseconds(task_, test_case, confinement_, toolkit_);
-  } catch (const GraderFault&) {
-    return 0;  // a figure that carries no points sends nobody to review
-  }
-}
-
 std::map<std::string, CaseRun> GpuBackend::run(const std::vector<const Case*>& cases, const Build& build) {
   // What needs no GPU is done before one is taken.
   reference_build_();
@@ -193,7 +194,6 @@ std::map<std::string, CaseRun> GpuBackend::run(const std::vector<const Case*>& c
     CaseData& data = cases_.at(test_case->name);
     const std::scoped_lock lock(data.mutex);
     if (task_.entry && !data.inputs) data.inputs.emplace(task_, *test_case);
-    if (!data.sequential_milliseconds) data.sequential_milliseconds = time_sequential(*test_case);
   }
   while (true) {
     for (Station& station : stations_) {

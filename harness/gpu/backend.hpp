@@ -38,10 +38,7 @@ class GpuBackend {
     std::mutex mutex;
     std::optional<CaseInputs> inputs;
     std::optional<std::string> expected;
-    std::optional<double> sequential_milliseconds;
   };
-
-  double time_sequential(const Case& test_case) const;
 
   const Task& task_;
   const Confinement& confinement_;

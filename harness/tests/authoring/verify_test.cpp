@@ -54,7 +54,7 @@ TEST_CASE("verify: the sequential version must build and agree with the referenc
   const std::string loop = "for (int i = 0; i < n; ++i) out[i] = in[i] * factor;";
   course.set_spec(edited(Course::spec, "2^24", "2^18") + "sequential: cpu.cpp\n");
   const std::map<std::string, std::string> faults = {
-      {edited(loop, "i = 0", "i = 1"), "it is wrong on case 'even'"},
+      {edited(loop, "i = 0", "i = 1"), "is wrong on case 'even'"},
       {edited(loop, "factor", "faktor"), "cpu.cpp:3: "},
       {"if (n > 2000) abort();" + loop, "fails on case 'large': the program was killed by signal 6"},
       {loop + "exit(0);", "before the function had returned"}};
@@ -63,7 +63,8 @@ TEST_CASE("verify: the sequential version must build and agree with the referenc
     CHECK_MESSAGE(said.find(complaint) != std::string::npos, said);
   }
   const std::string said = verify(loop, 0);
-  CHECK_SAYS(said, "it agrees with the reference; 'large' takes");
+  CHECK_SAYS(said, "it agrees with the reference on the simulated cases; 'large' takes");
+  CHECK_FALSE(contains(said, "takes 0.00 ms"));
   course.set_spec(Course::spec + "sequential: ../../reference/scale.cu\n");
   CHECK_SAYS(error_of([&] { course.task(); }), "plain C++");
 }

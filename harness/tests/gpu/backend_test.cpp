@@ -103,7 +103,10 @@ TEST_CASE_FIXTURE(MockMachine,
     times.insert(large(honest_loop).timing.value().sequential_milliseconds);
   }
   REQUIRE(times.size() == 1);
-  CHECK(*times.begin() >= 30);
+  CHECK(*times.begin() >= 20);
+  task.sequential = {{"idle.cpp", source_of("if (n < 2000) " + honest_loop)}};
+  CHECK_SAYS(error_of([&] { large(honest_loop); }),
+             "the sequential version of task 'scale' is wrong on case 'large'");
 }
 
 TEST_CASE_FIXTURE(MockMachine, "mock gpu: the tricks of leaderboards give a wrong answer") {
