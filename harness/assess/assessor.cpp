@@ -165,8 +165,8 @@ class Assessor::Assessment {
 };
 
 Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool wants_gpu) {
-  secrets.insert(secrets.end(), {environment_value("HOME"), cache_folder("builds").parent_path(),
-                                 fs::temp_directory_path()});
+  secrets.insert(secrets.end(),
+                 {environment_value("HOME"), cache_folder("builds").parent_path(), temporary_parent()});
   // The bundled tasks' references are installed where the system's own files are.
   for (const fs::path& prefix : {helper_folder() / "../..", fs::path("/usr"), fs::path("/usr/local")})
     secrets.push_back(prefix / "share/warpgrade");

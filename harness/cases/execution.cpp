@@ -45,8 +45,9 @@ Finding explain_ending(const ProcessResult& process, bool has_entry) {
               .message = message,
               .hint = "Look for a loop that never ends, or threads that wait at different barriers.",
               .by_wall_clock = true};
-    case Ending::memory_limit:
     case Ending::task_limit:
+      return {Kind::memory_limit, message, "Look for host threads that are started in a loop."};
+    case Ending::memory_limit:
       return {Kind::memory_limit, message, "Look for a wrong size, or for allocations in a loop."};
     case Ending::output_limit:
     case Ending::disk_limit: return {Kind::output_limit, message, "Remove debugging output."};
@@ -63,7 +64,11 @@ CaseRun judge(const Task& task, const Case& test_case, const Execution& executio
   constexpr std::size_t most_printed = 2000;
   CaseRun run{.findings = execution.findings};
   const ProcessResult& process = execution.process;
-  run.printed = printable((task.entry ? process.standard_output.substr(0, most_printed) : "") +
+  // A whole program's answer is quoted in its finding, unless there is nothing in it to compare.
+  const bool shows_output =
+      task.entry ||
+      (!task.compares_text && numbers_in(process.standard_output.substr(0, most_printed)).empty());
+  run.printed = printable((shows_output ? process.standard_output.substr(0, most_printed) : "") +
                           process.standard_error.substr(0, most_printed));
   if (!has_own_failure(run.findings)) {
     Comparison comparison;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <csignal>
 
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
@@ -91,6 +92,7 @@ int fail(Exit status, const std::exception& error) {
 int main(int count, char** arguments) {
   using namespace warpgrade;
   std::setlocale(LC_CTYPE, "C.UTF-8");  // libarchive converts names to the locale's encoding
+  std::signal(SIGXFSZ, SIG_IGN);        // a write past `ulimit -f` then fails with an error that can be told
   try {
     return static_cast<int>(cli::execute({arguments + 1, arguments + count}));
   } catch (const InputError& error) {

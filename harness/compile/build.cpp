@@ -82,9 +82,9 @@ Build build_submission(const Toolkit& toolkit, const Confinement& confinement, c
     const TempFolder scratch;
     build = compile_in(scratch.path(), toolkit, confinement, request);
     if (build->succeeded) publish_file(module, read_file(build->module));
-    // What a clock decided may come out otherwise next time.
-    if (std::ranges::none_of(build->findings, &Finding::by_wall_clock))
-      publish_file(record, json_text(*build));
+    // What a limit decided may come out otherwise next time.
+    const auto is_limit = [](const Finding& finding) { return group_of(finding.kind) == KindGroup::process; };
+    if (std::ranges::none_of(build->findings, is_limit)) publish_file(record, json_text(*build));
   }
   build->key = key;
   build->module = module;

@@ -156,7 +156,7 @@ std::string hint_for_error(std::string_view message, std::string_view source_lin
        "This header exists only on Windows. Use the standard library, such as <chrono> for timing."},
       {{"No such file or directory"},
        {},
-       "Hand in every header that you include, or give its folder to 'warpgrade run' with -I."},
+       "Hand in every header that you include. With 'warpgrade run', -I names a folder of headers."},
       {{"'__global__' does not name", "'__device__' does not name"},
        {},
        "Only a file whose name ends in .cu is compiled as CUDA. Rename it."},

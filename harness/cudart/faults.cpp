@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include <cerrno>
 #include <csignal>
 
 #include "cudart/connection.hpp"
@@ -64,8 +65,8 @@ void on_signal(int signal, siginfo_t* info, void* raw_context) {
     return set_stepping(context, false);
   }
   const Word address = signal == SIGSEGV ? reinterpret_cast<Word>(info->si_addr) : 0;
-  const std::array<Word, 3> words = {static_cast<Word>(signal), address,
-                                     static_cast<Word>(was_write(context))};
+  const std::array<Word, 4> words = {static_cast<Word>(signal), address,
+                                     static_cast<Word>(was_write(context)), static_cast<Word>(errno)};
   switch (static_cast<FaultVerdict>(forward(fault_request, words, capture_stack(instruction_of(context))))) {
     case FaultVerdict::retry: return;
     case FaultVerdict::step_then_close: return open_for_one_step(address, PROT_NONE, context);

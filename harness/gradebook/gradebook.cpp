@@ -24,6 +24,7 @@ Gradebook::Gradebook(const fs::path& file, IfMissing if_missing) : file_(file) {
     throw InputError(fmt::format("there is no gradebook at {}; grade something first, or name one with --db",
                                  file.string()));
   }
+  if (is_missing && if_missing == IfMissing::create) create_private_file(file);
   guarded([&] {
     // The rollback journal stays, as a write-ahead log is not safe on a network file system.
     database_ = std::make_unique<SQLite::Database>(

@@ -19,8 +19,6 @@ struct GraderFault : std::runtime_error {
 };
 
 // A fault for the system call that has just set errno.
-inline GraderFault system_fault(const std::string& action) {
-  return GraderFault{"cannot " + action + ": " + std::generic_category().message(errno)};
-}
+GraderFault system_fault(const std::string& action);
 
 }  // namespace warpgrade

@@ -121,6 +121,12 @@ void publish_file(const fs::path& path, std::string_view content) {
   }
 }
 
+void create_private_file(const fs::path& path) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0660));
+  struct stat status {};
+  if (file && fstat(file.get(), &status) == 0 && (status.st_mode & S_IWGRP) == 0) fchmod(file.get(), 0600);
+}
+
 bool is_within(const fs::path& path, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
@@ -141,6 +147,15 @@ std::optional<fs::path> find_on_path(std::string_view name) {
     start = end + 1;
   }
   return std::nullopt;
+}
+
+fs::path temporary_parent() {
+  const std::string chosen = environment_value("TMPDIR");
+  fs::path folder = chosen.empty() ? "/tmp" : chosen;
+  std::error_code error;
+  if (fs::is_directory(folder, error)) return folder;
+  throw GraderFault(
+      fmt::format("there is no folder {} for temporary files; set TMPDIR to one", folder.string()));
 }
 
 TempFolder::TempFolder(const fs::path& parent) {

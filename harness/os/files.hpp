@@ -23,6 +23,10 @@ void write_file(const fs::path& path, std::string_view content);
 // Like write_file, but a reader sees the old file or the whole new one, never a part.
 void publish_file(const fs::path& path, std::string_view content);
 
+// Makes an empty file, unless there is one. It is for its owner, and for its group only if the umask lets the
+// group write. A failure shows when the file is used.
+void create_private_file(const fs::path& path);
+
 bool is_within(const fs::path& path, const fs::path& folder);
 
 // The first executable of that name on PATH.
@@ -30,11 +34,14 @@ std::optional<fs::path> find_on_path(std::string_view name);
 // Empty if the variable is not set.
 std::string environment_value(const char* name);
 
+// TMPDIR, or else /tmp. Throws GraderFault if it is no folder.
+fs::path temporary_parent();
+
 // A private folder that is removed with all it holds. If its process is killed, the next process of the same
 // user and machine that makes one there removes it.
 class TempFolder {
  public:
-  explicit TempFolder(const fs::path& parent = fs::temp_directory_path());
+  explicit TempFolder(const fs::path& parent = temporary_parent());
   TempFolder(const TempFolder&) = delete;
   TempFolder& operator=(const TempFolder&) = delete;
   ~TempFolder();

@@ -54,6 +54,8 @@ bool ProcessResult::was_interrupted() const {
 }
 
 std::string describe_ending(const ProcessResult& result) {
+  const std::string allowed =
+      result.allowed.empty() ? "allowed" : fmt::format("the {} allowed", result.allowed);
   switch (result.ending) {
     case Ending::exited: return fmt::format("exited with status {}", result.code);
     case Ending::signalled:
@@ -61,10 +63,10 @@ std::string describe_ending(const ProcessResult& result) {
     case Ending::cpu_limit: return "used up its processor time";
     case Ending::wall_limit: return "did not end in time";
     case Ending::idle_limit: return "waited for something that never came";
-    case Ending::memory_limit: return "used more memory than allowed";
-    case Ending::task_limit: return "started more threads or processes than allowed";
-    case Ending::output_limit: return "printed more than allowed";
-    case Ending::disk_limit: return "wrote more to disk than allowed";
+    case Ending::memory_limit: return "used more memory than " + allowed;
+    case Ending::task_limit: return "started more threads or processes than " + allowed;
+    case Ending::output_limit: return "printed more than " + allowed;
+    case Ending::disk_limit: return "wrote more to disk than " + allowed;
     case Ending::stopped: break;
   }
   return "was stopped";

@@ -77,6 +77,7 @@ struct ProcessResult {
   int code = 0;  // the exit status or the signal
   std::string standard_output;
   std::string standard_error;
+  std::string allowed;  // the amount, such as "64 MB", if a limit on one has ended it
 
   bool succeeded() const { return ending == Ending::exited && code == 0; }
   // By Ctrl-C, a shutdown, a scheduler or a kernel that is short of memory: not for anything that it did.

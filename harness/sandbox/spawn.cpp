@@ -4,7 +4,6 @@
 #include <linux/capability.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -21,6 +20,7 @@
 
 #include "os/errors.hpp"
 #include "sandbox/filter.hpp"
+#include "sandbox/rlimits.hpp"
 #include "sandbox/view.hpp"
 
 namespace warpgrade {
@@ -82,24 +82,8 @@ struct ChildSetup {
     return std::ranges::all_of(inherited, [](int descriptor) { return fcntl(descriptor, F_SETFD, 0) == 0; });
   }
 
-  // A call fails only where the limit is lower already.
   void set_limits() const {
-    const SandboxLimits& limits = command->limits;
-    // The supervisor acts well before the hard limit, whose kill could not be told from an interruption.
-    const rlimit processor{limits.cpu_seconds, limits.cpu_seconds + 60ULL};
-    const rlimit file_size{limits.disk_bytes, limits.disk_bytes};
-// The supervisor enforces the memory limit. This stops what could allocate faster than it looks.
-#if defined(WARPGRADE_SANITIZED)
-    const rlim_t most_data = RLIM_INFINITY;  // the address sanitizer reserves terabytes
-#else
-    const rlim_t most_data = 4 * limits.memory_bytes + (1ULL << 30);
-#endif
-    const rlimit data{most_data, most_data};
-    const rlimit core{0, 0};
-    setrlimit(RLIMIT_CPU, &processor);
-    setrlimit(RLIMIT_FSIZE, &file_size);
-    setrlimit(RLIMIT_DATA, &data);
-    setrlimit(RLIMIT_CORE, &core);
+    apply_rlimits(command->limits);
     // If the machine runs out of memory after all, the sandbox goes before the grader does.
     const Descriptor score(open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC));
     if (score) write_exactly(score.get(), "1000", 4);

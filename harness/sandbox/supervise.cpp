@@ -14,6 +14,7 @@
 
 #include "os/errors.hpp"
 #include "os/stopwatch.hpp"
+#include "sandbox/rlimits.hpp"
 #include "sandbox/usage.hpp"
 #include "text/strings.hpp"
 
@@ -21,6 +22,19 @@ namespace warpgrade {
 namespace {
 
 constexpr double seconds_between_checks = 0.05;
+
+std::string allowance_at(Ending ending, const SandboxLimits& limits) {
+  const auto megabytes = [](std::uint64_t bytes) {
+    return short_number(static_cast<double>(bytes) / (1 << 20)) + " MB";
+  };
+  switch (ending) {
+    case Ending::memory_limit: return megabytes(limits.memory_bytes);
+    case Ending::task_limit: return std::to_string(limits.tasks);
+    case Ending::output_limit: return megabytes(limits.output_bytes);
+    case Ending::disk_limit: return megabytes(limits.disk_bytes);
+    default: return "";
+  }
+}
 
 class Supervisor {
  public:
@@ -51,6 +65,8 @@ class Supervisor {
     // A program that ends between two checks must not escape them.
     check_disk();
     interpret(status);
+    result_.allowed = allowance_at(result_.ending, command_.limits);
+    if (!result_.succeeded() && result_.ending != Ending::stopped) require_full_limits(command_.limits);
     return std::move(result_);
   }
 

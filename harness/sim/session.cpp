@@ -94,7 +94,9 @@ class Session {
       runtime_.queue.advance(false);
     const double patience = 20.0 + 5.0 * job_.limits.host_seconds;
     if (job_.waits_for_user || wait_readable(files_.socket, patience)) return;
-    stop_by_clock(fmt::format("the host code did nothing for {} seconds after this call", patience),
+    const bool has_line = runtime_.finding(Kind::timeout, "", "").line > 0;
+    stop_by_clock(fmt::format("the host code did nothing for {} seconds{}", patience,
+                              has_line ? " after this call" : ""),
                   "Look for a sleep, a deadlock, or a wait for input.");
   }
 
@@ -183,10 +185,17 @@ class Session {
                                 count_of(job_.limits.host_seconds, "second")),
                     "Look for a loop that never ends.");
     }
+    if (request.words[3] == ENOMEM) {
+      runtime_.device.log.stop(
+          runtime_.finding(Kind::memory_limit,
+                           fmt::format("the host code crashes after being refused memory; it may use {} MB",
+                                       job_.limits.memory_mb),
+                           "Look for a wrong size in a malloc, a new or a vector."));
+    }
     const std::map<int, const char*> hints = {
         {SIGSEGV,
-         "Look for a null or stale pointer, an index past the end of a host array, or a very large array on "
-         "the stack."},
+         "Look for a null or stale pointer, an index past the end of a host array, endless recursion, or a "
+         "very large array on the stack."},
         {SIGFPE, "Look for an integer division by zero."},
         {SIGABRT,
          "Look for a failed assertion or an exception that nothing catches; the program's output may say "

@@ -1,5 +1,7 @@
 #include "simulate/simulation.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "cases/layout.hpp"
@@ -32,6 +34,19 @@ std::optional<Finding> find_library_call(const Build& build) {
                                                   library_of(symbol), printable_line(symbol))};
   }
   return std::nullopt;
+}
+
+// Nothing else tells a student why such a call has failed.
+void mention_refused_processes(const Build& build, std::vector<Finding>& findings) {
+  for (const char* call : {"system", "popen", "fork", "vfork", "posix_spawn"}) {
+    const auto names_it = [&](const std::string& symbol) {
+      return symbol.substr(0, symbol.find('@')) == call;
+    };
+    const auto crash = std::ranges::find(findings, Kind::crash, &Finding::kind);
+    if (crash == findings.end() || std::ranges::none_of(build.imports, names_it)) continue;
+    crash->hint += fmt::format(" It calls {}, which fails here: a submission cannot start a process.", call);
+    return;
+  }
 }
 
 // Whatever the program has chosen, such as names, may be in a finding.
@@ -138,6 +153,7 @@ Simulation simulate_case(const Confinement& confinement, const Task& task, const
   Execution& execution = simulation.execution;
   if (!execution.answer && !simulation.report.stopped)
     execution.findings.push_back(explain_ending(execution.process, task.entry.has_value()));
+  mention_refused_processes(build, execution.findings);
   return simulation;
 }
 

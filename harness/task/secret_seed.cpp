@@ -23,6 +23,7 @@ std::string read_secret_seed(const fs::path& folder) {
 
 std::string ensure_secret_seed(const fs::path& folder) {
   if (std::string seed = read_secret_seed(folder); !seed.empty()) return seed;
+  create_private_file(secret_seed_path(folder));
   // Two graders that start together must end up with the same seed.
   const FileLock lock(secret_seed_path(folder));
   if (std::string seed = read_secret_seed(folder); !seed.empty()) return seed;

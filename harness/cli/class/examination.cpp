@@ -60,7 +60,8 @@ Task load_task_for_grading(const std::string& name_or_path) {
 void expect_sandbox(const Options& options) {
   if (options.no_sandbox || detect_isolation() != Isolation::none) return;
   throw GraderFault(
-      "no sandbox works here, so submissions would run with all your rights; 'warpgrade doctor' says how to "
+      "there is no sandbox here, so submissions would run with all your rights; 'warpgrade doctor' says how "
+      "to "
       "get one, and --no-sandbox accepts the risk");
 }
 

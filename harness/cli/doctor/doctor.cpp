@@ -38,6 +38,7 @@ struct Diagnosis {
 constexpr const char* sandbox_remedy =
     "Install bubblewrap and allow unprivileged user namespaces, or use Linux 5.13 or later with landlock "
     "among its security modules (lsm= on the kernel's command line).";
+constexpr const char* unset_remedy = "Unset WARPGRADE_SANDBOX.";
 constexpr const char* gpu_remedy =
     "Check that nvidia-smi works, that the driver is as new as the toolkit, and CUDA_VISIBLE_DEVICES.";
 
@@ -49,12 +50,13 @@ class Doctor {
             "cache", [] { return try_cache(); }, "Make room, or set XDG_CACHE_HOME to another folder.") &&
         attempt(
             "scratch", [&] { return try_scratch(); }, "Make room, or set TMPDIR to another folder.") &&
-        attempt("compiler", [&] { return try_compiler(); });
+        choose_sandbox() && attempt("compiler", [&] { return try_compiler(); });
     if (usable) {
       attempt("simulator", [&] { return try_simulator(); });
       examine_gpus();
       attempt(
-          "sandbox", [&] { return judge_sandbox(); }, sandbox_remedy);
+          "sandbox", [&] { return judge_sandbox(); },
+          environment_value("WARPGRADE_SANDBOX") == "none" ? unset_remedy : sandbox_remedy);
       attempt(
           "limits",
           [&] { return fmt::format("held for {}", fmt::join(try_limits(machine_.confinement), ", ")); },
@@ -75,6 +77,16 @@ class Doctor {
     return diagnoses_.back().health == Health::ok;
   }
 
+  bool choose_sandbox() {
+    try {
+      isolation_ = detect_isolation();
+    } catch (const std::runtime_error& failure) {
+      diagnoses_.push_back({"sandbox", Health::failed, printable(failure.what()), unset_remedy});
+      return false;
+    }
+    return true;
+  }
+
   static BuildRequest probe() { return {.sources = {{"probe.cu", std::string(probe_source)}}}; }
 
   static std::string describe_room(const fs::path& folder) {
@@ -91,11 +103,11 @@ class Doctor {
 
   std::string try_scratch() {
     bait_.emplace();
-    return describe_room(fs::temp_directory_path());
+    return describe_room(temporary_parent());
   }
 
   std::string try_compiler() {
-    machine_ = inspect_machine(detect_isolation(), {}, true);
+    machine_ = inspect_machine(isolation_, {}, true);
     return fmt::format("{} ({})", machine_.toolkit.description(), machine_.toolkit.nvcc.string());
   }
 
@@ -171,6 +183,7 @@ class Doctor {
   }
 
   std::optional<Bait> bait_;
+  Isolation isolation_ = Isolation::none;
   Machine machine_;
   bool has_probed_ = false;
   std::set<std::string> escapes_;

@@ -167,7 +167,7 @@ TEST_CASE("doctor: tries the simulator and the sandbox") {
   CHECK_SAYS(healthy.standard_output, "compiled and ran a kernel");
   const ProcessResult exposed = run_warpgrade({"doctor"}, repository(), {"WARPGRADE_SANDBOX=none"});
   CHECK(exposed.code == 3);
-  CHECK_SAYS(exposed.standard_output, "Install bubblewrap");
+  CHECK_SAYS(exposed.standard_output, "Unset WARPGRADE_SANDBOX");
 }
 
 }  // namespace

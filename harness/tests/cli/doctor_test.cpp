@@ -30,7 +30,8 @@ TEST_CASE("doctor: without a sandbox every trial gets through and a remedy is gi
   for (const char* escape :
        {"include a file", "read a file", "write a file", "network", "signal", "start a process"})
     CHECK_SAYS(sandbox["detail"].dump(), escape);
-  CHECK_SAYS(sandbox["remedy"].dump(), "Install bubblewrap");
+  CHECK_SAYS(sandbox["remedy"].dump(), "Unset WARPGRADE_SANDBOX");
+  CHECK_SAYS(diagnose({"WARPGRADE_SANDBOX=landlok"})["sandbox"]["detail"].dump(), "landlock");
 }
 
 TEST_CASE("doctor: a folder that cannot be used is named with its remedy") {

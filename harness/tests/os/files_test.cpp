@@ -1,3 +1,4 @@
+#include "os/locations.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -26,6 +27,19 @@ TEST_CASE("temporary folders: those of a killed run are removed by the next and 
   CHECK(fs::exists(sibling("making")));
   for (const fs::path& folder : {in_use.path(), users_own, other_machines})
     CHECK(read_file(folder / "inner/file") == "kept");
+}
+
+TEST_CASE("private files: the gradebook and the seed are shared with the group only if it may write") {
+  for (const auto& [mask, mode] : {std::pair{"022", 0600}, {"002", 0660}, {"077", 0600}}) {
+    const Course course;
+    course.write("submissions/scale/a.cu", "broken");
+    REQUIRE(execute({"bash", "-c", fmt::format("umask {} && exec \"$0\" grade scale", mask),
+                     helper_folder() / "../../bin/warpgrade"},
+                    course.path())
+                .succeeded());
+    for (const char* name : {"gradebook.db", "secret-seed"})
+      CHECK(fs::status(course.path() / name).permissions() == static_cast<fs::perms>(mode));
+  }
 }
 
 }  // namespace

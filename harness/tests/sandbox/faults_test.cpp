@@ -15,8 +15,16 @@ void check_is_ours(const Result& result, const std::string& cause) {
   CHECK_FALSE(result.has_lost_points());
 }
 
+// A script named nvcc must be run to find the toolkit, which would meet the fault before any submission does.
+std::string path_with_real_nvcc() {
+  return fmt::format("PATH={}:{}", machine().toolkit.nvcc.parent_path().string(), environment_value("PATH"));
+}
+
 Result check_host_code(const Course& course, const std::string& body) {
-  course.write("a.cpp", "#include <signal.h>\nvoid scale(const float*, float*, float, int n) {" + body + "}");
+  course.write("a.cpp",
+               "#include <signal.h>\n#include <stdio.h>\n#include <stdlib.h>\nvoid scale(const float*, "
+               "float*, float, int n) {" +
+                   body + "}");
   return decode_result(course.run({"check", "scale", "a.cpp", "--json", "--backend", "sim"}).standard_output);
 }
 
@@ -59,7 +67,8 @@ TEST_CASE("faults: a full disk costs nothing and is not remembered") {
   const auto on_disk_of = [&](unsigned kilobytes, Words command) {
     command.insert(command.begin(), {*bubblewrap, "--dev-bind", "/", "/", "--size",
                                      std::to_string(kilobytes << 10), "--tmpfs", small.path()});
-    return execute(command, course.path(), {"TMPDIR=" + small.path().string(), "WARPGRADE_SANDBOX=none"});
+    return execute(command, course.path(),
+                   {"TMPDIR=" + small.path().string(), "WARPGRADE_SANDBOX=none", path_with_real_nvcc()});
   };
   SKIP_UNLESS(bubblewrap && on_disk_of(4, {"true"}).succeeded(), "bubblewrap cannot make a small disk here");
   course.write("a.cu", Course::solution + "// " + small.path().string());
@@ -68,6 +77,63 @@ TEST_CASE("faults: a full disk costs nothing and is not remembered") {
   for (const unsigned kilobytes : {8, 600, 3000})
     check_is_ours(decode_result(on_disk_of(kilobytes, check).standard_output), "is full");
   CHECK(decode_result(on_disk_of(100'000, check).standard_output).score == 90);
+}
+
+TEST_CASE("faults: a low ulimit costs nothing and is named and not remembered") {
+  const Course course;
+  course.write("a.cu", Course::solution + "// " + course.path().string());
+  const auto check_under = [&](const std::string& limit) {
+    return execute(
+        {"bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash", helper_folder() / "../../bin/warpgrade",
+         "check", "scale", "a.cu", "--json", "--backend", "sim"},
+        course.path(), {path_with_real_nvcc()});
+  };
+  Words limits = {"-f 1000", "-f 600000"};
+#if !defined(WARPGRADE_SANITIZED)  // the address sanitizer reserves terabytes
+  limits.emplace_back("-v 16000000");
+#endif
+  for (const std::string& limit : limits) {
+    const ProcessResult process = check_under(limit);
+    INFO(limit, process.standard_error);
+    REQUIRE(process.code == 3);
+    check_is_ours(decode_result(process.standard_output), "ulimit " + limit.substr(0, 2));
+  }
+  CHECK(decode_result(check_under("-c 0").standard_output).score == 90);
+}
+
+TEST_CASE("faults: the stack has one size whatever the shell's is") {
+  const Course course;
+  course.write("a.cpp",
+               "#include <sys/resource.h>\nint main() { rlimit l; getrlimit(RLIMIT_STACK, &l); return "
+               "l.rlim_cur != 8 << 20; }");
+  for (const std::string size : {"2048", "hard"}) {
+    CHECK(execute({"bash", "-c", "ulimit -S -s " + size + " && exec \"$0\" run a.cpp",
+                   helper_folder() / "../../bin/warpgrade"},
+                  course.path())
+              .succeeded());
+  }
+}
+
+TEST_CASE("faults: a missing folder for temporary files is named") {
+  const ProcessResult process =
+      Course().run({"check", "scale", "reference/scale.cu"}, {"TMPDIR=/no/such/place"});
+  CHECK(process.code == 3);
+  CHECK_SAYS(process.standard_error, "no folder /no/such/place for temporary files; set TMPDIR");
+}
+
+TEST_CASE("endings: each says what was refused or how much was allowed") {
+  const Course course;
+  const auto first_finding = [&](const std::string& body) {
+    return check_host_code(course, body).findings.at(0);
+  };
+  const Finding refused = first_finding("static char* volatile p; p = (char*)malloc(1UL << 46); *p = 1;");
+  CHECK(refused.kind == Kind::memory_limit);
+  CHECK_SAYS(refused.message, "after being refused memory; it may use 256 MB");
+  CHECK(refused.line == 4);
+  CHECK(first_finding("static char* volatile p; *p = 1;").kind == Kind::crash);
+  CHECK_SAYS(first_finding("while (true) puts(\"0123456789012345678901234567890123456789\");").message,
+             "printed more than the 16 MB allowed");
+  CHECK_SAYS(first_finding("if (system(\"true\")) exit(1);").hint, "It calls system, which fails here");
 }
 
 TEST_CASE("faults: a timeout says whether a clock decided it") {
