@@ -16,6 +16,8 @@ class Palette {
 
   std::string paint(Tone tone, std::string_view text) const;
 
+  std::size_t columns = 0;  // of the terminal; 0 elsewhere
+
  private:
   bool colours_ = false;
 };
@@ -31,6 +33,7 @@ class Table {
   explicit Table(const std::vector<std::string>& headings);
 
   void add(std::vector<TableCell> row) { rows_.push_back(std::move(row)); }
+  // On a terminal, a last cell that is too long is broken between words.
   std::string render(const Palette& palette, std::string_view indent = "") const;
 
  private:

@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "cli/student/check_cache.hpp"
 #include "os/locations.hpp"
+#include "report/terminal.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -88,6 +89,15 @@ TEST_CASE("colour: only on a terminal and never with NO_COLOR") {
   CHECK(is_coloured({"script", "-qc", line, "/dev/null"}, ""));
   CHECK_FALSE(is_coloured({"script", "-qc", line, "/dev/null"}, "1"));
   CHECK_FALSE(is_coloured({"sh", "-c", line}, ""));
+}
+
+TEST_CASE("tables: the last column is broken between words on a narrow terminal and nowhere else") {
+  Table table({"name", "reason"});
+  table.add({{"ada"}, {"the tile is loaded once for each thread"}});
+  Palette narrow;
+  narrow.columns = 30;
+  CHECK(table.render(narrow) == "name  reason\nada   the tile is loaded once\n      for each thread\n");
+  CHECK(table.render({}) == "name  reason\nada   the tile is loaded once for each thread\n");
 }
 
 TEST_CASE("completion: bash offers commands and options and values and tasks") {
