@@ -1,5 +1,8 @@
 // warpgrade grade: a class into the gradebook, one submission at a time.
+#include <unistd.h>
+
 #include <algorithm>
+#include <csignal>
 
 #include <fmt/format.h>
 
@@ -52,6 +55,17 @@ Exit rehearse_grade(const GradeOptions& options, const Task& task, const Intake&
   return needs_settling ? Exit::bad_input : Exit::done;
 }
 
+// The signal still ends the process at once, which the gradebook allows at any moment.
+void tell_how_to_resume_on_interrupt() {
+  const auto tell = [](int signal) {
+    constexpr std::string_view text = "\ninterrupted; the same command does what is left\n";
+    write_exactly(STDERR_FILENO, text.data(), text.size());
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  };
+  if (std::signal(SIGINT, tell) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+}
+
 // Returns the grader's own failures.
 std::vector<std::string> grade_here(const GradeOptions& options, const Task& task, Gradebook& gradebook) {
   std::vector<std::string> faults;
@@ -86,6 +100,7 @@ Exit grade_class(GradeOptions options) {
   const Intake intake = read_intake(options, task);
   if (options.dry_run) return rehearse_grade(options, task, intake, policy);
 
+  tell_how_to_resume_on_interrupt();
   if (!options.cluster.is_used) expect_sandbox(options);
   Gradebook gradebook(gradebook_path(options, task.folder), Gradebook::IfMissing::create);
   refuse_if_released(gradebook, task.name);

@@ -98,6 +98,19 @@ TEST_CASE_FIXTURE(Endangered,
   check_complete();
 }
 
+TEST_CASE_FIXTURE(Classroom, "durability: Ctrl-C says how to go on and leaves nothing to release") {
+  write("class/ada/a.cpp", "#include <unistd.h>\nvoid scale(const float*, float*, float, int) { pause(); }");
+  const ProcessResult process = execute({"bash", "-c", R"(
+    env --default-signal=INT "$0" grade scale class --backend sim &
+    for _ in {1..600}; do "$0" show scale ada > /dev/null 2>&1 && break; sleep 0.1; done
+    kill -INT $!; wait $!)",
+                                         helper_folder() / "../../bin/warpgrade"},
+                                        path());
+  CHECK(process.code == 128 + SIGINT);
+  CHECK_SAYS(process.standard_error, "interrupted; the same command does what is left");
+  CHECK_SAYS(refusal({"release", "scale"}), "1 submission not graded yet");
+}
+
 TEST_CASE_FIXTURE(Endangered, "durability: two people grade into one gradebook at once") {
   const auto start = [&] {
     return std::async(std::launch::async, [&] { return run({"grade", "scale", "class"}); });
