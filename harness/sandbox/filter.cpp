@@ -155,8 +155,10 @@ void deny_owners_rights(FilterBuilder& filter) {
 }
 
 // A file that is open but has no name would take disk that the supervisor cannot count.
-void deny_nameless_files(FilterBuilder& filter) {
-  filter.deny_all({"unlink", "unlinkat", "rename", "renameat", "renameat2"});
+void deny_nameless_files(FilterBuilder& filter, bool uses_gpu) {
+  // A program that clears the way for a socket, as a GPU's driver may, expects no other error than this.
+  for (const char* call : {"unlink", "unlinkat"}) filter.deny(call, {}, uses_gpu ? ENOENT : EPERM);
+  filter.deny_all({"rename", "renameat", "renameat2"});
   filter.deny_opening_with(O_TMPFILE, O_TMPFILE);
 }
 
@@ -199,7 +201,7 @@ std::vector<sock_filter> assemble_filter(bool has_namespaces, bool uses_gpu, boo
   deny_system_access(filter);
   deny_owners_rights(filter);
   deny_new_processes(filter, starts_processes);
-  if (!starts_processes) deny_nameless_files(filter);
+  if (!starts_processes) deny_nameless_files(filter, uses_gpu);
   if (!has_namespaces) deny_reach_outside(filter);
   if (uses_gpu) {
     // NVIDIA's driver listens on a local socket, and fails if it cannot.
