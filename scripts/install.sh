@@ -35,7 +35,7 @@ install_packages() {
 }
 
 is_usable_nvcc() {
-  [[ -x $1 ]] && "$1" --version | grep -Eq 'release 1[23]\.'
+  [[ -x $1 ]] && "$1" --version 2> /dev/null | grep -Eq 'release 1[23]\.'
 }
 
 # nvcc may be a link, a script or a compiler cache, so it is asked where it lies.
