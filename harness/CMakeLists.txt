@@ -3,7 +3,7 @@ warpgrade_library(os)
 warpgrade_library(text PkgConfig::libsodium PkgConfig::libutf8proc)
 warpgrade_library(evidence wg_os nlohmann_json::nlohmann_json)
 warpgrade_library(wire wg_evidence)
-warpgrade_library(task wg_wire wg_text PkgConfig::yaml-cpp PkgConfig::muparser)
+warpgrade_library(task wg_wire wg_text Boost::headers PkgConfig::yaml-cpp PkgConfig::muparser)
 warpgrade_library(sandbox wg_os wg_text Boost::filesystem PkgConfig::libseccomp)
 
 warpgrade_embed(compile/shims/*.cuh)

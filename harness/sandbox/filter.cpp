@@ -26,6 +26,9 @@ class FilterBuilder {
  public:
   FilterBuilder() : context_(seccomp_init(SCMP_ACT_ALLOW), seccomp_release) {
     if (!context_) throw GraderFault("cannot create a seccomp filter");
+    // The kernel runs a new filter once for every system call there is, which a search tree makes cheap.
+    constexpr unsigned as_search_tree = 2;
+    seccomp_attr_set(context_.get(), SCMP_FLTATR_CTL_OPTIMIZE, as_search_tree);
   }
 
   void deny(const char* call, std::initializer_list<scmp_arg_cmp> conditions = {}, int error = EPERM) {

@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 #include <cstring>
-#include <random>
 
 #include <fmt/format.h>
+#include <boost/random/mersenne_twister.hpp>
 
 #include "os/errors.hpp"
 #include "task/data_file.hpp"
@@ -82,7 +82,8 @@ void follow_pattern(const Fill& fill, Scalar type, std::size_t first, std::size_
 // The standard fixes the engine's output but not the distributions', so those are spelled out.
 template <typename T>
 void generate_as(const Fill& fill, Scalar type, std::uint64_t seed, std::span<std::byte> bytes) {
-  std::mt19937_64 engine(seed);
+  // It gives the same numbers as the standard library's, in less time.
+  boost::random::mt19937_64 engine(seed);
   const auto fraction = [&] {
     return static_cast<double>(static_cast<std::int64_t>(engine() >> 11)) * 0x1p-53;
   };
