@@ -61,16 +61,21 @@ class Dispatcher {
                        rules_.cores, fmt::join(site.options, "\n"));
   }
 
+  // How many of the submissions that await the stage were in the latest round.
+  std::size_t count_sent(Stage stage) {
+    const unsigned round = exchange_.rounds();
+    if (round == 0) return 0;
+    const std::vector<std::string> listed = exchange_.list_of(round, stage);
+    const std::set<std::string> sent(listed.begin(), listed.end());
+    return std::ranges::count_if(lists_[stage], [&](const std::string& hash) { return sent.contains(hash); });
+  }
+
   // What the jobs that are out will not do.
   std::string remarks_on_queue() {
     std::string text;
-    if (const unsigned round = exchange_.rounds(); round > 0) {
-      for (const auto& [stage, hashes] : lists_) {
-        const std::vector<std::string> listed = exchange_.list_of(round, stage);
-        const std::set<std::string> sent(listed.begin(), listed.end());
-        if (std::ranges::any_of(hashes, [&](const std::string& hash) { return !sent.contains(hash); }))
-          text = "; run this again once they have ended, to submit the new work";
-      }
+    for (const Stage stage : {Stage::simulator, Stage::gpu}) {
+      if (exchange_.rounds() > 0 && count_sent(stage) < lists_[stage].size())
+        text = "; run this again once they have ended, to submit the new work";
     }
     if (exchange_.request() != request())
       text += fmt::format(
@@ -145,13 +150,14 @@ class Dispatcher {
     constexpr std::size_t most_parts = 50;
     const unsigned round = exchange_.rounds() + 1;
     give_up_if_stuck(round - 1);
+    const bool has_lost_work = count_sent(Stage::simulator) + count_sent(Stage::gpu) > 0;
     for (const Stage stage : {Stage::simulator, Stage::gpu}) exchange_.put_list(round, stage, lists_[stage]);
     exchange_.put_request(request());
     std::vector<std::string> ids;
     for (const auto& [stage, hashes] : lists_) {
       if (hashes.empty()) continue;
       // What was lost is spread thin, in case one submission takes its whole job down.
-      const std::size_t each = round > 1 ? 1 : stage == Stage::gpu ? 50 : 8 * rules_.cores;
+      const std::size_t each = has_lost_work ? 1 : stage == Stage::gpu ? 50 : 8 * rules_.cores;
       SlurmJob job{name_,
                    exchange_.folder(),
                    rules_.worker,
@@ -174,7 +180,7 @@ class Dispatcher {
         throw;
       }
     }
-    return fmt::format("submitted {}as job {}", round > 1 ? "again " : "", fmt::join(ids, " and "));
+    return fmt::format("submitted {}as job {}", has_lost_work ? "again " : "", fmt::join(ids, " and "));
   }
 
   Gradebook& gradebook_;

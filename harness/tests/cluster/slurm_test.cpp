@@ -93,6 +93,12 @@ TEST_CASE_FIXTURE(Classroom, "slurm: what changes while jobs wait is acted on or
   check_says(anew, "the earlier jobs are cancelled, as --fresh starts anew");
   check_says(anew, "0 of 3 distinct submissions done");
   CHECK(marks({"scale", "--db", database}) == "ada 100 graded; ben 70 graded; cy 0 graded");
+
+  write("submissions/scale/dee.cu", right + std::string("// late\n"));
+  check_says(grade({"--partition", "cpu"}), "submitted as job");
+  wait_until([&] { return queue().empty(); });
+  write("submissions/scale/eve.cu", right + std::string("// later\n"));
+  CHECK_FALSE(contains(grade({"--partition", "cpu", "--wait"}), "submitted again"));
   output({"release", "scale", "--db", database});
 }
 
