@@ -5,6 +5,8 @@ warpgrade_library(evidence wg_os nlohmann_json::nlohmann_json)
 warpgrade_library(wire wg_evidence)
 warpgrade_library(task wg_wire wg_text Boost::headers PkgConfig::yaml-cpp PkgConfig::muparser)
 warpgrade_library(sandbox wg_os wg_text Boost::filesystem PkgConfig::libseccomp)
+# Boost looks for vfork only in POSIX, which has dropped it. Linux keeps it.
+target_compile_definitions(wg_sandbox PRIVATE BOOST_POSIX_HAS_VFORK=1)
 
 warpgrade_embed(compile/shims/*.cuh)
 warpgrade_library(compile wg_task wg_sandbox PkgConfig::libelf cuda_headers)

@@ -10,13 +10,13 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <mutex>
 #include <utility>
 
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
+#include <boost/process/posix.hpp>
 
 #include "os/errors.hpp"
 #include "sandbox/filter.hpp"
@@ -26,8 +26,8 @@
 namespace warpgrade {
 namespace {
 
-// All that the child does between fork and exec. It is prepared beforehand, because the child may not
-// allocate.
+// All that the child does between vfork and exec. It is prepared beforehand, because the child runs in this
+// process's memory and may not allocate.
 struct ChildSetup {
   const Command* command = nullptr;
   std::array<int, 3> standard_streams{};
@@ -118,12 +118,9 @@ pid_t start_child(const std::vector<std::string>& arguments, ChildSetup& setup) 
       _exit(EXIT_FAILURE);
     }
   };
-  // Boost waits for a pipe to close that a child forked by another thread at that moment would inherit.
-  static std::mutex one_at_a_time;
-  const std::scoped_lock lock(one_at_a_time);
   try {
-    process::child child(process::exe = arguments.front(),
-
+    // A fork would copy the page tables of a large process, and stall its other threads meanwhile.
+    process::child child(process::exe = arguments.front(), process::posix::use_vfork,
                          process::extend::on_exec_setup = prepare);
     const pid_t id = child.id();
     child.detach();

@@ -28,6 +28,22 @@ Result check_host_code(const Course& course, const std::string& body) {
   return decode_result(course.run({"check", "scale", "a.cpp", "--json", "--backend", "sim"}).standard_output);
 }
 
+TEST_CASE("faults: a program that cannot start is named with the cause") {
+  const auto failure_of = [](const char* program, const char* scratch) {
+    return error_of([&] { run_sandboxed({Isolation::none}, {.arguments = {program}, .scratch = scratch}); });
+  };
+  CHECK_SAYS(failure_of("/absent/program", ""), "cannot start /absent/program");
+  CHECK_SAYS(failure_of("/absent/program", ""), "No such file");
+  CHECK_SAYS(failure_of("/bin/true", "/absent/folder"), "enter the scratch folder");
+}
+
+TEST_CASE("faults: a machine short of memory ends the program before the grader") {
+  constexpr const char* score = "/proc/self/oom_score_adj";
+  const std::string own_score = read_file(score);
+  CHECK(run_sandboxed({Isolation::none}, {.arguments = {"/bin/cat", score}}).standard_output == "1000\n");
+  CHECK(read_file(score) == own_score);
+}
+
 TEST_CASE("faults: a program that is interrupted has not crashed") {
   check_is_ours(check_host_code(Course(), "raise(n > 100 ? SIGINT : SIGKILL);"), "was killed by signal");
   for (const int signal : {SIGINT, SIGQUIT, SIGHUP, SIGTERM, SIGKILL})
