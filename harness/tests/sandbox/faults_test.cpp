@@ -76,6 +76,10 @@ TEST_CASE("faults: a compiler that is interrupted has found no error") {
       throw_if_machine_failed({Ending::exited, 1, "", "nvcc error   : 'cicc' died due to signal 11"}));
 }
 
+TEST_CASE("faults: a write that finds no room says that the disk is full") {
+  CHECK_SAYS(error_of([] { write_file("/dev/full", "text"); }), "cannot write /dev/full: the disk is full");
+}
+
 TEST_CASE("faults: a full disk costs nothing and is not remembered") {
   const auto bubblewrap = find_on_path("bwrap");
   const Course course;
