@@ -94,16 +94,19 @@ TEST_CASE_FIXTURE(MockMachine, "mock gpu: honest code is timed and a noisy time 
 TEST_CASE_FIXTURE(MockMachine,
                   "mock gpu: a time comes with the sequential version's and that is measured once") {
   CHECK(large(honest_loop).timing.value().sequential_milliseconds == 0);
-  task.sequential = {{"slow.cpp", "#include <time.h>\n" +
-                                      source_of("for (clock_t start = clock(); clock() - start < 30000;) {}" +
-                                                honest_loop)}};
+  // The process's clock would end the wait up to a tick early.
+  const std::string clock =
+      "#include <time.h>\nstatic long now() { timespec t; clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); "
+      "return t.tv_sec * 1000000000 + t.tv_nsec; }\n";
+  task.sequential = {{"slow.cpp", clock + source_of("for (long start = now(); now() - start < 30000000;) {}" +
+                                                    honest_loop)}};
   std::set<double> times;
   for (int grading = 0; grading < 2; ++grading) {
     assessor.reset();
     times.insert(large(honest_loop).timing.value().sequential_milliseconds);
   }
   REQUIRE(times.size() == 1);
-  CHECK(*times.begin() >= 20);
+  CHECK(*times.begin() >= 30);
   task.sequential = {{"idle.cpp", source_of("if (n < 2000) " + honest_loop)}};
   CHECK_SAYS(error_of([&] { large(honest_loop); }),
              "the sequential version of task 'scale' is wrong on case 'large'");
