@@ -130,10 +130,6 @@ void Bench::skip(std::string_view reason) {
   fmt::print("  skipped: {}\n", reason);
 }
 
-fs::path warpgrade_program() {
-  return (helper_folder() / "../../bin/warpgrade").lexically_normal();
-}
-
 fs::path nvcc_program() {
   return find_on_path("nvcc").value_or(WARPGRADE_CUDA_ROOT "/bin/nvcc");
 }

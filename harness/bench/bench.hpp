@@ -69,7 +69,6 @@ class Bench {
   unsigned missed_ = 0;
 };
 
-fs::path warpgrade_program();
 fs::path repository(const fs::path& relative);
 fs::path nvcc_program();
 bool has_gpu();

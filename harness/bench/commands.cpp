@@ -7,6 +7,7 @@
 
 #include "bench/rows.hpp"
 #include "os/errors.hpp"
+#include "os/locations.hpp"
 
 namespace warpgrade::bench {
 namespace {

@@ -59,9 +59,9 @@ std::string submit_to_slurm(const SlurmSite& site, const SlurmJob& job) {
   words.insert(words.end(), job.command.begin(), job.command.end());
   const ProcessResult result = run_slurm_command(std::move(words));
   if (!result.succeeded())
-    throw InputError(fmt::format(
-        "Slurm refuses the {} job: {}{}", job.uses_gpu ? "GPU" : "CPU", complaint_of(result),
-        job.uses_gpu ? "\nName the GPU nodes with --gpu-partition and --gres, or use --backend sim." : ""));
+    throw InputError(fmt::format("Slurm refuses the {} job: {}{}", job.uses_gpu ? "GPU" : "CPU",
+                                 complaint_of(result),
+                                 job.uses_gpu ? fmt::format("\n{}", gpu_node_remedy) : ""));
   std::string id = result.standard_output.substr(0, result.standard_output.find_first_of(";\n"));
   if (!is_digits(id)) throw InputError("sbatch has submitted no job: " + complaint_of(result));
   return id;

@@ -17,6 +17,9 @@ struct SlurmSite {
   std::vector<std::string> options;  // further ones for sbatch
 };
 
+inline constexpr const char* gpu_node_remedy =
+    "Name the GPU nodes with --gpu-partition and --gres, or use --backend sim.";
+
 struct SlurmJob {
   std::string name;
   fs::path folder;  // that all nodes see; its logs go to logs/ in there

@@ -20,6 +20,10 @@ fs::path helper_program(std::string_view name) {
   return program;
 }
 
+fs::path warpgrade_program() {
+  return helper_folder() / "../../bin/warpgrade";
+}
+
 fs::path cache_folder(std::string_view section) {
   fs::path root = environment_value("XDG_CACHE_HOME");
   if (!root.is_absolute()) root = fs::path(environment_value("HOME")) / ".cache";

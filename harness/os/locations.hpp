@@ -10,6 +10,8 @@ namespace warpgrade {
 fs::path helper_folder();
 // Throws GraderFault if the helper is not there.
 fs::path helper_program(std::string_view name);
+// The command that those helpers are installed with.
+fs::path warpgrade_program();
 
 // $XDG_CACHE_HOME/warpgrade/SECTION, created on demand and private to the user.
 fs::path cache_folder(std::string_view section);

@@ -22,8 +22,11 @@ std::string paint_wrapped(const TableCell& cell, std::size_t start, const Palett
   std::vector<std::string> lines;
   for (const std::string& word : split(cell.text, ' ')) {
     const bool fits = !lines.empty() && start + display_width(lines.back() + ' ' + word) <= palette.columns;
-    if (fits) lines.back() += ' ' + word;
-    if (!fits) lines.push_back(word);
+    if (fits) {
+      lines.back() += ' ' + word;
+    } else {
+      lines.push_back(word);
+    }
   }
   for (std::string& line : lines) line = palette.paint(cell.tone, line);
   return fmt::format("{}", fmt::join(lines, '\n' + std::string(start, ' ')));

@@ -24,7 +24,7 @@ bool fits_case(const Task& task, const Case& test_case, std::size_t answer_bytes
 std::string installation_identity() {
   std::string identity = WARPGRADE_VERSION;
   for (const fs::path& program :
-       {helper_folder() / "../../bin/warpgrade", helper_program("simulator"), helper_program("sim-driver")}) {
+       {warpgrade_program(), helper_program("simulator"), helper_program("sim-driver")}) {
     std::error_code absent;
     identity += fmt::format(" {} {}", fs::file_size(program, absent),
                             fs::last_write_time(program, absent).time_since_epoch().count());

@@ -38,12 +38,10 @@ std::optional<Finding> find_library_call(const Build& build) {
 
 // Nothing else tells a student why such a call has failed.
 void mention_refused_processes(const Build& build, std::vector<Finding>& findings) {
+  const auto crash = std::ranges::find(findings, Kind::crash, &Finding::kind);
+  if (crash == findings.end()) return;
   for (const char* call : {"system", "popen", "fork", "vfork", "posix_spawn"}) {
-    const auto names_it = [&](const std::string& symbol) {
-      return symbol.substr(0, symbol.find('@')) == call;
-    };
-    const auto crash = std::ranges::find(findings, Kind::crash, &Finding::kind);
-    if (crash == findings.end() || std::ranges::none_of(build.imports, names_it)) continue;
+    if (std::ranges::count(build.imports, call) == 0) continue;
     crash->hint += fmt::format(" It calls {}, which fails here: a submission cannot start a process.", call);
     return;
   }

@@ -45,9 +45,8 @@ Json checks_of_node(const fs::path& folder, bool needs_gpu) {
   for (Json& check : checks["checks"]) {
     if (needs_gpu && check["result"] == "absent" &&
         contains(lower_case(check["check"].get<std::string>()), "gpu"))
-      check.update({{"result", "failed"},
-                    {"detail", "the job found no NVIDIA GPU"},
-                    {"remedy", "Name the GPU nodes with --gpu-partition and --gres, or use --backend sim."}});
+      check.update(
+          {{"result", "failed"}, {"detail", "the job found no NVIDIA GPU"}, {"remedy", gpu_node_remedy}});
   }
   return checks["checks"];
 }

@@ -61,8 +61,7 @@ void expect_sandbox(const Options& options) {
   if (options.no_sandbox || detect_isolation() != Isolation::none) return;
   throw GraderFault(
       "there is no sandbox here, so submissions would run with all your rights; 'warpgrade doctor' says how "
-      "to "
-      "get one, and --no-sandbox accepts the risk");
+      "to get one, and --no-sandbox accepts the risk");
 }
 
 Examined examine(const Task& task, const Options& options, std::vector<fs::path> secrets,

@@ -41,14 +41,8 @@ struct Endangered : Classroom {
 
   // Whether the signal reached the process group before `grade` had ended.
   bool interrupt_after(double seconds, int signal) const {
-    Words words = {"env",
-                   "--chdir",
-                   path(),
-                   "TMPDIR=" + (path() / "tmp").string(),
-                   helper_folder() / "../../bin/warpgrade",
-                   "grade",
-                   "scale",
-                   "class"};
+    Words words = {"env",   "--chdir", path(), "TMPDIR=" + (path() / "tmp").string(), warpgrade_program(),
+                   "grade", "scale",   "class"};
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t actions;
@@ -104,7 +98,7 @@ TEST_CASE_FIXTURE(Classroom, "durability: Ctrl-C says how to go on and leaves no
     env --default-signal=INT "$0" grade scale class --backend sim &
     for _ in {1..600}; do "$0" show scale ada > /dev/null 2>&1 && break; sleep 0.1; done
     kill -INT $!; wait $!)",
-                                         helper_folder() / "../../bin/warpgrade"},
+                                         warpgrade_program()},
                                         path());
   CHECK(process.code == 128 + SIGINT);
   CHECK_SAYS(process.standard_error, "interrupted; the same command does what is left");
@@ -132,8 +126,8 @@ TEST_CASE_FIXTURE(Endangered,
       mount + "; \"$1\" grade scale class --db disk/g.db; status=$?; cp disk/g.db gradebook.db; exit $status";
   std::set<int> stored;
   for (const char* size : {"40k", "128k", "192k"}) {
-    const ProcessResult result = execute(
-        {"unshare", "-rm", "sh", "-c", script, size, helper_folder() / "../../bin/warpgrade"}, path());
+    const ProcessResult result =
+        execute({"unshare", "-rm", "sh", "-c", script, size, warpgrade_program()}, path());
     CHECK(result.code == 3);
     CHECK_SAYS(result.standard_error, "disk is full");
     stored.insert(count("gradings"));

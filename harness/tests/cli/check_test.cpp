@@ -61,7 +61,7 @@ TEST_CASE("check --watch: it checks again on save and outlives a missing file") 
     await watching notes; rm work/scale.cu
     await 'cannot read' notes; mv next.cu work/scale.cu
     await out-of-bounds results; kill $!)",
-                                         helper_folder() / "../../bin/warpgrade"},
+                                         warpgrade_program()},
                                         course.path());
   REQUIRE_MESSAGE(process.succeeded(), process.standard_error);
   const std::string results = read_file(course.path() / "results");
@@ -79,8 +79,7 @@ TEST_CASE("help: every command shows an example of itself") {
 }
 
 TEST_CASE("colour: only on a terminal and never with NO_COLOR") {
-  const std::string line =
-      fmt::format("'{}' verify no-such-task", (helper_folder() / "../../bin/warpgrade").string());
+  const std::string line = fmt::format("'{}' verify no-such-task", warpgrade_program().string());
   const auto is_coloured = [&](const Words& words, const std::string& no_colour) {
     const ProcessResult process = execute(words, repository(), {"TERM=xterm", "NO_COLOR=" + no_colour});
     CHECK_SAYS(process.standard_output + process.standard_error, "no task");
@@ -106,8 +105,7 @@ TEST_CASE("completion: bash offers commands and options and values and tasks") {
         "source packaging/warpgrade.bash; COMP_WORDS=(warpgrade {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1));"
         "_warpgrade \"$0\"; echo -n \"${{COMPREPLY[*]}}\"",
         typed);
-    return execute({"bash", "-c", script, helper_folder() / "../../bin/warpgrade"}, repository())
-        .standard_output;
+    return execute({"bash", "-c", script, warpgrade_program()}, repository()).standard_output;
   };
   CHECK(offers("ver") == "verify");
   CHECK(offers("check --wa") == "--watch");

@@ -36,7 +36,7 @@ class Cluster {
   }
 
   ProcessResult run(const fs::path& folder, Words words) const {
-    if (words.front() == "warpgrade") words.front() = helper_folder() / "../../bin/warpgrade";
+    if (words.front() == "warpgrade") words.front() = warpgrade_program();
     words.insert(words.begin(), {"nsenter", "--net", "--uts", "--target",
                                  std::string(trim(read_file(folder_.path() / "ready")))});
     return execute(words, folder, {"SLURM_CONF=" + (folder_.path() / "slurm.conf").string()});

@@ -33,10 +33,10 @@ TEST_CASE("private files: the gradebook and the seed are shared with the group o
   for (const auto& [mask, mode] : {std::pair{"022", 0600}, {"002", 0660}, {"077", 0600}}) {
     const Course course;
     course.write("submissions/scale/a.cu", "broken");
-    REQUIRE(execute({"bash", "-c", fmt::format("umask {} && exec \"$0\" grade scale", mask),
-                     helper_folder() / "../../bin/warpgrade"},
-                    course.path())
-                .succeeded());
+    REQUIRE(
+        execute({"bash", "-c", fmt::format("umask {} && exec \"$0\" grade scale", mask), warpgrade_program()},
+                course.path())
+            .succeeded());
     for (const char* name : {"gradebook.db", "secret-seed"})
       CHECK(fs::status(course.path() / name).permissions() == static_cast<fs::perms>(mode));
   }

@@ -92,8 +92,7 @@ TEST_CASE("faults: a full disk costs nothing and is not remembered") {
   };
   SKIP_UNLESS(bubblewrap && on_disk_of(4, {"true"}).succeeded(), "bubblewrap cannot make a small disk here");
   course.write("a.cu", Course::solution + "// " + small.path().string());
-  const Words check = {
-      helper_folder() / "../../bin/warpgrade", "check", "scale", "a.cu", "--json", "--backend", "sim"};
+  const Words check = {warpgrade_program(), "check", "scale", "a.cu", "--json", "--backend", "sim"};
   for (const unsigned kilobytes : {8, 600, 3000})
     check_is_ours(decode_result(on_disk_of(kilobytes, check).standard_output), "is full");
   CHECK(decode_result(on_disk_of(100'000, check).standard_output).score == 90);
@@ -103,10 +102,9 @@ TEST_CASE("faults: a low ulimit costs nothing and is named and not remembered") 
   const Course course;
   course.write("a.cu", Course::solution + "// " + course.path().string());
   const auto check_under = [&](const std::string& limit) {
-    return execute(
-        {"bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash", helper_folder() / "../../bin/warpgrade",
-         "check", "scale", "a.cu", "--json", "--backend", "sim"},
-        course.path(), {path_with_real_nvcc()});
+    return execute({"bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash", warpgrade_program(), "check",
+                    "scale", "a.cu", "--json", "--backend", "sim"},
+                   course.path(), {path_with_real_nvcc()});
   };
   Words limits = {"-f 1000", "-f 600000"};
 #if !defined(WARPGRADE_SANITIZED)  // the address sanitizer reserves terabytes
@@ -127,8 +125,7 @@ TEST_CASE("faults: the stack has one size whatever the shell's is") {
                "#include <sys/resource.h>\nint main() { rlimit l; getrlimit(RLIMIT_STACK, &l); return "
                "l.rlim_cur != 8 << 20; }");
   for (const std::string size : {"2048", "hard"}) {
-    CHECK(execute({"bash", "-c", "ulimit -S -s " + size + " && exec \"$0\" run a.cpp",
-                   helper_folder() / "../../bin/warpgrade"},
+    CHECK(execute({"bash", "-c", "ulimit -S -s " + size + " && exec \"$0\" run a.cpp", warpgrade_program()},
                   course.path())
               .succeeded());
   }

@@ -35,7 +35,7 @@ ProcessResult execute(Words arguments, const fs::path& folder, const Words& envi
 
 ProcessResult run_warpgrade(Words arguments, const fs::path& folder, const Words& environment,
                             const std::string& input) {
-  arguments.insert(arguments.begin(), helper_folder() / "../../bin/warpgrade");
+  arguments.insert(arguments.begin(), warpgrade_program());
   return execute(std::move(arguments), folder, environment, input);
 }
 
