@@ -1,6 +1,7 @@
 #include "cases/compare.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -9,6 +10,7 @@
 
 #include "cases/layout.hpp"
 #include "cases/mismatch_map.hpp"
+#include "os/parallel.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
 
@@ -69,11 +71,25 @@ std::string hint_for(T expected, T actual, bool unwritten, std::size_t first, st
          "the last, partial block.";
 }
 
+template <typename T>
+bool accepts_all(std::string_view expected, std::string_view actual, Bounds bounds) {
+  std::atomic<bool> accepted = true;
+  run_over_memory(expected.size(), [&](std::size_t start, std::size_t length) {
+    if (!accepted || expected.substr(start, length) == actual.substr(start, length)) return;
+    for (std::size_t index = start / sizeof(T); index < (start + length) / sizeof(T); ++index) {
+      if (bounds.accept(element_of<T>(expected, index), element_of<T>(actual, index))) continue;
+      accepted = false;
+      return;
+    }
+  });
+  return accepted;
+}
+
 // An empty name stands for the return value.
 template <typename T>
 void compare_values(const std::string& name, std::string_view expected, std::string_view actual,
                     Bounds bounds, std::size_t columns, Comparison& comparison) {
-  if (expected == actual) return;
+  if (accepts_all<T>(expected, actual, bounds)) return;
   const std::size_t count = expected.size() / sizeof(T);
   const auto is_unwritten = [&](std::size_t index) {
     return !name.empty() && sizeof(T) >= sizeof garbage_word &&

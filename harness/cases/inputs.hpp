@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cases/layout.hpp"
+#include "os/mapping.hpp"
 
 namespace warpgrade {
 
@@ -10,15 +11,22 @@ class CaseInputs {
  public:
   CaseInputs(const Task& task, const Case& test_case);
 
-  // A timed case has other inputs for each `variant`, and the same for the same. Any other case has one set,
-  // which is the simulator's too.
+  // A timed case's random fills have other values for each `variant`, and the same for the same. Any other
+  // input has one set of values, which is the simulator's too.
   void write(std::span<std::byte> data, unsigned variant) const;
 
  private:
+  struct Input {
+    const Buffer& buffer;
+    const Fill& fill;
+    bool varies;
+    std::size_t offset;  // in the data
+    Mapping stock;
+  };
+
   const Task& task_;
   const Case& case_;
-  CaseLayout layout_;
-  std::vector<std::byte> stock_;
+  std::vector<Input> inputs_;
 };
 
 }  // namespace warpgrade

@@ -82,15 +82,6 @@ class GpuBackend::Turn {
     return data.expected.emplace(*execution.answer);
   }
 
-  double time_sequential(const Case& test_case, std::string_view expected) const {
-    if (!test_case.timed || task_.sequential.empty()) return 0;
-    try {
-      return sequential_milliseconds(task_, test_case, backend_.confinement_, backend_.toolkit_, expected);
-    } catch (const GraderFault&) {
-      return 0;  // a figure that carries no points sends nobody to review
-    }
-  }
-
   // Before the submission has the case, since its threads could slow the reference down.
   void time_reference_alone(const Case& test_case) {
     if (station_.quiet_seconds.contains(test_case.name)) return;
@@ -130,19 +121,18 @@ class GpuBackend::Turn {
   }
 
   CaseRun run_entry(const Case& test_case) {
-    const std::string& expected = expected_for(test_case);
-    const double on_one_core = time_sequential(test_case, expected);
-    if (test_case.timed) time_reference_alone(test_case);
+    // It starts while the reference works. None of the submission's code is loaded before its first case.
     if (!student_) {
       student_ = std::make_unique<GpuWorker>(backend_.student_confinement_, backend_.toolkit_, station_.card,
                                              task_, build_);
     }
+    const std::string& expected = expected_for(test_case);
+    if (test_case.timed) time_reference_alone(test_case);
     student_->load(test_case);
     for (unsigned call = 0; call < test_case.calls; ++call) student_->call(inputs_of(test_case), 0);
     CaseRun run = judge_last_call(test_case, expected);
     if (!test_case.timed || run.outcome != Outcome::right) return run;
     std::optional<Timing> timing = settle_timing([&] { return measure(test_case, run); });
-    if (timing) timing->sequential_milliseconds = on_one_core;
     run.timing = std::move(timing);
     for (Finding& finding : run.findings) {
       if (finding.kind != Kind::wrong_answer) continue;
@@ -188,13 +178,23 @@ GpuBackend::GpuBackend(const Task& task, const Confinement& confinement, const T
 }
 
 std::map<std::string, CaseRun> GpuBackend::run(const std::vector<const Case*>& cases, const Build& build) {
-  // What needs no GPU is done before one is taken.
+  // What needs no GPU is done before one is taken, or after it is given back.
   reference_build_();
   for (const Case* test_case : cases) {
     CaseData& data = cases_.at(test_case->name);
     const std::scoped_lock lock(data.mutex);
     if (task_.entry && !data.inputs) data.inputs.emplace(task_, *test_case);
   }
+  std::map<std::string, CaseRun> runs = run_on_free_card(cases, build);
+  for (const Case* test_case : cases) {
+    std::optional<Timing>& timing = runs.at(test_case->name).timing;
+    if (timing && !task_.sequential.empty()) timing->sequential_milliseconds = time_sequential(*test_case);
+  }
+  return runs;
+}
+
+std::map<std::string, CaseRun> GpuBackend::run_on_free_card(const std::vector<const Case*>& cases,
+                                                            const Build& build) {
   while (true) {
     for (Station& station : stations_) {
       const std::unique_lock among_threads(station.in_use, std::try_to_lock);
@@ -207,6 +207,16 @@ std::map<std::string, CaseRun> GpuBackend::run(const std::vector<const Case*>& c
       return runs;
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+}
+
+double GpuBackend::time_sequential(const Case& test_case) const {
+  try {
+    // A case that has been timed has its expected answer, which then stays as it is.
+    return sequential_milliseconds(task_, test_case, confinement_, toolkit_,
+                                   *cases_.at(test_case.name).expected);
+  } catch (const GraderFault&) {
+    return 0;  // a figure that carries no points sends nobody to review
   }
 }
 

@@ -40,6 +40,9 @@ class GpuBackend {
     std::optional<std::string> expected;
   };
 
+  std::map<std::string, CaseRun> run_on_free_card(const std::vector<const Case*>& cases, const Build& build);
+  double time_sequential(const Case& test_case) const;
+
   const Task& task_;
   const Confinement& confinement_;
   Confinement student_confinement_;

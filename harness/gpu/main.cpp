@@ -12,6 +12,7 @@
 #include "os/descriptor.hpp"
 #include "os/errors.hpp"
 #include "os/mapping.hpp"
+#include "os/parallel.hpp"
 #include "os/stopwatch.hpp"
 
 namespace warpgrade::gpu {
@@ -29,6 +30,33 @@ void* runtime_function(const char* name) {
 
 void check(cudaError_t status) {
   if (status != cudaSuccess) throw status;
+}
+
+bool is_on_host(const Argument& argument) {
+  return argument.memory == MemoryKind::pinned || argument.memory == MemoryKind::pageable;
+}
+
+void copy_by_runtime(void* to, const void* from, std::size_t bytes) {
+  check(CUDA(cudaMemcpy)(to, from, bytes, cudaMemcpyDefault));
+}
+
+// Between the argument's buffer and the data file.
+void copy(const Argument& argument, void* to, const void* from) {
+  (is_on_host(argument) ? copy_in_parallel : copy_by_runtime)(to, from, argument.bytes);
+}
+
+void poison(const Argument& argument, std::byte* buffer) {
+  const std::size_t bytes = argument.bytes;
+  if (is_on_host(argument)) {
+    return run_over_memory(
+        bytes, [&](std::size_t start, std::size_t length) { fill_with_garbage(buffer + start, length); });
+  }
+  // Doubling what is there until the buffer is full needs no further upload.
+  std::array<std::byte, 4096> seed;
+  fill_with_garbage(seed.data(), seed.size());
+  copy_by_runtime(buffer, seed.data(), std::min(bytes, seed.size()));
+  for (std::size_t done = seed.size(); done < bytes; done *= 2)
+    copy_by_runtime(buffer + done, buffer, std::min(done, bytes - done));
 }
 
 class Caller {
@@ -63,6 +91,19 @@ class Caller {
     }
     values_.clear();
     pageable_.clear();
+    if (std::exchange(data_is_pinned_, false)) check(CUDA(cudaHostUnregister)(data_.data()));
+  }
+
+  // The card then reads and writes the data file itself, several times as fast. Not every system allows it.
+  void pin_data() {
+    constexpr std::size_t smallest_worth_it = 16 << 20;
+    std::size_t crossing = 0;
+    for (const Argument& argument : call_.arguments) {
+      if (!is_on_host(argument) && (argument.filled || argument.output)) crossing += argument.bytes;
+    }
+    if (crossing < smallest_worth_it) return;
+    data_is_pinned_ = CUDA(cudaHostRegister)(data_.data(), call_.data_bytes, 0) == cudaSuccess;
+    CUDA(cudaGetLastError)();
   }
 
   void allocate(const std::string& description) {
@@ -70,6 +111,7 @@ class Caller {
     decode(description, call_);
     if (function_ == nullptr) function_ = load_function(module_, call_.symbol);
     data_ = Mapping(data_file_, call_.data_bytes);
+    pin_data();
     for (const Argument& argument : call_.arguments) {
       void* memory = nullptr;
       const std::size_t bytes = std::max<std::size_t>(argument.bytes, 1);
@@ -84,25 +126,11 @@ class Caller {
     }
   }
 
-  static void copy(void* to, const void* from, std::size_t bytes) {
-    check(CUDA(cudaMemcpy)(to, from, bytes, cudaMemcpyDefault));
-  }
-
-  // Doubles what is there until the buffer is full, which on the device needs no further upload.
-  static void poison(std::byte* buffer, std::size_t bytes) {
-    std::array<std::byte, 4096> seed;
-    fill_with_garbage(seed.data(), seed.size());
-    copy(buffer, seed.data(), std::min(bytes, seed.size()));
-    for (std::size_t done = seed.size(); done < bytes; done *= 2)
-      copy(buffer + done, buffer, std::min(done, bytes - done));
-  }
-
   void fill() {
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const Argument& argument = call_.arguments[index];
-      if (argument.filled) copy(pointer(index), data_.data() + argument.offset, argument.bytes);
-      if (argument.pointer && !argument.filled)
-        poison(static_cast<std::byte*>(pointer(index)), argument.bytes);
+      if (argument.filled) copy(argument, pointer(index), data_.data() + argument.offset);
+      if (argument.pointer && !argument.filled) poison(argument, static_cast<std::byte*>(pointer(index)));
     }
     // The GPU last ran another process's kernels. Switching it back takes longer than a short kernel does.
     if (warm_up_ == nullptr) check(CUDA(cudaMalloc)(&warm_up_, warm_up_bytes));
@@ -130,7 +158,7 @@ class Caller {
     reply.seconds = clock.seconds();
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const Argument& argument = call_.arguments[index];
-      if (argument.output) copy(data_.data() + argument.result_offset, pointer(index), argument.bytes);
+      if (argument.output) copy(argument, data_.data() + argument.result_offset, pointer(index));
     }
   }
 
@@ -141,11 +169,14 @@ class Caller {
   void* warm_up_ = nullptr;
   EntryCall call_;
   Mapping data_;
+  bool data_is_pinned_ = false;
   std::vector<std::uint64_t> values_;
   std::vector<std::vector<std::byte>> pageable_;
 };
 
 int serve(int socket, Caller caller) {
+  // The runtime starts while the grader prepares the data. A failure shows again in the first step.
+  CUDA(cudaFree)(nullptr);
   for (StepRequest request; read_exactly(socket, &request, sizeof request);) {
     std::string payload(request.payload_bytes, '\0');
     if (!read_exactly(socket, payload.data(), payload.size())) break;

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "os/errors.hpp"
+#include "os/parallel.hpp"
 #include "os/stopwatch.hpp"
 #include "text/encoding.hpp"
 #include "text/strings.hpp"
@@ -101,6 +102,9 @@ gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_vi
 void GpuWorker::load(const Case& test_case) {
   if (std::exchange(loaded_, &test_case) == &test_case) return;
   layout_ = lay_out(task_, test_case, symbol_);
+  // The driver would take the data file's new pages from the system on one thread.
+  run_over_memory(layout_.call.data_bytes,
+                  [&](std::size_t start, std::size_t length) { data_.populate(start, length); });
   perform(gpu::Step::allocate, generous_seconds, encode(layout_.call));
 }
 

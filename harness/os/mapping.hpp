@@ -10,6 +10,8 @@ namespace warpgrade {
 class Mapping {
  public:
   Mapping() = default;
+  // Zeros of this process's own, in large pages where the system has them.
+  explicit Mapping(std::size_t size);
   // A shared, writable view of part of a file.
   Mapping(int descriptor, std::size_t size, std::size_t offset = 0);
   Mapping(Mapping&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
@@ -21,6 +23,8 @@ class Mapping {
 
   std::span<std::byte> bytes() const { return bytes_; }
   std::byte* data() const { return bytes_.data(); }
+  // Has the pages ready for use, where the system can do that at once. `start` is that of a page.
+  void populate(std::size_t start, std::size_t length) const;
 
  private:
   std::span<std::byte> bytes_;

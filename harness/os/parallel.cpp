@@ -51,4 +51,21 @@ void run_in_parallel(std::size_t count, unsigned threads, const std::function<vo
   if (failure) std::rethrow_exception(failure);
 }
 
+void run_over_memory(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& job) {
+  constexpr std::size_t piece_bytes = 4 << 20;
+  constexpr unsigned most_threads = 8;
+  if (bytes <= piece_bytes) return job(0, bytes);
+  run_in_parallel((bytes + piece_bytes - 1) / piece_bytes, std::min(available_cores(), most_threads),
+                  [&](std::size_t piece) {
+                    const std::size_t start = piece * piece_bytes;
+                    job(start, std::min(piece_bytes, bytes - start));
+                  });
+}
+
+void copy_in_parallel(void* to, const void* from, std::size_t bytes) {
+  run_over_memory(bytes, [&](std::size_t start, std::size_t length) {
+    std::copy_n(static_cast<const std::byte*>(from) + start, length, static_cast<std::byte*>(to) + start);
+  });
+}
+
 }  // namespace warpgrade

@@ -16,4 +16,10 @@ std::string processor_name();
 // the first exception is thrown again once the running ones have ended.
 void run_in_parallel(std::size_t count, unsigned threads, const std::function<void(std::size_t)>& job);
 
+// Calls job(start, length) for pieces that cover `bytes` of memory, on as many threads as memory can feed.
+// The pieces start at multiples of a megabyte, and are the same on every machine.
+void run_over_memory(std::size_t bytes, const std::function<void(std::size_t, std::size_t)>& job);
+
+void copy_in_parallel(void* to, const void* from, std::size_t bytes);
+
 }  // namespace warpgrade

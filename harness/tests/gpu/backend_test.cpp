@@ -2,8 +2,10 @@
 // on how long anything takes, beyond a sleep's lower bound.
 #include <unistd.h>
 
+#include <cstring>
 #include <future>
 
+#include "cases/compare.hpp"
 #include "grading/grade.hpp"
 #include "tests/sandbox/settings.hpp"
 
@@ -197,7 +199,7 @@ TEST_CASE("gpu cards: a class shares one model and it is the task's if that is t
 
 TEST_CASE("gpu inputs: each timed call has other values of the same kind and the same on every grading") {
   const Course course;
-  for (const char* size : {"5000", "600001"}) {
+  for (const char* size : {"5000", "2600001"}) {
     course.set_spec(edited(Course::spec, "2^24", size));
     const Task task = course.task();
     const auto values_of = [&](unsigned variant) {
@@ -212,6 +214,40 @@ TEST_CASE("gpu inputs: each timed call has other values of the same kind and the
     CHECK(std::ranges::count(first, 0.0F) == 0);
     // Not just another order, which would leave a histogram or a sum as it was.
     CHECK(std::ranges::count(first, 9.0F) != std::ranges::count(second, 9.0F));
+  }
+}
+
+TEST_CASE("gpu inputs: a pattern or a file keeps its values in a timed case of any size") {
+  const Course course;
+  for (const std::size_t size : {5000, 1200001}) {
+    std::vector<float> wanted(size);
+    for (std::size_t index = 0; index < size; ++index) wanted[index] = static_cast<float>(index % 7);
+    course.write("assignments/scale/in.bin",
+                 std::string(reinterpret_cast<const char*>(wanted.data()), size * sizeof(float)));
+    for (const char* fill : {"pattern(mod(i, 7))", "file(in.bin)"}) {
+      course.set_spec(edited(Course::spec, "2^24", fmt::format("{}, fill: {{in: \"{}\"}}", size, fill)));
+      const Task task = course.task();
+      std::vector<float> values(size);
+      CaseInputs(task, *find_case(task, "large")).write(std::as_writable_bytes(std::span(values)), 3);
+      CHECK_MESSAGE((values == wanted), fill, " ", size);
+    }
+  }
+}
+
+TEST_CASE("gpu answers: one wrong value anywhere in a long output is found") {
+  const Course course;
+  constexpr std::size_t size = (3 << 20) + 5;
+  course.set_spec(edited(Course::spec, "2^24", fmt::format("{}, tolerance: 0.5", size)));
+  const Task task = course.task();
+  const Case& large = *find_case(task, "large");
+  const std::string expected(lay_out(task, large, "").answer_bytes(), '\0');
+  for (const std::size_t index :
+       {std::size_t{0}, (std::size_t{1} << 20) - 1, std::size_t{1} << 20, size - 1}) {
+    for (const float value : {0.25F, 0.75F}) {
+      std::string actual = expected;
+      std::memcpy(&actual[index * sizeof value], &value, sizeof value);
+      CHECK(compare_answers(task, large, expected, actual).differing == (value > 0.5F ? 1 : 0));
+    }
   }
 }
 

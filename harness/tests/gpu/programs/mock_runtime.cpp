@@ -57,6 +57,11 @@ cudaError_t cudaFree(void* memory) {
   return cudaSuccess;
 }
 
+// As on a system that does not allow it.
+cudaError_t cudaHostRegister(void* /*memory*/, std::size_t /*bytes*/, unsigned /*flags*/) {
+  return cudaErrorNotSupported;
+}
+
 cudaError_t cudaMemcpy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind /*kind*/) {
   std::memcpy(to, from, bytes);
   return cudaSuccess;
