@@ -69,6 +69,15 @@ rubric:
     needs: [square, large]
     time_vs_reference: {full: 3, zero: 8}
     hint: Check coalescing and bank conflicts first, with 'warpgrade run --profile'.
+  # On an H100, reference/matmul-tuned.cu takes a fifth of the reference's time. On another model, set 'full'
+  # from what 'warpgrade check matmul reference/matmul-tuned.cu' shows there.
+  tuned:
+    title: As fast as a tuned kernel
+    points: 5
+    bonus: true
+    needs: [correct, clean, large]
+    time_vs_reference: {full: 0.22, zero: 0.33}
+    hint: Let each thread sum a patch of C in registers, move four floats at a time, and load the next tiles while multiplying.
 
 examples:
   # dynamic shared, run-time tile size, short last tile

@@ -138,7 +138,10 @@ class Grader {
     awaited_.insert(judgement.awaited.begin(), judgement.awaited.end());
     for (Finding finding : judgement.findings) {
       // Missing extra credit is no fault.
-      if (criterion.bonus) finding.severity = Severity::note;
+      if (criterion.bonus) {
+        finding.severity = Severity::note;
+        finding.message = "for extra credit, " + finding.message;
+      }
       result_.findings.push_back(std::move(finding));
     }
     if (criterion.bonus) {

@@ -19,7 +19,7 @@ Result check_edited_reference(const std::string& task, const std::string& from, 
 std::string losses(const Result& result) {
   Words ids;
   for (const CriterionResult& scored : result.criteria) {
-    if (scored.points + scored.pending < scored.max) ids.push_back(scored.id);
+    if (!scored.bonus && scored.points + scored.pending < scored.max) ids.push_back(scored.id);
   }
   return fmt::format("{}", fmt::join(ids, " "));
 }
@@ -55,11 +55,13 @@ TEST_CASE("designs: dot-product loses just the points of the mistake") {
   CHECK(losses(check_design("dot-product", 3)) == "reduction");
   CHECK(losses(check_design("dot-product", 4)) == "blocks");
   CHECK(losses(check_design("dot-product", 5)) == "correct");
-  CHECK(losses(check_edited_reference("dot-product", "i < n;", "i < n && i != 300006;")) == "correct");
+  CHECK(losses(check_edited_reference("dot-product", "(i < n)", "(i < n && i != 300006)")) == "correct");
 }
 
 TEST_CASE("designs: reverse in one block earns the points for one block") {
-  const Result result = check_edited_reference("reverse", "<<<blocks,", "<<<1,");
+  const Result result = check_source(
+      "reverse", edited(edited(read_file(repository("reference/reverse.cu")), "<<<blocks,", "<<<1,"),
+                        "4 * block_size", "block_size"));
   CHECK(result.score == 52);
   CHECK(criterion(result, "one_block").status == Verdict::passed);
 }
@@ -67,9 +69,10 @@ TEST_CASE("designs: reverse in one block earns the points for one block") {
 TEST_CASE("designs: reverse earns nothing for a dynamic array that only holds a size") {
   std::string source = read_file(repository("reference/reverse.cu"));
   source = edited(source, "extern __shared__ int tiles[];",
-                  "__shared__ int tiles[512]; extern __shared__ int decoy[];");
-  source = edited(source, "__syncthreads();",
-                  "if (t == 0) *decoy = length; __syncthreads(); if (t >= *decoy) return;");
+                  "__shared__ int tiles[2 * tile]; extern __shared__ int decoy[];");
+  source =
+      edited(source, "__syncthreads();",
+             "if (threadIdx.x == 0) *decoy = length; __syncthreads(); if (threadIdx.x >= *decoy) return;");
   CHECK(losses(check_source("reverse", source)) == "dynamic_shared");
 }
 
