@@ -1,44 +1,16 @@
 // The rows that time warpgrade's commands on the example class.
-#include <algorithm>
-#include <array>
 #include <regex>
 
 #include <fmt/format.h>
 
+#include "bench/example_class.hpp"
 #include "bench/rows.hpp"
 #include "os/errors.hpp"
-#include "os/locations.hpp"
 
 namespace warpgrade::bench {
 namespace {
 
-constexpr std::array tasks = {"matmul", "dot-product", "reverse", "stream-overlap"};
-constexpr std::size_t submissions_per_task = 9;
 constexpr unsigned repeats = 5;
-
-void copy_course(const Bench& bench) {
-  for (const char* part : {"assignments", "reference"})
-    fs::copy(repository(part), bench.folder() / part, fs::copy_options::recursive);
-}
-
-// Copies the first of a task's example submissions, and returns their paths.
-Words copy_submissions(const Bench& bench, const fs::path& task) {
-  Words paths;
-  for (const auto& entry : fs::directory_iterator(repository("submissions" / task))) {
-    if (entry.path().extension() == ".cu") paths.push_back("submissions" / task / entry.path().filename());
-  }
-  std::ranges::sort(paths);
-  paths.resize(std::min(paths.size(), submissions_per_task));
-  for (const std::string& path : paths) write_file(bench.folder() / path, read_file(repository(path)));
-  return paths;
-}
-
-// A shell command that compiles the files as one would by hand, `jobs` at a time.
-std::string bare_compile(const Bench& bench, const Words& files) {
-  write_file(bench.folder() / "to-compile", fmt::format("{}\n", fmt::join(files, "\n")));
-  setenv("NVCC", nvcc_program().c_str(), 1);
-  return fmt::format(R"(xargs -a to-compile -P {} -I @ "$NVCC" -c @ -o /dev/null)", bench.jobs);
-}
 
 Cost grade_on_simulator(Bench& bench, const std::string& task) {
   return bench.run_warpgrade({"grade", task, "--backend", "sim", "-j", std::to_string(bench.jobs)});
@@ -109,28 +81,6 @@ void measure_check(Bench& bench) {
   Bench::show("cold check of a tiled matmul", median(cold));
   Bench::show("check of the unchanged file", median(again));
   bench.show_ratio("cold check over that", median(cold), median(again), at_least(10));
-}
-
-void measure_gpu_stage(Bench& bench) {
-  if (!has_gpu()) return Bench::skip("there is no GPU");
-  copy_course(bench);
-  for (const std::string task : tasks) {
-    // The comment makes it a submission that is compiled apart from the reference.
-    write_file(bench.folder() / "class/honest.cu",
-               read_file(repository("reference/" + task + ".cu")) + "//\n");
-    // The first grading fills the cache, and the second leaves only the GPU's points pending.
-    bench.run_warpgrade({"grade", task, "class", "--db", "first.db"});
-    bench.run_warpgrade({"grade", task, "class", "--backend", "sim"});
-    // The compilers outlive the shell that starts them, and add only to the processor time.
-    const std::string script = bare_compile(bench, copy_submissions(bench, task)) + R"( & exec "$@")";
-    const Cost stage = bench.run({"sh", "-c", script, "sh", warpgrade_program(), "grade", task, "class"});
-    bench.run_warpgrade({"show", task, "honest", "--json"});
-    if (std::regex_search(bench.output(), std::regex(R"("pending": *[1-9])"))) {
-      Bench::skip("this GPU leaves the points for speed pending in " + task);
-    } else {
-      bench.show_figure(task + ": GPU stage, while others compile", stage.wall_seconds, " s", at_most(3));
-    }
-  }
 }
 
 }  // namespace warpgrade::bench

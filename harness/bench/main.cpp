@@ -22,6 +22,7 @@ constexpr auto rows = std::to_array<Row>({
     {"memory", measure_memory},
     {"class", measure_large_class},
     {"gpu", measure_gpu_stage},
+    {"repeat", measure_repeatability},
     {"references", measure_references},
 });
 

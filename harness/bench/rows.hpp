@@ -8,6 +8,7 @@ namespace warpgrade::bench {
 void measure_grade(Bench& bench);
 void measure_check(Bench& bench);
 void measure_gpu_stage(Bench& bench);
+void measure_repeatability(Bench& bench);
 void measure_references(Bench& bench);
 void measure_simulator(Bench& bench);
 void measure_memory(Bench& bench);

@@ -23,7 +23,7 @@ enum class TimingStatus : std::uint8_t {
   implausible,  // a person must look at it
 };
 
-// Medians, taken in one run on one GPU.
+// The quickest calls, taken in one run on one GPU.
 struct Timing {
   double milliseconds = 0;
   double reference_milliseconds = 0;

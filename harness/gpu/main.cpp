@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <limits>
 
 #include <fmt/format.h>
 
@@ -67,7 +68,7 @@ class Caller {
     StepReply reply;
     try {
       if (step == Step::allocate) allocate(payload);
-      if (step == Step::fill) fill();
+      if (step == Step::fill) fill(reply);
       if (step == Step::call) call(reply);
       if (step == Step::collect) collect(reply);
     } catch (const cudaError_t& status) {
@@ -126,19 +127,28 @@ class Caller {
     }
   }
 
-  void fill() {
+  void fill(StepReply& reply) {
     for (std::size_t index = 0; index < values_.size(); ++index) {
       const Argument& argument = call_.arguments[index];
       if (argument.filled) copy(argument, pointer(index), data_.data() + argument.offset);
       if (argument.pointer && !argument.filled) poison(argument, static_cast<std::byte*>(pointer(index)));
     }
-    // The GPU last ran another process's kernels. Switching it back takes longer than a short kernel does.
+    reply.seconds = warm_up();
+  }
+
+  // The GPU last ran another process's kernels. Switching it back takes longer than a short kernel does.
+  // Returns the quickest round, which is long only if another program wants the GPU too.
+  double warm_up() {
     if (warm_up_ == nullptr) check(CUDA(cudaMalloc)(&warm_up_, warm_up_bytes));
+    double quickest = std::numeric_limits<double>::max();
     for (int round = 0; round < 3; ++round) {
+      const Stopwatch clock;
       check(CUDA(cudaMemset2D)(warm_up_, warm_up_bytes / 64, round, warm_up_bytes / 64 - 1, 64));
       check(CUDA(cudaMemset)(warm_up_, round, warm_up_bytes));
       check(CUDA(cudaDeviceSynchronize)());
+      quickest = std::min(quickest, clock.seconds());
     }
+    return quickest;
   }
 
   void call(StepReply& reply) {

@@ -8,9 +8,10 @@ namespace warpgrade::gpu {
 
 enum class Step : std::uint64_t {
   allocate,  // buffers for the EntryCall that follows
-  fill,      // inputs from the data file, and garbage everywhere else
-  call,      // the entry, and wait for the whole device
-  collect,   // wait for the device again, then outputs into the data file
+  fill,  // inputs from the data file, and garbage everywhere else; then a little work, to time the device's
+         // response
+  call,  // the entry, and wait for the whole device
+  collect,  // wait for the device again, then outputs into the data file
 };
 
 struct StepRequest {

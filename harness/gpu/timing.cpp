@@ -6,31 +6,41 @@
 namespace warpgrade {
 namespace {
 
-// A series is in ascending order.
 template <typename Value>
-std::vector<double> series_of(const std::vector<Round>& rounds, Value value) {
+double at_rank(const std::vector<Round>& rounds, std::size_t rank, Value value) {
   std::vector<double> series(rounds.size());
   std::ranges::transform(rounds, series.begin(), value);
   std::ranges::sort(series);
-  return series;
+  return series[rank];
 }
 
 template <typename Value>
 double median_of(const std::vector<Round>& rounds, Value value) {
-  return series_of(rounds, value)[rounds.size() / 2];
+  return at_rank(rounds, rounds.size() / 2, value);
+}
+
+// Whatever disturbs a call makes it longer, so the quickest is the one that repeats.
+template <typename Value>
+double least_of(const std::vector<Round>& rounds, Value value) {
+  return at_rank(rounds, 0, value);
 }
 
 // The reference is the probe: its code is the same every time, so what varies is the machine.
-const char* find_noise(const std::vector<Round>& rounds, double reference, const Expectation& expectation) {
+const char* find_noise(const std::vector<Round>& rounds, const Expectation& expectation) {
+  const char* const busy = "the GPU was busy";
+  // Another program keeps the card for a slice of a millisecond or more.
+  constexpr double longest_turnaround = 0.8e-3;
+  if (median_of(rounds, [](const Round& round) { return round.reference.turnaround; }) > longest_turnaround)
+    return busy;
   constexpr double jitter_seconds = 20e-6;
   const double allowed_scatter = expectation.crosses_link ? 0.15 : 0.05;
+  const double usual = median_of(rounds, [](const Round& round) { return round.reference.claimed; });
   const double scatter =
-      median_of(rounds, [&](const Round& round) { return std::abs(round.reference.claimed - reference); });
-  if (scatter > allowed_scatter * reference + jitter_seconds) return "the GPU's times did not repeat";
+      median_of(rounds, [&](const Round& round) { return std::abs(round.reference.claimed - usual); });
+  if (scatter > allowed_scatter * usual + jitter_seconds) return "the GPU's times did not repeat";
   constexpr double allowed_slowdown = 1.5;
   const double quiet = expectation.quiet_seconds;
-  if (quiet > 0 && reference > allowed_slowdown * quiet + 5 * jitter_seconds) return "the GPU was busy";
-  return nullptr;
+  return quiet > 0 && usual > allowed_slowdown * quiet + 5 * jitter_seconds ? busy : nullptr;
 }
 
 // By the grader's clock no call was quicker than this, after allowing for the messages to and fro.
@@ -38,17 +48,16 @@ double bound_by_own_clock(const std::vector<Round>& rounds) {
   constexpr double latency_seconds = 200e-6;
   const auto overhead = [](const Round& round) { return round.reference.observed - round.reference.claimed; };
   const auto observed = [](const Round& round) { return round.own.observed; };
-  return series_of(rounds, observed).front() - series_of(rounds, overhead).back() - latency_seconds;
+  return least_of(rounds, observed) - median_of(rounds, overhead) - latency_seconds;
 }
 
 // The copies in and out are the same work for both, unless the submission computes during them.
-bool works_outside_its_call(const std::vector<Round>& rounds) {
-  constexpr double slack_seconds = 0.02;
-  const auto own = [](const Round& round) { return round.own.exposed - round.own.observed; };
-  const auto reference = [](const Round& round) {
-    return round.reference.exposed - round.reference.observed;
-  };
-  return series_of(rounds, own).front() > 2 * series_of(rounds, reference).back() + slack_seconds;
+std::vector<Round> rounds_with_usual_copies(std::vector<Round> rounds) {
+  constexpr double slack_seconds = 0.005;
+  const auto copying = [](const CallTimes& times) { return times.exposed - times.observed; };
+  const double usual = median_of(rounds, [&](const Round& round) { return copying(round.reference); });
+  std::erase_if(rounds, [&](const Round& round) { return copying(round.own) > 2 * usual + slack_seconds; });
+  return rounds;
 }
 
 }  // namespace
@@ -85,17 +94,18 @@ Timing judge_timing(const std::vector<Round>& rounds, const Expectation& expecta
   });
   if (!possible) return {.status = TimingStatus::implausible, .doubt = contradiction};
 
-  const double claimed = median_of(rounds, [](const Round& round) { return round.own.claimed; });
-  const double reference = median_of(rounds, [](const Round& round) { return round.reference.claimed; });
-  const double own = std::max(claimed, bound_by_own_clock(rounds));
+  const std::vector<Round> usual = rounds_with_usual_copies(rounds);
+  const std::vector<Round>& counted = usual.empty() ? rounds : usual;
+  const double claimed = least_of(counted, [](const Round& round) { return round.own.claimed; });
+  const double reference = least_of(rounds, [](const Round& round) { return round.reference.claimed; });
+  const double own = std::max(claimed, bound_by_own_clock(counted));
   const auto in_doubt = [&](TimingStatus status, const char* doubt) {
     return Timing{1000 * own, 1000 * reference, status, doubt};
   };
-  if (const char* noise = find_noise(rounds, reference, expectation))
-    return in_doubt(TimingStatus::noisy, noise);
+  if (const char* noise = find_noise(rounds, expectation)) return in_doubt(TimingStatus::noisy, noise);
   constexpr double allowed_disagreement = 1.1;
   if (own > allowed_disagreement * claimed) return in_doubt(TimingStatus::implausible, contradiction);
-  if (works_outside_its_call(rounds))
+  if (usual.empty())
     return in_doubt(TimingStatus::implausible, "it seems to work before or after its timed call");
 
   Timing timing{1000 * own, 1000 * reference};

@@ -11,9 +11,10 @@ namespace warpgrade {
 
 // One call of an entry, in seconds.
 struct CallTimes {
-  double claimed = 0;   // by the timer in the code's own process: precise, but the code could forge it
-  double observed = 0;  // by the grader's clock, from asking for the call to hearing that it is done
-  double exposed = 0;   // by the grader's clock, from releasing the inputs to holding the outputs
+  double claimed = 0;     // by the timer in the code's own process: precise, but the code could forge it
+  double observed = 0;    // by the grader's clock, from asking for the call to hearing that it is done
+  double exposed = 0;     // by the grader's clock, from releasing the inputs to holding the outputs
+  double turnaround = 0;  // of next to no work just before the call, by the timer in the code's process
 };
 
 // The two run one after the other, on the same inputs.

@@ -111,12 +111,12 @@ void GpuWorker::load(const Case& test_case) {
 CallTimes GpuWorker::call(const CaseInputs& inputs, unsigned variant) {
   const Stopwatch since_release;
   inputs.write(data_.bytes(), variant);
-  perform(gpu::Step::fill, generous_seconds);
+  const double turnaround = perform(gpu::Step::fill, generous_seconds).seconds;
   const Stopwatch since_call;
   last_call_ = perform(gpu::Step::call, task_.limits.gpu_seconds);
   const double observed = since_call.seconds();
   const double late = std::max(0.0, perform(gpu::Step::collect, generous_seconds).seconds);
-  return {last_call_->seconds + late, observed + late, since_release.seconds()};
+  return {last_call_->seconds + late, observed + late, since_release.seconds(), turnaround};
 }
 
 std::string_view GpuWorker::answer() const {

@@ -38,7 +38,7 @@ void check(cudaError_t status) {
   require(status == cudaSuccess, cudaGetErrorString(status));
 }
 
-// As in grading: the median, by the host's clock, from the call until the device is idle.
+// The median, by the host's clock, from the call until the device is idle.
 template <typename Work>
 void report(const char* name, Work work) {
   std::vector<double> seconds;

@@ -81,7 +81,7 @@ TEST_CASE("grade: a fault of the grader is review and never replaces a score") {
 }
 
 TEST_CASE("gpu: a later grade fills in only the pending points and only on the named model") {
-  SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle);
+  NEEDS_GPU();
   const Course course;
   course.write("submissions/scale/student.cu", Course::solution);
   REQUIRE(course.run({"grade", "scale", "--backend", "sim"}).code == 0);

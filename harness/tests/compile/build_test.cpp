@@ -112,7 +112,7 @@ TEST_CASE("legacy: code from old slides runs with a note for each old spelling")
 }
 
 TEST_CASE("gpu: code from old slides runs there too") {
-  SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle);
+  NEEDS_GPU();
   const Course course;
   course.set_spec(
       "{title: Old, reference: old.cu, program: {compare: text}, cases: {only: {}}, rubric: {correct: "

@@ -50,6 +50,15 @@ TEST_CASE("timing: a scattered or slowed reference is noise") {
   CHECK(status_of(rounds_of(0.01, {0.01, 0.02, 0.03}), {.quiet_seconds = 5e-6}) == TimingStatus::steady);
 }
 
+TEST_CASE("timing: a GPU that is slow to respond is busy however steady its times") {
+  std::vector<Round> rounds = rounds_of(3);
+  for (Round& round : rounds) round.reference.turnaround = 50e-6;
+  rounds[0].reference.turnaround = rounds[1].reference.turnaround = 2e-3;
+  CHECK(status_of(rounds) == TimingStatus::steady);
+  for (Round& round : rounds) round.reference.turnaround = 2e-3;
+  CHECK(judge_timing(rounds, {.quiet_seconds = 0.001}).doubt == "the GPU was busy");
+}
+
 TEST_CASE("timing: the grader's clock bounds a forged timer") {
   const auto claiming = [](double milliseconds) {
     std::vector<Round> rounds = rounds_of(100);
@@ -66,6 +75,27 @@ TEST_CASE("timing: work that is moved into the copies is noticed") {
   std::vector<Round> rounds = rounds_of(0.5);
   for (Round& round : rounds) round.own.exposed += 0.1;
   CHECK_SAYS(judge_timing(rounds, {}).doubt, "before or after");
+}
+
+TEST_CASE("timing: a trick in only some rounds gains nothing") {
+  for (std::size_t tricks = 1; tricks < 7; ++tricks) {
+    std::vector<Round> rounds = rounds_of(100);
+    for (std::size_t index = 0; index < tricks; ++index) {
+      rounds[index].own = honest_call(0.5);
+      rounds[index].own.exposed += 0.1;
+    }
+    CHECK(judge_timing(rounds, {}).milliseconds == doctest::Approx(100));
+    for (Round& round : rounds) round.own.claimed = 0.0005;
+    CHECK(status_of(rounds) == TimingStatus::implausible);
+  }
+  // Holding up one of the reference's messages or copies buys no allowance.
+  std::vector<Round> rounds = rounds_of(100);
+  rounds[0].reference.observed += 0.1;
+  rounds[0].reference.exposed += 0.3;
+  rounds[1].own.claimed = 0.001;
+  rounds[2].own = honest_call(0.5);
+  rounds[2].own.exposed += 0.1;
+  CHECK(status_of(rounds) == TimingStatus::implausible);
 }
 
 TEST_CASE("timing: the hardware's limit gives a share and refuses what is beyond it") {

@@ -21,7 +21,18 @@
 #define SKIP_UNLESS(condition, reason) \
   if (!(condition)) return fmt::print("SKIPPED: {}\n", reason)
 
-#define CHECK_SAYS(text, part) CHECK_MESSAGE(::warpgrade::contains(text, part), std::string(text))
+// Such tests take turns, since one of them keeps the card busy.
+#define NEEDS_GPU()                                        \
+  SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle); \
+  const FileLock gpu_to_itself(temporary_parent() / "warpgrade-gpu-tests.lock")
+
+#define CHECK_SAYS(text, part)                                                     \
+  do {                                                                             \
+    const std::string said_text(text);                                             \
+    const std::string wanted_part(part);                                           \
+    CHECK_MESSAGE(::warpgrade::contains(said_text, wanted_part), "'", wanted_part, \
+                  "' is not in: ", said_text);                                     \
+  } while (false)
 
 namespace warpgrade::testing {
 

@@ -92,7 +92,7 @@ TEST_CASE("example class: histogram") {
 }
 
 TEST_CASE("gpu: right submissions lose nothing and wrong answers lose points") {
-  SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle);
+  NEEDS_GPU();
   for (const std::string task :
        {"matmul", "dot-product", "reverse", "stream-overlap", "vector-add", "convolution", "histogram"}) {
     for (const Label& label : labels_of(task)) {

@@ -1,0 +1,89 @@
+// The rows that grade on a GPU.
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "bench/example_class.hpp"
+#include "bench/rows.hpp"
+#include "grading/result_json.hpp"
+#include "os/locations.hpp"
+
+namespace warpgrade::bench {
+namespace {
+
+// By student, from what `grade --json` has just printed.
+std::map<std::string, Result> latest_results(const Bench& bench) {
+  std::map<std::string, Result> results;
+  const auto output = nlohmann::json::parse(bench.output());
+  for (const auto& grade : output.at("grades")) results[grade.at("student")] = decode_result(grade.dump());
+  return results;
+}
+
+// What one student got in each grading.
+struct Series {
+  std::vector<double> points;
+  std::vector<double> ratios;
+};
+
+void repeat_grading(Bench& bench, const std::string& task) {
+  constexpr unsigned gradings = 10;
+  copy_submissions(bench, task);
+  const std::string simulated = task + ".db";
+  bench.run_warpgrade({"grade", task, "--backend", "sim", "--db", simulated});
+  std::map<std::string, Series> students;
+  unsigned unsettled = 0;
+  for (unsigned grading = 0; grading < gradings; ++grading) {
+    const std::string gradebook = fmt::format("{}-{}.db", task, grading);
+    fs::copy(bench.folder() / simulated, bench.folder() / gradebook);
+    bench.run_warpgrade({"grade", task, "--json", "--db", gradebook}, 3);
+    for (const auto& [student, result] : latest_results(bench)) {
+      unsettled += static_cast<unsigned>(result.status != Status::graded);
+      students[student].points.push_back(result.score + result.bonus);
+      for (const TimeResult& time : result.times) students[student].ratios.push_back(time.ratio);
+    }
+  }
+  double points = 0;
+  double ratios = 0;
+  for (const auto& [student, series] : students) {
+    points = std::max(points, std::ranges::max(series.points) - std::ranges::min(series.points));
+    if (!series.ratios.empty())
+      ratios = std::max(ratios, std::ranges::max(series.ratios) / std::ranges::min(series.ratios) - 1);
+  }
+  bench.show_figure(task + ": widest range of a student's points", points, "", at_most(1));
+  bench.show_figure("  of a student's ratio to the reference", 100 * ratios, "%", {});
+  bench.show_figure("  results left pending or for review", unsettled, "", {});
+}
+
+}  // namespace
+
+void measure_gpu_stage(Bench& bench) {
+  if (!has_gpu()) return Bench::skip("there is no GPU");
+  copy_course(bench);
+  for (const std::string task : tasks) {
+    // The comment makes it a submission that is compiled apart from the reference.
+    write_file(bench.folder() / "class/honest.cu",
+               read_file(repository("reference/" + task + ".cu")) + "//\n");
+    // The first grading fills the cache, and the second leaves only the GPU's points pending.
+    bench.run_warpgrade({"grade", task, "class", "--db", "first.db"});
+    bench.run_warpgrade({"grade", task, "class", "--backend", "sim"});
+    // The compilers outlive the shell that starts them, and add only to the processor time.
+    const std::string script = bare_compile(bench, copy_submissions(bench, task)) + R"( & exec "$@")";
+    const Cost stage =
+        bench.run({"sh", "-c", script, "sh", warpgrade_program(), "grade", task, "class", "--json"});
+    if (latest_results(bench).at("honest").status != Status::graded) {
+      Bench::skip("this GPU leaves the points for speed pending in " + task);
+    } else {
+      bench.show_figure(task + ": GPU stage, while others compile", stage.wall_seconds, " s", at_most(3));
+    }
+  }
+}
+
+void measure_repeatability(Bench& bench) {
+  if (!has_gpu()) return Bench::skip("there is no GPU");
+  copy_course(bench);
+  for (const char* task : tasks) repeat_grading(bench, task);
+}
+
+}  // namespace warpgrade::bench
