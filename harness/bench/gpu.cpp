@@ -1,6 +1,7 @@
 // The rows that grade on a GPU.
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -19,6 +20,28 @@ std::map<std::string, Result> latest_results(const Bench& bench) {
   const auto output = nlohmann::json::parse(bench.output());
   for (const auto& grade : output.at("grades")) results[grade.at("student")] = decode_result(grade.dump());
   return results;
+}
+
+// The wall time of a grading of honest submissions that have only the GPU's points pending. Nothing if those
+// stay pending.
+std::optional<double> time_gpu_stage(Bench& bench, const std::string& task, unsigned submissions) {
+  const std::string name = fmt::format("{}-{}", task, submissions);
+  // The comment makes each a submission that is compiled and graded on its own.
+  for (unsigned index = 0; index < submissions; ++index) {
+    write_file(bench.folder() / name / fmt::format("honest-{}.cu", index),
+               fmt::format("{}// {}\n", read_file(repository("reference/" + task + ".cu")), index));
+  }
+  // The first grading fills the cache.
+  bench.run_warpgrade({"grade", task, name, "--db", name + "-first.db"});
+  bench.run_warpgrade({"grade", task, name, "--db", name + ".db", "--backend", "sim"});
+  // The compilers outlive the shell that starts them.
+  const std::string script = bare_compile(bench, copy_submissions(bench, task)) + R"( & exec "$@")";
+  const Cost stage = bench.run(
+      {"sh", "-c", script, "sh", warpgrade_program(), "grade", task, name, "--db", name + ".db", "--json"});
+  for (const auto& [student, result] : latest_results(bench)) {
+    if (result.status != Status::graded) return std::nullopt;
+  }
+  return stage.wall_seconds;
 }
 
 // What one student got in each grading.
@@ -62,21 +85,15 @@ void measure_gpu_stage(Bench& bench) {
   if (!has_gpu()) return Bench::skip("there is no GPU");
   copy_course(bench);
   for (const std::string task : tasks) {
-    // The comment makes it a submission that is compiled apart from the reference.
-    write_file(bench.folder() / "class/honest.cu",
-               read_file(repository("reference/" + task + ".cu")) + "//\n");
-    // The first grading fills the cache, and the second leaves only the GPU's points pending.
-    bench.run_warpgrade({"grade", task, "class", "--db", "first.db"});
-    bench.run_warpgrade({"grade", task, "class", "--backend", "sim"});
-    // The compilers outlive the shell that starts them, and add only to the processor time.
-    const std::string script = bare_compile(bench, copy_submissions(bench, task)) + R"( & exec "$@")";
-    const Cost stage =
-        bench.run({"sh", "-c", script, "sh", warpgrade_program(), "grade", task, "class", "--json"});
-    if (latest_results(bench).at("honest").status != Status::graded) {
+    constexpr unsigned more = 4;
+    const std::optional<double> one = time_gpu_stage(bench, task, 1);
+    const std::optional<double> several = time_gpu_stage(bench, task, 1 + more);
+    if (!one || !several) {
       Bench::skip("this GPU leaves the points for speed pending in " + task);
-    } else {
-      bench.show_figure(task + ": GPU stage, while others compile", stage.wall_seconds, " s", at_most(3));
+      continue;
     }
+    bench.show_figure(task + ": grade of one, while others compile", *one, " s", at_most(3));
+    bench.show_figure("  each further submission", (*several - *one) / more, " s", at_most(3));
   }
 }
 

@@ -1,11 +1,13 @@
 #include "gpu/backend.hpp"
 
 #include <algorithm>
+#include <future>
 #include <thread>
 
 #include "cases/compare.hpp"
 #include "cases/sequential.hpp"
 #include "os/errors.hpp"
+#include "os/parallel.hpp"
 #include "task/program_input.hpp"
 
 namespace warpgrade {
@@ -24,6 +26,12 @@ Confinement without_forbidden_libraries(Confinement confinement, const Task& tas
   return confinement;
 }
 
+Mapping copy_of(std::string_view answer) {
+  Mapping copy(answer.size());
+  copy_in_parallel(copy.data(), answer.data(), answer.size());
+  return copy;
+}
+
 }  // namespace
 
 // One submission's use of one card.
@@ -35,7 +43,7 @@ class GpuBackend::Turn {
   CaseRun run(const Case& test_case) {
     try {
       if (task_.entry) return run_entry(test_case);
-      const std::string& expected = expected_for(test_case);
+      const std::string_view expected = expected_for(test_case);
       return judge(task_, test_case, run_program(test_case, build_, backend_.student_confinement_), expected);
     } catch (const WorkerFailed& failure) {
       student_.reset();
@@ -69,20 +77,20 @@ class GpuBackend::Turn {
     }
   }
 
-  const std::string& expected_for(const Case& test_case) {
+  std::string_view expected_for(const Case& test_case) {
     CaseData& data = backend_.cases_.at(test_case.name);
     const std::scoped_lock lock(data.mutex);
-    if (data.expected) return *data.expected;
+    if (data.expected) return data.expected->text();
     if (task_.entry) {
       call_reference(test_case, 0);
-      return data.expected.emplace(station_.reference->answer());
+      return data.expected.emplace(copy_of(station_.reference->answer())).text();
     }
     const Execution execution = run_program(test_case, backend_.reference_build_(), backend_.confinement_);
     require_reference_answer(task_, test_case, execution);
-    return data.expected.emplace(*execution.answer);
+    return data.expected.emplace(copy_of(*execution.answer)).text();
   }
 
-  // Before the submission has the case, since its threads could slow the reference down.
+  // Before the submission is called, since its threads could slow the reference down.
   void time_reference_alone(const Case& test_case) {
     if (station_.quiet_seconds.contains(test_case.name)) return;
     const double first = call_reference(test_case, 0).claimed;
@@ -103,13 +111,13 @@ class GpuBackend::Turn {
   // The two take turns, so that whatever slows the GPU slows both. `run` is left as the last call's.
   std::optional<Timing> measure(const Case& test_case, CaseRun& run) {
     std::vector<Round> rounds;
-    for (bool is_warm = false; !has_enough_rounds(rounds); is_warm = true) {
+    while (!has_enough_rounds(rounds)) {
       Round round;
       round.reference = call_reference(test_case, ++variant_);
       round.own = student_->call(inputs_of(test_case), variant_);
       run = judge_last_call(test_case, station_.reference->answer());
       if (run.outcome != Outcome::right) return std::nullopt;
-      if (is_warm) rounds.push_back(round);
+      rounds.push_back(round);
     }
     double& quiet_seconds = station_.quiet_seconds.at(test_case.name);
     Expectation expectation = expectation_for(task_, test_case, station_.card.limits);
@@ -121,14 +129,14 @@ class GpuBackend::Turn {
   }
 
   CaseRun run_entry(const Case& test_case) {
-    // It starts while the reference works. None of the submission's code is loaded before its first case.
     if (!student_) {
       student_ = std::make_unique<GpuWorker>(backend_.student_confinement_, backend_.toolkit_, station_.card,
                                              task_, build_);
     }
-    const std::string& expected = expected_for(test_case);
+    auto loaded = std::async(std::launch::async, [&] { student_->load(test_case); });
+    const std::string_view expected = expected_for(test_case);
+    loaded.get();
     if (test_case.timed) time_reference_alone(test_case);
-    student_->load(test_case);
     for (unsigned call = 0; call < test_case.calls; ++call) student_->call(inputs_of(test_case), 0);
     CaseRun run = judge_last_call(test_case, expected);
     if (!test_case.timed || run.outcome != Outcome::right) return run;
@@ -214,7 +222,7 @@ double GpuBackend::time_sequential(const Case& test_case) const {
   try {
     // A case that has been timed has its expected answer, which then stays as it is.
     return sequential_milliseconds(task_, test_case, confinement_, toolkit_,
-                                   *cases_.at(test_case.name).expected);
+                                   cases_.at(test_case.name).expected->text());
   } catch (const GraderFault&) {
     return 0;  // a figure that carries no points sends nobody to review
   }

@@ -37,7 +37,7 @@ class GpuBackend {
   struct CaseData {
     std::mutex mutex;
     std::optional<CaseInputs> inputs;
-    std::optional<std::string> expected;
+    std::optional<Mapping> expected;
   };
 
   std::map<std::string, CaseRun> run_on_free_card(const std::vector<const Case*>& cases, const Build& build);

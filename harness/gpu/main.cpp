@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <limits>
 
 #include <fmt/format.h>
 
@@ -110,7 +109,6 @@ class Caller {
   void allocate(const std::string& description) {
     release();
     decode(description, call_);
-    if (function_ == nullptr) function_ = load_function(module_, call_.symbol);
     data_ = Mapping(data_file_, call_.data_bytes);
     pin_data();
     for (const Argument& argument : call_.arguments) {
@@ -137,21 +135,22 @@ class Caller {
   }
 
   // The GPU last ran another process's kernels. Switching it back takes longer than a short kernel does.
-  // Returns the quickest round, which is long only if another program wants the GPU too.
+  // Returns the time of the last round, which is long only if another program wants the GPU too.
   double warm_up() {
     if (warm_up_ == nullptr) check(CUDA(cudaMalloc)(&warm_up_, warm_up_bytes));
-    double quickest = std::numeric_limits<double>::max();
+    double seconds = 0;
     for (int round = 0; round < 3; ++round) {
       const Stopwatch clock;
       check(CUDA(cudaMemset2D)(warm_up_, warm_up_bytes / 64, round, warm_up_bytes / 64 - 1, 64));
       check(CUDA(cudaMemset)(warm_up_, round, warm_up_bytes));
       check(CUDA(cudaDeviceSynchronize)());
-      quickest = std::min(quickest, clock.seconds());
+      seconds = clock.seconds();
     }
-    return quickest;
+    return seconds;
   }
 
   void call(StepReply& reply) {
+    if (function_ == nullptr) function_ = load_function(module_, call_.symbol);
     const auto wait_for_device = CUDA(cudaDeviceSynchronize);
     const Stopwatch clock;
     reply.return_bits = call_entry(function_, call_, values_);

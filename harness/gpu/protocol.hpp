@@ -10,7 +10,7 @@ enum class Step : std::uint64_t {
   allocate,  // buffers for the EntryCall that follows
   fill,  // inputs from the data file, and garbage everywhere else; then a little work, to time the device's
          // response
-  call,  // the entry, and wait for the whole device
+  call,  // the entry, and wait for the whole device; none of its module runs before the first of these
   collect,  // wait for the device again, then outputs into the data file
 };
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string_view>
 #include <utility>
 
 namespace warpgrade {
@@ -23,6 +24,7 @@ class Mapping {
 
   std::span<std::byte> bytes() const { return bytes_; }
   std::byte* data() const { return bytes_.data(); }
+  std::string_view text() const { return {reinterpret_cast<const char*>(data()), bytes_.size()}; }
   // Has the pages ready for use, where the system can do that at once. `start` is that of a page.
   void populate(std::size_t start, std::size_t length) const;
 

@@ -57,10 +57,11 @@ class MockMachine {
            body + "\n}\n";
   }
 
-  Evidence assess(const std::string& body, std::optional<Evidence> earlier = std::nullopt) {
+  Evidence assess(const std::string& body, std::optional<Evidence> earlier = std::nullopt,
+                  const std::string& reaches = "large") {
     if (!assessor) assessor.emplace(task, mock, BackendChoice::gpu);
     Evidence evidence = assessor->assess({{"a.cpp", source_of(body)}}, std::move(earlier));
-    REQUIRE_MESSAGE(evidence.on_gpu.contains("large"), encode_evidence(evidence));
+    REQUIRE_MESSAGE(evidence.on_gpu.contains(reaches), encode_evidence(evidence));
     return evidence;
   }
 
@@ -149,6 +150,12 @@ TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang or a crash costs only its own c
     CHECK(evidence.on_gpu.at("even").outcome == Outcome::right);
     CHECK(evidence.on_gpu.at("large").outcome == Outcome::right);
   }
+}
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang before the entry is called is a timeout too") {
+  task.limits.gpu_seconds = 1;
+  const Evidence evidence = assess("} static int waits = pause(); void unused() { (void)waits;", {}, "even");
+  CHECK(kinds_in(evidence.on_gpu.at("even").findings) == std::set<std::string>{"error timeout"});
 }
 
 TEST_CASE_FIXTURE(MockMachine, "mock gpu: a forbidden library cannot be loaded by name") {
