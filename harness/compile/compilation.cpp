@@ -158,6 +158,18 @@ class Compilation {
     return result.succeeded() || fail(result);
   }
 
+  // Reading the C++ library is most of the linker's work. Most submissions need it only for the guards that
+  // nvcc puts around a launch, and those they find in the driver.
+  bool link_without_cpp_library(Arguments arguments, const std::vector<std::string>& undefined) const {
+    const auto is_cpp = [](const std::string& symbol) { return symbol.starts_with("_Z"); };
+    if (uses_device_runtime(undefined) || std::ranges::any_of(undefined, is_cpp)) return false;
+    for (const char* symbol :
+         {"__cxa_guard_acquire", "__cxa_guard_release", "__cxa_guard_abort", "__gxx_personality_v0"})
+      arguments.push_back(fmt::format("-Wl,--ignore-unresolved-symbol={}", symbol));
+    append(arguments, {"-nodefaultlibs", "-lm", "-lgcc_s", "-lc", "-lgcc"});
+    return run_tool(std::move(arguments)).succeeded();
+  }
+
   bool link() {
     Arguments objects;
     for (const Unit& unit : units_) {
@@ -181,8 +193,10 @@ class Compilation {
     arguments.emplace_back("-Wl,-Ttext-segment=0x10000000");
     append(arguments, objects);
     append(arguments, library_flags(symbols.undefined));
-    const ProcessResult result = run_tool(std::move(arguments));
-    if (!result.succeeded()) return fail(result);
+    if (!link_without_cpp_library(arguments, symbols.undefined)) {
+      const ProcessResult result = run_tool(std::move(arguments));
+      if (!result.succeeded()) return fail(result);
+    }
     Symbols linked;
     add_symbols(build_.module, linked);
     build_.imports = std::move(linked.undefined);
@@ -210,7 +224,6 @@ std::vector<std::string> compiler_flags(const BuildRequest& request) {
                      "--no-compress",
                      "-lineinfo",
                      "-Xptxas=-v",
-
                      "--expt-relaxed-constexpr",
                      "-w",
                      "-I.",

@@ -45,6 +45,21 @@ TEST_CASE("build: the special functions of <cmath> and what it brings in are the
             .succeeded);
 }
 
+TEST_CASE("build: a program finds the C and C++ libraries whichever parts of them it uses") {
+  const std::string start =
+      "#include <cstdio>\n#include <string>\n__global__ void idle() {}\nint main(int n, char**) { idle<<<1, "
+      "1>>>(); cudaDeviceSynchronize();";
+  for (const char* body :
+       {R"(static float root = cbrtf(n * 343); printf("%.0f", root);)",
+        R"(printf("%d", int((__int128(n) << 100) / (__int128(n + 1) << 96)) - 1);)",
+        R"(try { if (getchar() < 0) ungetc(0, stdin); } catch (...) {} printf("7");)",
+        R"(try { std::string(n, 'x').at(5); } catch (std::exception&) { printf("7"); })"}) {
+    const Json run = run_sources({{"a.cu", start + body + "}"}});
+    CHECK_MESSAGE(run["stdout"] == "7", body, run.dump());
+    CHECK(run["warpgrade_status"] == 0);
+  }
+}
+
 TEST_CASE("build: errors carry the student's own file names and lines") {
   const Build failed = build({{"my $(odd) name.cu", "#include \"lib/part.cuh\"\n\nint y = nowhere;\n"},
                               {"lib/part.cuh", "\nint x = missing;\n"}});
