@@ -27,7 +27,7 @@ target_link_options(sim-driver PRIVATE -Wl,--export-dynamic-symbol=cuda* -Wl,--e
 warpgrade_library(cases wg_compile wg_driver)
 warpgrade_library(simulate wg_cases)
 warpgrade_library(gpu wg_cases)
-warpgrade_program(gpu-driver libexec/warpgrade gpu/main.cpp wg_driver cuda_headers)
+warpgrade_program(gpu-driver libexec/warpgrade gpu/main.cpp wg_gpu)
 
 warpgrade_library(grading wg_task)
 warpgrade_library(assess wg_simulate wg_gpu wg_grading)

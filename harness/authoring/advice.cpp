@@ -81,6 +81,20 @@ void advise_on_rule(const Task& task, const Criterion& criterion, const RuleTest
   }
 }
 
+void advise_on_slope(const Criterion& criterion, const SpeedTest& speed, const Evidence& reference,
+                     Warnings& warnings) {
+  constexpr double least_milliseconds = 0.1;
+  const auto run = reference.on_gpu.find(speed.case_name);
+  if (run == reference.on_gpu.end() || !run->second.timing) return;
+  const double room = (speed.full - 1) * run->second.timing->reference_milliseconds;
+  if (room < 0 || room >= least_milliseconds) return;
+  warnings.push_back(
+      fmt::format("{}: full points leave only {:.3f} ms beyond the reference's time, which a few honest "
+                  "calls of the runtime "
+                  "can take; enlarge case '{}', or raise 'full'",
+                  criterion.id, room, speed.case_name));
+}
+
 }  // namespace
 
 Warnings advise_on_spec(const Task& task) {
@@ -126,6 +140,8 @@ Warnings advise_on_thresholds(const Task& task, const Evidence& reference) {
     const auto* rule = std::get_if<RuleTest>(&criterion.test);
     if (rule != nullptr && !rule->tight && !criterion.bonus)
       advise_on_rule(task, criterion, *rule, reference, warnings);
+    const auto* speed = std::get_if<SpeedTest>(&criterion.test);
+    if (speed != nullptr && !criterion.bonus) advise_on_slope(criterion, *speed, reference, warnings);
   }
   return warnings;
 }

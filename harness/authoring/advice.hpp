@@ -14,7 +14,7 @@ Warnings advise_on_spec(const Task& task);
 // Tries plainly wrong answers against the case's tolerances.
 Warnings advise_on_tolerances(const Task& task, const Case& test_case, const std::string& expected);
 
-// Rules that the reference only just meets.
+// Rules and times that the reference only just meets.
 Warnings advise_on_thresholds(const Task& task, const Evidence& reference);
 
 // Whether the instruction budget leaves room for a naive solution, judged by the reference's counters.

@@ -80,6 +80,11 @@ void conclude(const Task& task, Trial& trial, bool is_reference) {
   proof.holds = missed.empty();
   proof.outcome = score_text(result);
   if (proof.holds && trial.example != nullptr) proof.outcome += "; " + declared_text(*trial.example);
+  for (const TimeResult& time : result.times) {
+    proof.outcome +=
+        is_reference ? fmt::format("; '{}' takes {:.3f} ms", time.case_name, time.reference_ms)
+                     : fmt::format("; {:.2f} times the reference's time on '{}'", time.ratio, time.case_name);
+  }
   if (proof.holds) return;
   proof.outcome += "; " + missed;
   if (is_reference || trial.example != nullptr) proof.findings = result.findings;

@@ -108,20 +108,49 @@ class GpuBackend::Turn {
     return judge(task_, test_case, execution, expected);
   }
 
-  // The two take turns, so that whatever slows the GPU slows both. `run` is left as the last call's.
+  void start_student() {
+    if (student_) return;
+    student_ = std::make_unique<GpuWorker>(backend_.student_confinement_, backend_.toolkit_, station_.card,
+                                           task_, build_);
+  }
+
+  // The two take turns, so that whatever slows the GPU slows both. The round is kept if the answer is right.
+  CaseRun add_round(const Case& test_case, std::vector<Round>& rounds) {
+    Round round;
+    round.reference = call_reference(test_case, ++variant_);
+    round.own = student_->call(inputs_of(test_case), variant_);
+    CaseRun run = judge_last_call(test_case, station_.reference->answer());
+    if (run.outcome == Outcome::right) rounds.push_back(round);
+    return run;
+  }
+
+  // How many of these there are depends on the machine, so no verdict does: a leak may fill the card here.
+  void add_further_rounds(const Case& test_case, const Expectation& expectation, std::vector<Round>& rounds) {
+    try {
+      while (is_worth_another_round(rounds, expectation)) {
+        if (add_round(test_case, rounds).outcome != Outcome::right) return;
+      }
+    } catch (const WorkerFailed&) {
+      return;
+    } catch (const GraderFault&) {
+      return;
+    }
+  }
+
+  // `run` is left as the last call's that is judged.
   std::optional<Timing> measure(const Case& test_case, CaseRun& run) {
+    start_student();
+    student_->load(test_case);
     std::vector<Round> rounds;
     while (!has_enough_rounds(rounds)) {
-      Round round;
-      round.reference = call_reference(test_case, ++variant_);
-      round.own = student_->call(inputs_of(test_case), variant_);
-      run = judge_last_call(test_case, station_.reference->answer());
+      run = add_round(test_case, rounds);
       if (run.outcome != Outcome::right) return std::nullopt;
-      rounds.push_back(round);
     }
     double& quiet_seconds = station_.quiet_seconds.at(test_case.name);
     Expectation expectation = expectation_for(task_, test_case, station_.card.limits);
     expectation.quiet_seconds = quiet_seconds;
+    add_further_rounds(test_case, expectation, rounds);
+    student_.reset();
     Timing timing = judge_timing(rounds, expectation);
     if (timing.status == TimingStatus::steady)
       quiet_seconds = std::min(quiet_seconds, timing.reference_milliseconds / 1000);
@@ -129,10 +158,7 @@ class GpuBackend::Turn {
   }
 
   CaseRun run_entry(const Case& test_case) {
-    if (!student_) {
-      student_ = std::make_unique<GpuWorker>(backend_.student_confinement_, backend_.toolkit_, station_.card,
-                                             task_, build_);
-    }
+    start_student();
     auto loaded = std::async(std::launch::async, [&] { student_->load(test_case); });
     const std::string_view expected = expected_for(test_case);
     loaded.get();

@@ -66,6 +66,10 @@ Expectation expectation_for(const Task& task, const Case& test_case, const CardL
   Expectation expectation;
   expectation.crosses_link = std::ranges::any_of(
       task.buffers, [](const Buffer& buffer) { return buffer.memory != MemoryKind::device; });
+  for (const Criterion& criterion : task.rubric) {
+    const auto* speed = std::get_if<SpeedTest>(&criterion.test);
+    if (speed != nullptr && speed->case_name == test_case.name) expectation.slopes.push_back(*speed);
+  }
   if (!task.work) return expectation;
   const double rate = task.work->in_bytes ? limits.bytes_per_second : limits.flops;
   if (rate <= 0) return expectation;
@@ -85,6 +89,19 @@ bool has_enough_rounds(const std::vector<Round>& rounds) {
   double spent = 0;
   for (const Round& round : rounds) spent += round.own.observed;
   return rounds.size() >= (spent < enough_seconds ? most_rounds : fewest_rounds);
+}
+
+bool is_worth_another_round(const std::vector<Round>& rounds, const Expectation& expectation) {
+  constexpr std::size_t most_rounds = 300;
+  constexpr double leeway = 1.25;
+  const double ratio = least_of(rounds, [](const Round& round) { return round.own.claimed; }) /
+                       least_of(rounds, [](const Round& round) { return round.reference.claimed; });
+  const bool decides_points = std::ranges::any_of(expectation.slopes, [&](const SpeedTest& slope) {
+    return ratio > slope.full / leeway && ratio < slope.zero * leeway;
+  });
+  double spent = 0;
+  for (const Round& round : rounds) spent += round.own.exposed + round.reference.exposed;
+  return rounds.size() < most_rounds && spent < (decides_points ? 2 : 0.25);
 }
 
 Timing judge_timing(const std::vector<Round>& rounds, const Expectation& expectation) {

@@ -32,16 +32,20 @@ struct CardLimits {
 
 // What is known of a timed case before a submission runs. A time is 0 where it is not known.
 struct Expectation {
-  bool crosses_link = false;  // it moves data between host and device, which repeats less well
-  double quiet_seconds = 0;   // the reference's best on this card
-  double ideal_seconds = 0;   // at the card's limit
-  double least_seconds = 0;   // below which a time is impossible
+  bool crosses_link = false;      // it moves data between host and device, which repeats less well
+  double quiet_seconds = 0;       // the reference's best on this card
+  double ideal_seconds = 0;       // at the card's limit
+  double least_seconds = 0;       // below which a time is impossible
+  std::vector<SpeedTest> slopes;  // on which the time decides points
 };
 
 Expectation expectation_for(const Task& task, const Case& test_case, const CardLimits& limits);
 
 // A slow submission gets fewer rounds.
 bool has_enough_rounds(const std::vector<Round>& rounds);
+
+// Beyond those, rounds make the time more exact. They are taken where they are cheap, or points depend on it.
+bool is_worth_another_round(const std::vector<Round>& rounds, const Expectation& expectation);
 
 Timing judge_timing(const std::vector<Round>& rounds, const Expectation& expectation);
 

@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -19,7 +20,16 @@ namespace {
 
 // For the steps that run none of the student's code.
 constexpr double generous_seconds = 120;
-constexpr const char* simulator_hint = "The simulator names the line: run the check with --backend sim.";
+
+const char* hint_for(const Case& test_case, Kind kind) {
+  if (kind == Kind::use_after_free)
+    return "Free only what you have allocated yourself, and do not reset the device.";
+  if (!test_case.timed) return "The simulator names the line: run the check with --backend sim.";
+  if (kind == Kind::timeout)
+    return "At this size it is too slow, or a loop never ends. Look for a counter that overflows.";
+  return "This case is too large for the simulator. If the smaller ones show nothing, look for an index that "
+         "overflows, or a grid or an allocation beyond the GPU's limits. compute-sanitizer names the line.";
+}
 
 std::string error_name(const gpu::StepReply& reply) {
   return printable_line(std::string(reply.error_name.data(), reply.error_name.size()).c_str());
@@ -84,14 +94,17 @@ gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_vi
   if (answered) {
     const std::optional<Kind> kind = kind_of_fault(reply.error);
     if (!kind || !entry_has_run) throw GraderFault("the GPU fails with " + error_name(reply));
-    failure.finding = {*kind, "on the GPU it ends with " + error_name(reply), simulator_hint};
+    const std::string message = kind == Kind::use_after_free
+                                    ? "on the GPU it frees a buffer that belongs to its caller"
+                                    : "on the GPU it ends with " + error_name(reply);
+    failure.finding = {*kind, message, hint_for(*loaded_, *kind)};
     failure.finding.by_wall_clock = kind == Kind::timeout;
   } else if (!in_time) {
     if (step != gpu::Step::call) throw GraderFault("the GPU does not respond");
     failure.finding = {
         Kind::timeout,
         fmt::format("on the GPU it does not end within {}", count_of(task_.limits.gpu_seconds, "second")),
-        simulator_hint};
+        hint_for(*loaded_, Kind::timeout)};
     failure.finding.by_wall_clock = true;
   } else {
     failure.finding = explain_ending(failure.process, true);
@@ -116,7 +129,8 @@ CallTimes GpuWorker::call(const CaseInputs& inputs, unsigned variant) {
   last_call_ = perform(gpu::Step::call, task_.limits.gpu_seconds);
   const double observed = since_call.seconds();
   const double late = std::max(0.0, perform(gpu::Step::collect, generous_seconds).seconds);
-  return {last_call_->seconds + late, observed + late, since_release.seconds(), turnaround};
+  const double claimed = std::isfinite(last_call_->seconds) ? last_call_->seconds : 0;
+  return {claimed + late, observed + late, since_release.seconds(), turnaround};
 }
 
 std::string_view GpuWorker::answer() const {
@@ -128,7 +142,7 @@ std::optional<Finding> GpuWorker::ignored_failure() const {
   return Finding{Kind::api_error,
                  fmt::format("on the GPU a call or a launch fails with {}, and nothing checks it",
                              error_name(*last_call_)),
-                 simulator_hint};
+                 hint_for(*loaded_, Kind::api_error)};
 }
 
 }  // namespace warpgrade

@@ -120,7 +120,7 @@ class Judge {
                                     task_.gpu.empty() ? "needs a GPU" : "needs this GPU: " + task_.gpu),
               .awaited = {test.case_name}};
     if (run->outcome == Outcome::unjudged) return {.review = 1, .reason = unjudged_reason};
-    if (!run->timing) return {.reason = "wrong on " + test.case_name};
+    if (!run->timing) return {.reason = (run->completed ? "wrong on " : "no result on ") + test.case_name};
     if (run->timing->status == TimingStatus::noisy)
       return {.pending = 1,
               .reason = run->timing->doubt + ", so it awaits another timing",
@@ -129,13 +129,14 @@ class Judge {
     const double ratio = run->timing->milliseconds / run->timing->reference_milliseconds;
     if (ratio <= test.full) return {.earned = 1};
     Judgement judgement{.earned = std::max(0.0, (test.zero - ratio) / (test.zero - test.full))};
-    judgement.reason = fmt::format("{} times the reference's time", short_number(ratio));
+    judgement.reason =
+        fmt::format("{} times the reference's time", ratio < 100 ? short_number(ratio) : rough_number(ratio));
     Finding finding{
         Kind::slow,
         fmt::format(
-            "{}: {:.3g} ms is {}; full points need at most {} times, and there are none from {} times",
+            "{}: {:.3f} ms is {}; full points need at most {} times, and there are none from {} times",
             criterion_.id, run->timing->milliseconds, judgement.reason, test.full, test.zero),
-        criterion_.hint};
+        criterion_.hint.empty() ? what_is_timed : criterion_.hint};
     finding.case_name = test.case_name;
     judgement.findings.push_back(std::move(finding));
     return judgement;
@@ -147,6 +148,8 @@ class Judge {
 
  private:
   static constexpr const char* unjudged_reason = "the grader could not judge it";
+  static constexpr const char* what_is_timed =
+      "The whole call is timed: allocations, copies and host code count as well as the kernels.";
 
   std::string why_pending(const std::string& name, const std::string& usual) const {
     const Case& test_case = *find_case(task_, name);

@@ -124,6 +124,7 @@ class TaskView {
       const double all = count[Verdict::passed] + count[Verdict::partial] + count[Verdict::failed] + open;
       view_.add("criteria", {{"id", criterion->id},
                              {"title", criterion->title},
+                             {"is_bonus", flag(criterion->bonus)},
                              {"passed", percent(count[Verdict::passed], all)},
                              {"partial", percent(count[Verdict::partial], all)},
                              {"open", percent(open, all)},

@@ -48,7 +48,7 @@ std::string render_failed_cases(const Result& result, const Palette& palette) {
     if (failed.status != Verdict::failed) continue;
     std::vector<std::string> sizes;
     for (const auto& [name, value] : failed.sizes) sizes.push_back(fmt::format("{} = {}", name, value));
-    text += fmt::format("case {}{} is wrong\n", printable_line(failed.name),
+    text += fmt::format("case {}{} fails\n", printable_line(failed.name),
                         sizes.empty() ? "" : fmt::format(" ({})", fmt::join(sizes, ", ")));
     if (std::exchange(last_printed, failed.printed) == failed.printed) continue;
     constexpr std::size_t most_lines = 8;
@@ -62,7 +62,8 @@ std::string render_failed_cases(const Result& result, const Palette& palette) {
 std::string render_times(const Result& result) {
   std::string text;
   for (const TimeResult& time : result.times) {
-    const std::string rate = time.unit.empty() ? "" : fmt::format(", {:.0f} {}", time.rate, time.unit);
+    const std::string rate =
+        time.unit.empty() ? "" : fmt::format(", {} {}", rough_number(time.rate), time.unit);
     text += fmt::format("case {} on {}: {:.3f} ms{}, {:.2f} times the reference's {:.3f} ms{}\n",
                         printable_line(time.case_name), result.provenance.gpu, time.ms, rate, time.ratio,
                         time.reference_ms, yardsticks_of(time));
@@ -74,9 +75,11 @@ std::string render_times(const Result& result) {
 
 std::string yardsticks_of(const TimeResult& time) {
   std::string text;
-  if (time.share_of_limit > 0) text += fmt::format("; {:.0f}% of the GPU's limit", 100 * time.share_of_limit);
-  if (time.speedup > 0)
-    text += fmt::format("; {:.{}f} times as fast as one CPU core", time.speedup, time.speedup < 10 ? 2 : 0);
+  if (time.share_of_limit > 0) {
+    text += fmt::format("; {}% of the GPU's {}", rough_number(100 * time.share_of_limit),
+                        time.unit == "GFLOP/s" ? "single-precision limit" : "limit");
+  }
+  if (time.speedup > 0) text += fmt::format("; {} times as fast as one CPU core", rough_number(time.speedup));
   return text;
 }
 

@@ -80,6 +80,10 @@ std::string short_number(double value) {
   return text;
 }
 
+std::string rough_number(double value) {
+  return value >= 10 || value < 1e-4 ? fmt::format("{:.0f}", value) : fmt::format("{:.2g}", value);
+}
+
 std::optional<double> typed_number(std::string_view text) {
   std::string plain = replace_all(std::string(trim(text)), ",", ".");
   if (plain.starts_with('+')) plain.erase(0, 1);

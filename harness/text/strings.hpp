@@ -24,6 +24,8 @@ std::string count_of(std::size_t count, std::string_view noun);
 
 // At most two decimals and no trailing zeros: "12", "7.5".
 std::string short_number(double value);
+// A measured amount, whole but for what two digits need: "4846", "3.4", "0.021".
+std::string rough_number(double value);
 // A finite number as people type it, with a decimal point or comma. Nothing if it is anything else.
 std::optional<double> typed_number(std::string_view text);
 bool is_digits(std::string_view text);

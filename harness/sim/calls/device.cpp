@@ -59,7 +59,7 @@ void reset_device(Runtime& runtime) {
   runtime.deliver_printed();
   runtime.guards.update();
   for (Region* region : runtime.device.memory.live_regions()) {
-    if (region->owned_by_program || region->kind == RegionKind::device) runtime.release(*region);
+    if (region->owned_by_program || region->is_argument) runtime.release(*region);
   }
   for (auto& [handle, stream] : runtime.streams)
     stream = {stream.number, 0, 0, runtime.call.location, handle != 0};

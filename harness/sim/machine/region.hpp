@@ -36,6 +36,7 @@ struct Region {
   LocationId allocated_at = unknown_location;
   LocationId freed_at = unknown_location;
   bool owned_by_program = false;  // so that it must free it
+  bool is_argument = false;       // of the entry, whose caller has allocated it
   bool freed = false;
 
   std::byte* data = nullptr;

@@ -38,6 +38,7 @@ EntryBuffers::EntryBuffers(Runtime& runtime, const EntryCall& call, int data_fil
       if (buffer.region == nullptr)
         throw GraderFault("the case's buffers exceed the task's limit device_memory_mb");
       buffer.region->element_bytes = size_of(argument.type);
+      buffer.region->is_argument = true;
       buffer.address = buffer.region->base;
     }
     if (argument.memory != MemoryKind::device)

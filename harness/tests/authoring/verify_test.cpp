@@ -105,6 +105,10 @@ TEST_CASE("verify: a threshold close to the reference is named unless it is mean
         "global_load_bytes == 4 * n", "global_load_bytes <= 4 * n, tight: true"})
     CHECK_MESSAGE(advice(fine).empty(), fine);
   CHECK_SAYS(joined(advise_on_spec(task_with("full: 4", "full: 1.1"))), "speed: full points need 1.1 times");
+  evidence.on_gpu["large"].timing = {.reference_milliseconds = 0.04};
+  CHECK(advice("n > 1").empty());
+  evidence.on_gpu["large"].timing = {.reference_milliseconds = 0.02};
+  CHECK_SAYS(advice("n > 1"), "speed: full points leave only 0.060 ms");
 }
 
 TEST_CASE("verify: inputs that never change are named where that helps to cheat") {

@@ -51,6 +51,7 @@ class MockMachine {
     return "#include <pthread.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include "
            "<unistd.h>\n"
            "extern \"C\" int cudaLaunchHostFunc(void*, void (*)(void*), void*);\n"
+           "extern \"C\" int cudaFree(void*);\n"
            "static const float* in; static float* out; static float factor; static int n, calls;\n"
            "void scale(const float* a, float* b, float c, int d) {\n"
            "in = a; out = b; factor = c; n = d; calls += n > 2000;\n" +
@@ -150,6 +151,22 @@ TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang or a crash costs only its own c
     CHECK(evidence.on_gpu.at("even").outcome == Outcome::right);
     CHECK(evidence.on_gpu.at("large").outcome == Outcome::right);
   }
+}
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: only the rounds that every machine takes can cost the case") {
+  for (const char* late : {"if (calls > 8) abort();", "if (calls > 8) return;"}) {
+    const CaseRun run = large(late + honest_loop);
+    CHECK_MESSAGE(run.outcome == Outcome::right, late);
+    CHECK(run.timing);
+  }
+  const CaseRun run = large("if (calls == 8) abort();" + honest_loop);
+  CHECK(run.outcome == Outcome::wrong);
+}
+
+TEST_CASE_FIXTURE(MockMachine, "mock gpu: a freed argument is named") {
+  const CaseRun run = large(honest_loop + "if (calls > 0) cudaFree((void*)in);");
+  CHECK(kinds_in(run.findings) == std::set<std::string>{"error use-after-free"});
+  CHECK_SAYS(run.findings.at(0).hint, "do not reset the device");
 }
 
 TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang before the entry is called is a timeout too") {

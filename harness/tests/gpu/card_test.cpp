@@ -51,6 +51,28 @@ TEST_CASE("gpu: the tricks of leaderboards earn no points for speed") {
   }
 }
 
+TEST_CASE("gpu: each call gets the caller's buffers as the first did or is told that it has freed them") {
+  NEEDS_GPU();
+  const Course course;
+  const auto check_with = [&](const std::string& before, const std::string& after) {
+    return check_source(course.path() / "assignments/scale",
+                        edited(edited(Course::solution, "  multiply<<<", before + "multiply<<<"),
+                               "factor, n);", "factor, n); cudaDeviceSynchronize();" + after),
+                        "gpu");
+  };
+  course.set_spec(edited(Course::spec, "output: true", "output: true, memory: pinned"));
+  const Result reset = check_with("", "if (n > 2000) cudaDeviceReset();");
+  CHECK(kinds_in(reset.findings) == std::set<std::string>{"error use-after-free"});
+
+  const std::string registers =
+      "if (cudaHostRegister(out, 4 * n, 0)) abort(); cudaHostGetDevicePointer(&out, out, 0);";
+  course.set_spec(edited(Course::spec, "output: true", "output: true, memory: pageable"));
+  course.write("reference/scale.cu", edited(Course::solution, "  multiply<<<", registers + "multiply<<<"));
+  const Result left_registered = check_with(registers, "");
+  CHECK_MESSAGE(left_registered.findings.empty(), describe(left_registered.findings));
+  CHECK(criterion(left_registered, "speed").points == 10);
+}
+
 TEST_CASE("gpu: another program on the card leaves the points for speed pending") {
   NEEDS_GPU();
   const Course course;

@@ -124,6 +124,22 @@ TEST_CASE("timing: a slow submission gets three rounds and a quick one seven") {
   CHECK(has_enough_rounds(rounds_of(1)));
 }
 
+TEST_CASE("timing: further rounds are taken while they are cheap or points depend on them") {
+  const Task task = Course().task();
+  const Expectation expectation = expectation_for(task, *find_case(task, "large"), {});
+  const auto rounds_taken = [&](double ratio, double copy_seconds) {
+    Round round{honest_call(ratio / 100), honest_call(0.01)};
+    round.own.exposed = round.reference.exposed = copy_seconds;
+    std::vector<Round> rounds(7, round);
+    while (is_worth_another_round(rounds, expectation)) rounds.push_back(round);
+    return rounds.size();
+  };
+  for (const double settled : {1.0, 20.0}) CHECK(rounds_taken(settled, 0.03) == 7);
+  for (const double on_slope : {3.5, 6.0, 9.0}) CHECK(rounds_taken(on_slope, 0.03) == 34);
+  CHECK(rounds_taken(1, 0.003) == 42);
+  CHECK(rounds_taken(6, 1e-4) == 300);
+}
+
 TEST_CASE("timing: doubt is measured again and one odd measurement accuses nobody") {
   using enum TimingStatus;
   const auto settled = [](const std::vector<TimingStatus>& series) {
@@ -175,8 +191,10 @@ TEST_CASE_FIXTURE(Timed,
   const Result result = decode_result(encode_result(result_of(timing), -1));
   CHECK(result.times.at(0).speedup == 150);
   CHECK_SAYS(render_result(result, {}, {}), "; 50% of the GPU's limit; 150 times as fast as one CPU core\n");
+  CHECK(yardsticks_of({.unit = "GFLOP/s", .share_of_limit = 0.00213}) ==
+        "; 0.21% of the GPU's single-precision limit");
   timing.sequential_milliseconds = 1;
-  CHECK_SAYS(yardsticks_of(result_of(timing).times.at(0)), "0.50 times as fast");
+  CHECK_SAYS(yardsticks_of(result_of(timing).times.at(0)), "0.5 times as fast");
   CHECK(yardsticks_of(result_of(judge_timing(rounds_of(2), {})).times.at(0)).empty());
 }
 

@@ -90,6 +90,18 @@ TEST_CASE("designs: convolution must not copy more of the mask than there is") {
   CHECK(losses(check_edited_reference("convolution", "width * sizeof(float)", "sizeof mask")) == "clean");
 }
 
+TEST_CASE("designs: a reset of the device frees every buffer that CUDA allocated for the caller") {
+  const Course course;
+  for (const std::string memory : {"device", "pinned", "managed"}) {
+    course.set_spec(replace_all(Course::spec, "{size: n,", "{size: n, memory: " + memory + ","));
+    const Result result =
+        course.check(edited(Course::solution, "factor, n);", "factor, n);\ncudaDeviceReset();"));
+    INFO(memory, describe(result.findings));
+    REQUIRE(has_kind(result.findings, Kind::use_after_free));
+    CHECK(result.findings.at(0).line == 8);
+  }
+}
+
 TEST_CASE("designs: Thrust is forbidden where its code runs and not where it is only included") {
   const std::string reference = read_file(repository("reference/reverse.cu"));
   const std::string includes = "#include <thrust/execution_policy.h>\n#include <thrust/reverse.h>\n";

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 #include <string_view>
 #include <utility>
 
@@ -14,6 +15,7 @@ namespace {
 
 cudaHostFn_t queued_function = nullptr;
 void* queued_argument = nullptr;
+std::set<const void*> allocated;
 
 std::string_view visible_cards() {
   const char* listed = std::getenv("CUDA_VISIBLE_DEVICES");
@@ -49,11 +51,18 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*i
 
 cudaError_t cudaMalloc(void** memory, std::size_t bytes) {
   *memory = std::malloc(bytes);
+  allocated.insert(*memory);
   return cudaSuccess;
 }
 
 cudaError_t cudaFree(void* memory) {
+  allocated.erase(memory);
   std::free(memory);
+  return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* memory) {
+  attributes->type = allocated.contains(memory) ? cudaMemoryTypeDevice : cudaMemoryTypeUnregistered;
   return cudaSuccess;
 }
 
