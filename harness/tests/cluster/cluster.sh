@@ -16,6 +16,8 @@ ip address add 127.0.1.2/32 dev near
 ip link set near up
 mkdir -p "$folder/state" "$folder/spool"
 sed "s|@FOLDER@|$folder|" "$(dirname "$0")/slurm.conf" > "$SLURM_CONF"
+# The plugin for cgroup v2 would ask systemd for a scope. This one does nothing while no other plugin uses it.
+echo CgroupPlugin=cgroup/v1 > "$folder/cgroup.conf"
 slurmctld -D > "$folder/controller.log" 2>&1 &
 slurmd -D > "$folder/node.log" 2>&1 &
 until [[ $(sinfo --noheader --partition=cpu --format=%T 2> /dev/null) == idle ]]; do sleep 0.2; done
