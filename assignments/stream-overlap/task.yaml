@@ -19,7 +19,7 @@ cases:
   ragged: {n: 50021, hidden: true}
   # For solutions whose chunks have a fixed size that is larger than the cases above.
   huge: {n: 2^23 * 3, fallback: true}
-  large: {n: 2^26, timed: true}
+  large: {n: 2^25, timed: true}
 
 on_device: even
 work: {bytes: 8 * n}

@@ -140,6 +140,6 @@ int main(int count, char** arguments) {
   require(count == 3 || count == 4, "usage: references ELEMENTS MATRIX_SIDE [ROUNDS]");
   if (count == 4) rounds = std::max(1, std::atoi(arguments[3]));
   time_bandwidth(std::atoi(arguments[1]));
-  time_overlap(std::atoi(arguments[1]));
+  time_overlap(std::atoi(arguments[1]) / 2);  // as in the tasks
   time_products(std::atoi(arguments[2]));
 }
