@@ -29,7 +29,7 @@
 #define CHECK_SAYS(text, part)                                                     \
   do {                                                                             \
     const std::string said_text(text);                                             \
-    const std::string wanted_part(part);                                           \
+    const auto& wanted_part = (part);                                              \
     CHECK_MESSAGE(::warpgrade::contains(said_text, wanted_part), "'", wanted_part, \
                   "' is not in: ", said_text);                                     \
   } while (false)
