@@ -7,22 +7,17 @@ namespace warpgrade {
 namespace {
 
 template <typename Value>
-double at_rank(const std::vector<Round>& rounds, std::size_t rank, Value value) {
+double median_of(const std::vector<Round>& rounds, Value value) {
   std::vector<double> series(rounds.size());
   std::ranges::transform(rounds, series.begin(), value);
   std::ranges::sort(series);
-  return series[rank];
-}
-
-template <typename Value>
-double median_of(const std::vector<Round>& rounds, Value value) {
-  return at_rank(rounds, rounds.size() / 2, value);
+  return series[rounds.size() / 2];
 }
 
 // Whatever disturbs a call makes it longer, so the quickest is the one that repeats.
 template <typename Value>
 double least_of(const std::vector<Round>& rounds, Value value) {
-  return at_rank(rounds, 0, value);
+  return value(std::ranges::min(rounds, {}, value));
 }
 
 // The reference is the probe: its code is the same every time, so what varies is the machine.

@@ -4,7 +4,6 @@
 #include <sys/socket.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -22,8 +21,7 @@ namespace {
 constexpr double generous_seconds = 120;
 
 const char* hint_for(const Case& test_case, Kind kind) {
-  if (kind == Kind::use_after_free)
-    return "Free only what you have allocated yourself, and do not reset the device.";
+  if (kind == Kind::use_after_free) return freed_argument_hint;
   if (!test_case.timed) return "The simulator names the line: run the check with --backend sim.";
   if (kind == Kind::timeout)
     return "At this size it is too slow, or a loop never ends. Look for a counter that overflows.";
@@ -129,8 +127,7 @@ CallTimes GpuWorker::call(const CaseInputs& inputs, unsigned variant) {
   last_call_ = perform(gpu::Step::call, task_.limits.gpu_seconds);
   const double observed = since_call.seconds();
   const double late = std::max(0.0, perform(gpu::Step::collect, generous_seconds).seconds);
-  const double claimed = std::isfinite(last_call_->seconds) ? last_call_->seconds : 0;
-  return {claimed + late, observed + late, since_release.seconds(), turnaround};
+  return {last_call_->seconds + late, observed + late, since_release.seconds(), turnaround};
 }
 
 std::string_view GpuWorker::answer() const {

@@ -96,6 +96,9 @@ struct SimulatorReport {
 inline constexpr std::uint32_t garbage_word = 0xCDB7A5C3;
 void fill_with_garbage(std::byte* data, std::size_t size);
 
+inline constexpr const char* freed_argument_hint =
+    "Free only what you have allocated yourself, and do not reset the device.";
+
 std::string encode(const EntryCall& call);
 std::string encode(const SimulatorJob& job);
 std::string encode(const SimulatorReport& report);

@@ -94,7 +94,7 @@ void EntryBuffers::note_lost(const Region& region) {
   Finding finding{
       Kind::use_after_free,
       fmt::format("{} belongs to the caller, which still needs it, but is freed here", region.name),
-      "Free only what you have allocated yourself, and do not reset the device."};
+      freed_argument_hint};
   finding.buffer = region.name;
   runtime_.device.locations.place(finding, region.freed_at);
   runtime_.device.log.stop(std::move(finding));
