@@ -90,8 +90,7 @@ void advise_on_slope(const Criterion& criterion, const SpeedTest& speed, const E
   if (room < 0 || room >= least_milliseconds) return;
   warnings.push_back(
       fmt::format("{}: full points leave only {:.3f} ms beyond the reference's time, which a few honest "
-                  "calls of the runtime "
-                  "can take; enlarge case '{}', or raise 'full'",
+                  "calls of the runtime can take; enlarge case '{}', or raise 'full'",
                   criterion.id, room, speed.case_name));
 }
 

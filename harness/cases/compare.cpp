@@ -136,7 +136,7 @@ Comparison compare_outputs(const Task& task, const Case& test_case, std::string_
   };
   for (const Argument& argument : layout.call.arguments) {
     if (!argument.output) continue;
-    const Buffer& buffer = *std::ranges::find(task.buffers, argument.name, &Buffer::name);
+    const Buffer& buffer = buffer_named(task, argument.name);
     compare(argument.name, argument.type, argument.result_offset - layout.answer_offset, argument.bytes,
             buffer.tolerance, row_length(buffer, test_case));
   }

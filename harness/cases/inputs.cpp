@@ -33,7 +33,7 @@ void draw_runs(std::span<const std::byte> stock, std::size_t element_bytes, std:
 CaseInputs::CaseInputs(const Task& task, const Case& test_case) : task_(task), case_(test_case) {
   for (const Argument& argument : lay_out(task, test_case, "").call.arguments) {
     if (!argument.filled) continue;
-    const Buffer& buffer = *std::ranges::find(task.buffers, argument.name, &Buffer::name);
+    const Buffer& buffer = buffer_named(task, argument.name);
     const Fill& fill = *fill_of(buffer, test_case);
     const Input& input = inputs_.emplace_back(
         Input{buffer, fill, test_case.timed && fill.is_random(), argument.offset, Mapping(argument.bytes)});

@@ -12,11 +12,11 @@ namespace {
 
 constexpr std::size_t alignment = 16;
 
+}  // namespace
+
 const Buffer& buffer_named(const Task& task, const std::string& name) {
   return *std::ranges::find(task.buffers, name, &Buffer::name);
 }
-
-}  // namespace
 
 CaseLayout lay_out(const Task& task, const Case& test_case, const std::string& symbol) {
   CaseLayout layout{{.symbol = symbol, .returns = task.entry->returns}};

@@ -29,4 +29,7 @@ std::string untouched_answer(const Task& task, const Case& test_case);
 
 std::uint64_t input_bytes(const Task& task, const Case& test_case);
 
+// The buffer of one of the entry's pointer arguments.
+const Buffer& buffer_named(const Task& task, const std::string& name);
+
 }  // namespace warpgrade

@@ -69,33 +69,32 @@ TEST_CASE_FIXTURE(Classroom, "slurm: what changes while jobs wait is acted on or
     CHECK_MESSAGE(process.code == status, process.standard_error);
     return process.standard_error + process.standard_output;
   };
-  const auto check_says = [](const std::string& text, const char* part) { CHECK_SAYS(text, part); };
   const auto queue = [&] { return cluster.run(path(), {"squeue", "--noheader"}).standard_output; };
   const Words held = {"--partition", "cpu", "--sbatch=--hold"};
 
-  check_says(grade({"--partition", "cpu", "--sbatch=--test-only"}, 2), "has submitted no job");
-  check_says(grade(held), "submitted as job");
-  check_says(refusal({"release", "scale", "--db", database}), "1 submission not graded yet");
+  CHECK_SAYS(grade({"--partition", "cpu", "--sbatch=--test-only"}, 2), "has submitted no job");
+  CHECK_SAYS(grade(held), "submitted as job");
+  CHECK_SAYS(refusal({"release", "scale", "--db", database}), "1 submission not graded yet");
   CHECK_FALSE(contains(grade(held), "other options"));
-  check_says(grade({"--partition", "fast"}), "other options: to use these, run 'scancel --name=warpgrade-");
+  CHECK_SAYS(grade({"--partition", "fast"}), "other options: to use these, run 'scancel --name=warpgrade-");
   write("submissions/scale/ben.cu", careless);
-  check_says(grade(held), "to submit the new work");
+  CHECK_SAYS(grade(held), "to submit the new work");
 
   output({"grade", "scale", "--db", database});
-  check_says(grade(held), "2 graded");
+  CHECK_SAYS(grade(held), "2 graded");
   wait_until([&] { return queue().empty(); });
 
-  check_says(grade({"--partition", "absent", "--fresh"}, 2), "Slurm refuses");
-  check_says(grade(held), "2 graded");
+  CHECK_SAYS(grade({"--partition", "absent", "--fresh"}, 2), "Slurm refuses");
+  CHECK_SAYS(grade(held), "2 graded");
   write("submissions/scale/cy.cu", broken);
-  check_says(grade(held), "2 of 3 distinct submissions done");
+  CHECK_SAYS(grade(held), "2 of 3 distinct submissions done");
   const std::string anew = grade({"--partition", "cpu", "--fresh", "--wait"});
-  check_says(anew, "the earlier jobs are cancelled, as --fresh starts anew");
-  check_says(anew, "0 of 3 distinct submissions done");
+  CHECK_SAYS(anew, "the earlier jobs are cancelled, as --fresh starts anew");
+  CHECK_SAYS(anew, "0 of 3 distinct submissions done");
   CHECK(marks({"scale", "--db", database}) == "ada 100 graded; ben 70 graded; cy 0 graded");
 
   write("submissions/scale/dee.cu", right + std::string("// late\n"));
-  check_says(grade({"--partition", "cpu"}), "submitted as job");
+  CHECK_SAYS(grade({"--partition", "cpu"}), "submitted as job");
   wait_until([&] { return queue().empty(); });
   write("submissions/scale/eve.cu", right + std::string("// later\n"));
   CHECK_FALSE(contains(grade({"--partition", "cpu", "--wait"}), "submitted again"));

@@ -10,7 +10,7 @@ namespace {
 
 TEST_CASE("gpu inputs: each timed call has other values of the same kind and the same on every grading") {
   const Course course;
-  for (const char* size : {"5000", "2600001"}) {
+  for (const char* size : {"5000", "600001", "2600001"}) {
     course.set_spec(edited(Course::spec, "2^24", size));
     const Task task = course.task();
     const auto values_of = [&](unsigned variant) {
