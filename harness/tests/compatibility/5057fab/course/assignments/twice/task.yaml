@@ -1,0 +1,44 @@
+title: Scale a vector
+reference: ../../reference/twice.cu
+entry: void scale(const float* in, float* out, float factor, int n)
+forbid: [cublas, thrust, cub]
+
+# One for each pointer. Small whole numbers give the same result in any order, so they need no tolerance.
+buffers:
+  in: {size: n, fill: "nonzero(-9, 9)"}
+  out: {size: n, output: true}
+
+# Each gives every scalar a value. Students get neither hidden nor timed cases.
+cases:
+  even: {n: 4096, factor: 3}
+  single: {n: 1, factor: 2}
+  ragged: {n: 1000, factor: 0.5}
+  long: {n: 3001, factor: -2, hidden: true}
+  large: {n: 2^26, factor: 2, timed: true}
+
+# Where a result that the CPU computes is caught.
+on_device: even
+
+rubric:
+  correct:
+    title: Right at every size
+    points: 60
+    correct: all
+  clean:
+    title: No races, bad accesses or failed calls
+    points: 25
+    needs: even
+    clean: all
+  coalesced:
+    title: Coalesced loads
+    points: 15
+    needs: even
+    case: even
+    require: 32 * global_load_sectors <= 2 * global_load_bytes
+    hint: Let neighbouring threads load neighbouring elements.
+  style: {points: 10, manual: true}
+  speed: {points: 10, needs: [even, large], time_vs_reference: {full: 4, zero: 12}}
+
+# Submissions that verify holds to a verdict: a finding, or ok.
+examples:
+  examples/no-guard.cu: {expect: out-of-bounds, line: 5}
