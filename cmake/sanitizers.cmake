@@ -10,4 +10,4 @@ target_compile_options(warpgrade_options INTERFACE
 target_compile_definitions(warpgrade_options INTERFACE WARPGRADE_SANITIZED _GLIBCXX_ASSERTIONS)
 target_link_options(warpgrade_options INTERFACE -fsanitize=address,undefined)
 target_sources(warpgrade_options INTERFACE
-  "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${PROJECT_SOURCE_DIR}/harness/fuzz/sanitizer_options.c>")
+  "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${PROJECT_SOURCE_DIR}/harness/tools/fuzz/sanitizer_options.c>")

@@ -20,18 +20,23 @@ target_precompile_headers(warpgrade_precompiled PRIVATE
   <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional> <set>
   <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 
-# warpgrade_library(NAME [dependency...]): every source under harness/NAME, but for the programs' *main.cpp.
-function(warpgrade_library name)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+# warpgrade_library_of(NAME SOURCES [dependency...]): the library wg_NAME.
+function(warpgrade_library_of name sources)
   add_library(wg_${name} STATIC ${sources})
   target_link_libraries(wg_${name} PUBLIC warpgrade_options ${ARGN})
   target_precompile_headers(wg_${name} REUSE_FROM warpgrade_precompiled)
 endfunction()
 
-# warpgrade_program(NAME FOLDER SOURCE [dependency...]): FOLDER is relative to the installation's root.
-function(warpgrade_program name folder source)
-  add_executable(${name} ${source})
+# warpgrade_library(NAME [dependency...]): every source in and below the current folder, but for a program's main.cpp.
+function(warpgrade_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  warpgrade_library_of(${name} "${sources}" ${ARGN})
+endfunction()
+
+# warpgrade_program(NAME FOLDER SOURCES [dependency...]): FOLDER is relative to the installation's root.
+function(warpgrade_program name folder sources)
+  add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE warpgrade_options ${ARGN})
   # A relocatable installation keeps its libraries there. Unlike RUNPATH, RPATH also serves the libraries' own needs.
   file(RELATIVE_PATH to_libraries /${folder} /libexec/warpgrade/lib)

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "grading/criteria.hpp"
-#include "text/strings.hpp"
+#include "judge/scoring/criteria.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {

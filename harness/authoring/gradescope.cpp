@@ -7,10 +7,10 @@
 
 #include "authoring/templates.hpp"
 #include "evidence/json.hpp"
-#include "grading/redaction.hpp"
-#include "os/errors.hpp"
-#include "report/results.hpp"
-#include "text/strings.hpp"
+#include "judge/scoring/redaction.hpp"
+#include "output/terminal/results.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "authoring/make_kit.hpp"
-#include "grading/result.hpp"
+#include "judge/scoring/result.hpp"
 
 namespace warpgrade {
 

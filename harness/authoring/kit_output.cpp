@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "intake/entries.hpp"
-#include "os/errors.hpp"
+#include "course/intake/entries.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
+#include "system/zip_writer.hpp"
 #include "task/kit.hpp"
-#include "text/strings.hpp"
-#include "zip/writer.hpp"
 
 namespace warpgrade {
 namespace {

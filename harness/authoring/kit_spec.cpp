@@ -6,10 +6,10 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/kit.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {

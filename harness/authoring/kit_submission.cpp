@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "compile/build.hpp"
-#include "intake/definitions.hpp"
-#include "intake/named_files.hpp"
-#include "os/errors.hpp"
+#include "course/intake/definitions.hpp"
+#include "course/intake/named_files.hpp"
+#include "judge/compile/build.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/kit.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {

@@ -5,13 +5,13 @@
 #include <fmt/format.h>
 
 #include "authoring/templates.hpp"
-#include "cases/layout.hpp"
-#include "os/errors.hpp"
-#include "os/locations.hpp"
-#include "os/parallel.hpp"
+#include "judge/cases/layout.hpp"
+#include "system/errors.hpp"
+#include "system/locations.hpp"
+#include "system/parallel.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {

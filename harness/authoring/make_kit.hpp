@@ -1,8 +1,8 @@
 // Makes a kit: a task with the reference's results in place of the reference.
 #pragma once
 
-#include "assess/assessor.hpp"
 #include "authoring/kit_spec.hpp"
+#include "judge/assessor.hpp"
 
 namespace warpgrade {
 

@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 
 #include "authoring/templates.hpp"
-#include "os/errors.hpp"
-#include "os/locations.hpp"
+#include "system/errors.hpp"
+#include "system/locations.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
 #include "task/secret_seed.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "os/files.hpp"
+#include "system/files.hpp"
 
 namespace warpgrade {
 

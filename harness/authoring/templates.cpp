@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "text/strings.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {

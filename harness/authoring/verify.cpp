@@ -6,12 +6,12 @@
 #include <fmt/format.h>
 
 #include "authoring/advice.hpp"
-#include "cases/sequential.hpp"
-#include "grading/grade.hpp"
-#include "intake/named_files.hpp"
-#include "os/errors.hpp"
-#include "os/parallel.hpp"
-#include "text/strings.hpp"
+#include "course/intake/named_files.hpp"
+#include "judge/cases/sequential.hpp"
+#include "judge/scoring/grade.hpp"
+#include "system/errors.hpp"
+#include "system/parallel.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {
@@ -36,7 +36,7 @@ std::string score_text(const Result& result) {
 // Missing extra credit is noted as a finding, and is no fault.
 bool is_flawless(const Result& result) {
   return !result.has_lost_points() && std::ranges::all_of(result.findings, [](const Finding& finding) {
-    return finding.severity == Severity::note && group_of(finding.kind) == KindGroup::result;
+    return finding.severity == Severity::note && group_of(finding.kind) == FindingGroup::result;
   });
 }
 
@@ -54,7 +54,7 @@ std::string declared_text(const Example& example) {
 // What the result should have been; empty if it is that.
 std::string shortfall(const Trial& trial, const Result& result, bool is_reference) {
   const Example* example = trial.example;
-  const bool wants_review = example != nullptr && example->finding == Kind::unsupported;
+  const bool wants_review = example != nullptr && example->finding == FindingKind::unsupported;
   if (result.status == Status::review && !wants_review) return "the grader cannot judge it";
   if (is_reference) return is_flawless(result) ? "" : "it must lose no points and get no finding";
   if (example == nullptr)
@@ -73,7 +73,7 @@ std::string shortfall(const Trial& trial, const Result& result, bool is_referenc
 
 void conclude(const Task& task, Trial& trial, bool is_reference) {
   const Result result = grade(task, *trial.evidence);
-  const auto fault = std::ranges::find(result.findings, Kind::grader_fault, &Finding::kind);
+  const auto fault = std::ranges::find(result.findings, FindingKind::grader_fault, &Finding::kind);
   if (fault != result.findings.end()) throw GraderFault(trial.proof.subject + ": " + fault->message);
   const std::string missed = shortfall(trial, result, is_reference);
   Proof& proof = trial.proof;

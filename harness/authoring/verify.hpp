@@ -1,7 +1,7 @@
 // Proves a task before it goes out.
 #pragma once
 
-#include "assess/assessor.hpp"
+#include "judge/assessor.hpp"
 
 namespace warpgrade {
 

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "authoring/advice.hpp"
-#include "cases/compare.hpp"
-#include "cases/layout.hpp"
+#include "judge/cases/compare.hpp"
+#include "judge/cases/layout.hpp"
 
 namespace warpgrade {
 namespace {

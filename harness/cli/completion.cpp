@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

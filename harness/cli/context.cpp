@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
-#include "os/parallel.hpp"
+#include "system/errors.hpp"
+#include "system/parallel.hpp"
+#include "system/text/encoding.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
 
 namespace warpgrade::cli {
 

@@ -1,9 +1,9 @@
 // What several commands need: the course, the gradebook's place, the sandbox, and somewhere to write.
 #pragma once
 
-#include "assess/assessor.hpp"
 #include "cli/commands.hpp"
-#include "report/terminal.hpp"
+#include "judge/assessor.hpp"
+#include "output/terminal/terminal.hpp"
 
 namespace warpgrade::cli {
 

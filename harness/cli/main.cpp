@@ -10,10 +10,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
-#include "os/errors.hpp"
-#include "report/terminal.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
+#include "output/terminal/terminal.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "os/files.hpp"
+#include "system/files.hpp"
 
 namespace warpgrade::cli {
 

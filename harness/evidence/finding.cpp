@@ -9,46 +9,46 @@ namespace {
 
 struct KindInfo {
   std::string_view name;
-  KindGroup group;
+  FindingGroup group;
   Severity severity = Severity::error;
 };
 
 // In the order of the enumeration.
 constexpr auto kinds = std::to_array<KindInfo>({
-    {"compile-error", KindGroup::build},
-    {"missing-entry", KindGroup::build},
-    {"forbidden", KindGroup::build},
-    {"legacy-api", KindGroup::build, Severity::note},
-    {"wrong-answer", KindGroup::result},
-    {"not-on-device", KindGroup::result},
-    {"rule", KindGroup::result},
-    {"slow", KindGroup::result},
-    {"out-of-bounds", KindGroup::memory},
-    {"misaligned", KindGroup::memory},
-    {"use-after-free", KindGroup::memory},
-    {"uninitialized-read", KindGroup::memory},
-    {"host-access", KindGroup::memory},
-    {"leak", KindGroup::memory, Severity::warning},
-    {"shared-race", KindGroup::ordering},
-    {"global-race", KindGroup::ordering},
-    {"warp-sync", KindGroup::ordering, Severity::warning},
-    {"barrier-divergence", KindGroup::ordering},
-    {"stream-race", KindGroup::ordering},
-    {"unsynchronized", KindGroup::ordering},
-    {"invalid-launch", KindGroup::api},
-    {"api-error", KindGroup::api},
-    {"crash", KindGroup::process},
-    {"timeout", KindGroup::process},
-    {"memory-limit", KindGroup::process},
-    {"output-limit", KindGroup::process},
-    {"unsupported", KindGroup::ours},
-    {"grader-fault", KindGroup::ours},
+    {"compile-error", FindingGroup::build},
+    {"missing-entry", FindingGroup::build},
+    {"forbidden", FindingGroup::build},
+    {"legacy-api", FindingGroup::build, Severity::note},
+    {"wrong-answer", FindingGroup::result},
+    {"not-on-device", FindingGroup::result},
+    {"rule", FindingGroup::result},
+    {"slow", FindingGroup::result},
+    {"out-of-bounds", FindingGroup::memory},
+    {"misaligned", FindingGroup::memory},
+    {"use-after-free", FindingGroup::memory},
+    {"uninitialized-read", FindingGroup::memory},
+    {"host-access", FindingGroup::memory},
+    {"leak", FindingGroup::memory, Severity::warning},
+    {"shared-race", FindingGroup::ordering},
+    {"global-race", FindingGroup::ordering},
+    {"warp-sync", FindingGroup::ordering, Severity::warning},
+    {"barrier-divergence", FindingGroup::ordering},
+    {"stream-race", FindingGroup::ordering},
+    {"unsynchronized", FindingGroup::ordering},
+    {"invalid-launch", FindingGroup::api},
+    {"api-error", FindingGroup::api},
+    {"crash", FindingGroup::process},
+    {"timeout", FindingGroup::process},
+    {"memory-limit", FindingGroup::process},
+    {"output-limit", FindingGroup::process},
+    {"unsupported", FindingGroup::grader},
+    {"grader-fault", FindingGroup::grader},
 });
-static_assert(kinds.size() == static_cast<std::size_t>(Kind::grader_fault) + 1);
+static_assert(kinds.size() == static_cast<std::size_t>(FindingKind::grader_fault) + 1);
 
 constexpr std::array<std::string_view, 3> severities = {"error", "warning", "note"};
 
-const KindInfo& info(Kind kind) {
+const KindInfo& info(FindingKind kind) {
   return kinds.at(static_cast<std::size_t>(kind));
 }
 
@@ -61,17 +61,17 @@ std::set<std::pair<std::string, int>> lines_of(const Finding& finding) {
 
 bool is_repeat(const Finding& first, const Finding& second) {
   if (first.kind != second.kind || first.severity != second.severity) return false;
-  if (first.line == 0 || group_of(first.kind) == KindGroup::build ||
-      group_of(first.kind) == KindGroup::result) {
+  if (first.line == 0 || group_of(first.kind) == FindingGroup::build ||
+      group_of(first.kind) == FindingGroup::result) {
     if (first.message != second.message) return false;
-    if (first.kind == Kind::wrong_answer && first.case_name != second.case_name) return false;
+    if (first.kind == FindingKind::wrong_answer && first.case_name != second.case_name) return false;
   }
   return lines_of(first) == lines_of(second);
 }
 
 }  // namespace
 
-std::string_view name_of(Kind kind) {
+std::string_view name_of(FindingKind kind) {
   return info(kind).name;
 }
 
@@ -79,10 +79,10 @@ std::string_view name_of(Severity severity) {
   return severities.at(static_cast<std::size_t>(severity));
 }
 
-std::optional<Kind> kind_named(std::string_view name) {
+std::optional<FindingKind> kind_named(std::string_view name) {
   const auto* found = std::ranges::find(kinds, name, &KindInfo::name);
   if (found == kinds.end()) return std::nullopt;
-  return static_cast<Kind>(found - kinds.begin());
+  return static_cast<FindingKind>(found - kinds.begin());
 }
 
 std::optional<Severity> severity_named(std::string_view name) {
@@ -98,11 +98,11 @@ std::vector<std::string> kind_names() {
   return names;
 }
 
-KindGroup group_of(Kind kind) {
+FindingGroup group_of(FindingKind kind) {
   return info(kind).group;
 }
 
-Severity default_severity(Kind kind) {
+Severity default_severity(FindingKind kind) {
   return info(kind).severity;
 }
 
@@ -120,12 +120,12 @@ std::vector<Finding> fold_repeats(const std::vector<Finding>& findings) {
   return folded;
 }
 
-bool has_kind(const std::vector<Finding>& findings, Kind kind) {
+bool has_kind(const std::vector<Finding>& findings, FindingKind kind) {
   return std::ranges::find(findings, kind, &Finding::kind) != findings.end();
 }
 
-bool has_own_failure(const std::vector<Finding>& findings) {
-  return has_kind(findings, Kind::unsupported) || has_kind(findings, Kind::grader_fault);
+bool has_grader_fault(const std::vector<Finding>& findings) {
+  return has_kind(findings, FindingKind::unsupported) || has_kind(findings, FindingKind::grader_fault);
 }
 
 }  // namespace warpgrade

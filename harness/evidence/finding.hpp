@@ -9,7 +9,7 @@
 
 namespace warpgrade {
 
-enum class Kind : std::uint8_t {
+enum class FindingKind : std::uint8_t {
   compile_error,
   missing_entry,
   forbidden,
@@ -40,17 +40,17 @@ enum class Kind : std::uint8_t {
   grader_fault,
 };
 
-enum class KindGroup : std::uint8_t { build, result, memory, ordering, api, process, ours };
+enum class FindingGroup : std::uint8_t { build, result, memory, ordering, api, process, grader };
 
 enum class Severity : std::uint8_t { error, warning, note };
 
-std::string_view name_of(Kind kind);
+std::string_view name_of(FindingKind kind);
 std::string_view name_of(Severity severity);
-std::optional<Kind> kind_named(std::string_view name);
+std::optional<FindingKind> kind_named(std::string_view name);
 std::optional<Severity> severity_named(std::string_view name);
 std::vector<std::string> kind_names();
-KindGroup group_of(Kind kind);
-Severity default_severity(Kind kind);
+FindingGroup group_of(FindingKind kind);
+Severity default_severity(FindingKind kind);
 
 // A line of a submitted file, and what happens there.
 struct Place {
@@ -62,7 +62,7 @@ struct Place {
 };
 
 struct Finding {
-  Kind kind = Kind::grader_fault;
+  FindingKind kind = FindingKind::grader_fault;
   std::string message;
   std::string hint;
   std::string file;
@@ -85,8 +85,8 @@ struct Finding {
 // Keeps the first of the findings that say the same about the same lines, and adds up their counts.
 std::vector<Finding> fold_repeats(const std::vector<Finding>& findings);
 
-bool has_kind(const std::vector<Finding>& findings, Kind kind);
+bool has_kind(const std::vector<Finding>& findings, FindingKind kind);
 // Whether any finding says that the grader could not judge.
-bool has_own_failure(const std::vector<Finding>& findings);
+bool has_grader_fault(const std::vector<Finding>& findings);
 
 }  // namespace warpgrade

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "evidence/json_fields.hpp"
-#include "os/errors.hpp"
+#include "system/errors.hpp"
 
 namespace warpgrade {
 
@@ -53,7 +53,7 @@ void to_json(Json& json, const Finding& finding) {
 }
 
 void from_json(const Json& json, Finding& finding) {
-  finding.kind = kind_named(json.at("kind").get<std::string>()).value_or(Kind::grader_fault);
+  finding.kind = kind_named(json.at("kind").get<std::string>()).value_or(FindingKind::grader_fault);
   finding.severity = severity_named(json.at("severity").get<std::string>()).value_or(Severity::error);
   const auto read = [&](const char* key, auto& field) {
     if (json.contains(key)) json.at(key).get_to(field);

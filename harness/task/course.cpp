@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 #include "task/kit.hpp"
 #include "task/load.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {

@@ -1,8 +1,8 @@
 // Reads the values of a buffer from a file.
 #pragma once
 
-#include "os/files.hpp"
-#include "wire/scalar.hpp"
+#include "protocol/scalar.hpp"
+#include "system/files.hpp"
 
 namespace warpgrade {
 

@@ -8,10 +8,10 @@
 #include <fmt/format.h>
 #include <boost/random/mersenne_twister.hpp>
 
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/digest.hpp"
+#include "system/text/strings.hpp"
 #include "task/data_file.hpp"
-#include "text/digest.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {

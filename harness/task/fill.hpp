@@ -5,9 +5,9 @@
 #include <span>
 #include <string>
 
-#include "os/files.hpp"
+#include "protocol/scalar.hpp"
+#include "system/files.hpp"
 #include "task/formula.hpp"
-#include "wire/scalar.hpp"
 
 namespace warpgrade {
 

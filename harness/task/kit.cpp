@@ -4,10 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "evidence/json.hpp"
-#include "os/errors.hpp"
-#include "text/digest.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
+#include "system/errors.hpp"
+#include "system/text/digest.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 #include "task/kit.hpp"
 #include "task/load_parts.hpp"
 #include "task/secret_seed.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {
@@ -115,9 +115,9 @@ void read_severities(const SpecValue& section, Task& task) {
   for (const SpecValue& entry : section.entries()) {
     const auto kind = kind_named(entry.key());
     if (!kind) continue;
-    const KindGroup group = group_of(*kind);
-    if (group != KindGroup::memory && group != KindGroup::ordering && group != KindGroup::api &&
-        kind != Kind::legacy_api) {
+    const FindingGroup group = group_of(*kind);
+    if (group != FindingGroup::memory && group != FindingGroup::ordering && group != FindingGroup::api &&
+        kind != FindingKind::legacy_api) {
       entry.complain(fmt::format("the severity of '{}' cannot be changed", entry.key()));
     }
     task.severities[*kind] = static_cast<Severity>(entry.choice({"error", "warning", "note"}));

@@ -3,11 +3,11 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 #include "task/kit.hpp"
 #include "task/load_parts.hpp"
 #include "task/program_input.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {

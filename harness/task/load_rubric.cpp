@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "evidence/counters.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
 #include "task/load_parts.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {
@@ -51,7 +51,7 @@ RuleTest read_rule(const SpecValue& entry, const SizeTypes& sizes, const Task& t
     }
   }
   if (rule.conditions.empty()) entry["require"].complain("'require' holds no condition");
-  rule.kind = entry["kind"].choice({"rule", "slow"}) == 0 ? Kind::rule : Kind::slow;
+  rule.kind = entry["kind"].choice({"rule", "slow"}) == 0 ? FindingKind::rule : FindingKind::slow;
   rule.tight = entry["tight"].flag();
   return rule;
 }

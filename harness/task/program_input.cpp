@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
-#include "text/digest.hpp"
-#include "text/strings.hpp"
+#include "system/errors.hpp"
+#include "system/text/digest.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {

@@ -2,7 +2,7 @@
 // give them away.
 #pragma once
 
-#include "os/files.hpp"
+#include "system/files.hpp"
 
 namespace warpgrade {
 

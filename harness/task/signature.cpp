@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 #include "task/formula.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade {
 namespace {

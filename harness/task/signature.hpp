@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "wire/scalar.hpp"
+#include "protocol/scalar.hpp"
 
 namespace warpgrade {
 

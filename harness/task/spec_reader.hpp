@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "os/files.hpp"
+#include "system/files.hpp"
 
 namespace YAML {
 class Node;

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/digest.hpp"
 #include "task/kit.hpp"
-#include "text/digest.hpp"
 
 namespace warpgrade {
 namespace {

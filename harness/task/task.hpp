@@ -9,11 +9,11 @@
 #include <vector>
 
 #include "evidence/finding.hpp"
-#include "os/files.hpp"
+#include "protocol/job.hpp"
+#include "system/files.hpp"
 #include "task/fill.hpp"
 #include "task/formula.hpp"
 #include "task/signature.hpp"
-#include "wire/job.hpp"
 
 namespace warpgrade {
 
@@ -70,7 +70,7 @@ struct CleanTest {
 struct RuleTest {
   std::vector<std::string> cases;
   std::vector<Formula> conditions;
-  Kind kind = Kind::rule;
+  FindingKind kind = FindingKind::rule;
   bool tight = false;  // the reference is meant to lie close to a threshold
 };
 
@@ -103,9 +103,9 @@ struct Work {
 // A submission that `verify` holds to a verdict.
 struct Example {
   fs::path path;
-  std::optional<Kind> finding;  // without one it must lose no points and get no finding
-  int line = 0;                 // of the finding; 0 for any
-  std::optional<double> lost;   // points
+  std::optional<FindingKind> finding;  // without one it must lose no points and get no finding
+  int line = 0;                        // of the finding; 0 for any
+  std::optional<double> lost;          // points
 };
 
 struct Kit;
@@ -131,7 +131,7 @@ struct Task {
   std::vector<Criterion> rubric;
   std::string device_case;  // where `not-on-device` is judged; empty if nowhere
   std::vector<std::string> forbidden;
-  std::map<Kind, Severity> severities;
+  std::map<FindingKind, Severity> severities;
   bool accepts_legacy = true;
   unsigned architecture = default_architecture;
   std::string gpu;  // part of the name of the model that times are for; empty if any will do

@@ -4,7 +4,7 @@
 
 #include <clocale>
 
-#include "os/locations.hpp"
+#include "system/locations.hpp"
 
 int main(int count, char** arguments) {
   std::setlocale(LC_CTYPE, "C.UTF-8");

@@ -12,11 +12,11 @@
 #include "authoring/kit_submission.hpp"
 #include "cli/author/commands.hpp"
 #include "cli/context.hpp"
-#include "grading/grade.hpp"
-#include "intake/named_files.hpp"
-#include "os/errors.hpp"
+#include "course/intake/named_files.hpp"
+#include "judge/scoring/grade.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -48,7 +48,7 @@ Result grade_upload(const Task& task, const Sources& sources) {
   Assessor assessor(task, machine, BackendChoice::simulator);
   // One case at a time, as the container's memory is small whatever cores it shows.
   Result result = warpgrade::grade(task, assessor.assess(sources, std::nullopt, 1));
-  const auto fault = std::ranges::find(result.findings, Kind::grader_fault, &Finding::kind);
+  const auto fault = std::ranges::find(result.findings, FindingKind::grader_fault, &Finding::kind);
   if (fault != result.findings.end()) throw GraderFault(fault->message);
   return result;
 }

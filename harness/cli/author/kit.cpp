@@ -5,12 +5,12 @@
 #include "authoring/kit_output.hpp"
 #include "cli/author/commands.hpp"
 #include "cli/context.hpp"
-#include "intake/entries.hpp"
-#include "os/errors.hpp"
+#include "course/intake/entries.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
 #include "task/secret_seed.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

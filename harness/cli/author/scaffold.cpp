@@ -5,10 +5,10 @@
 
 #include "cli/author/commands.hpp"
 #include "cli/context.hpp"
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

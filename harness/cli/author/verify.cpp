@@ -9,11 +9,11 @@
 #include "cli/author/commands.hpp"
 #include "cli/context.hpp"
 #include "evidence/json.hpp"
-#include "os/errors.hpp"
-#include "report/findings.hpp"
+#include "output/terminal/findings.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

@@ -7,11 +7,11 @@
 #include "cli/class/examination.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "exports/formats.hpp"
-#include "intake/named_files.hpp"
-#include "os/errors.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
+#include "course/intake/named_files.hpp"
+#include "output/exports/formats.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -52,8 +52,8 @@ std::vector<Adjustment> adjustments_in(const AdjustOptions& options, const Adjus
 }
 
 // The copy is graded like any submission, and takes the place and the time of the attempt that counts.
-std::vector<Move> enter_correction(const AdjustOptions& options, const OpenCourse& course,
-                                   Adjustment adjustment) {
+std::vector<MarkChange> enter_correction(const AdjustOptions& options, const OpenCourse& course,
+                                         Adjustment adjustment) {
   Gradebook& gradebook = course.marks.gradebook();
   const std::vector<StudentId> students =
       students_meant(course.marks, course.task, options.student, options.alone);
@@ -72,23 +72,23 @@ std::vector<Move> enter_correction(const AdjustOptions& options, const OpenCours
   Evidence evidence;
   examine(task, options, {}, {job},
           {[&](const GradingJob&) {
-             return Parcel{sources, gradebook.evidence_for(task.name, job.source_hash)};
+             return JobInput{sources, gradebook.evidence_for(task.name, job.source_hash)};
            },
            [&](const GradingJob&, const Evidence& found) { evidence = found; }});
   if (!evidence.built) {
     const Finding finding = evidence.findings.empty() ? Finding() : evidence.findings.front();
-    if (has_own_failure(evidence.findings)) throw GraderFault(finding.message);
+    if (has_grader_fault(evidence.findings)) throw GraderFault(finding.message);
     throw InputError(
         fmt::format("the corrected copy does not build, and is not stored: {}; try it with 'warpgrade check'",
                     finding.message));
   }
 
-  std::vector<Move> moves;
+  std::vector<MarkChange> moves;
   adjustment.action = Action::correction;
   adjustment.value = options.penalty;
   gradebook.change([&] {
     for (const StudentId student : students) {
-      const Mark& before = moves.emplace_back(Move{course.marks.mark_for(task.name, student)}).before;
+      const Mark& before = moves.emplace_back(MarkChange{course.marks.mark_for(task.name, student)}).before;
       const std::vector<Attempt> attempts = gradebook.attempts(task.name, student);
       const auto open = std::ranges::find(attempts, before.open_attempt, &Attempt::id);
       const auto original =
@@ -115,7 +115,7 @@ std::vector<Move> enter_correction(const AdjustOptions& options, const OpenCours
       job.attempts.push_back(adjustment.attempt);
     }
     if (const auto fault = store_result(gradebook, task, job, evidence)) throw GraderFault(*fault);
-    for (Move& move : moves) move.after = course.marks.mark_for(task.name, move.before.student->number);
+    for (MarkChange& move : moves) move.after = course.marks.mark_for(task.name, move.before.student->number);
   });
   return moves;
 }
@@ -141,10 +141,10 @@ Exit adjust(const AdjustOptions& options) {
   const OpenCourse course(options);
   std::vector<AdjustRequest> requests = {{"", course.task, options.student, adjustments}};
   if (!options.from.empty()) requests = read_requests(options.from, course.task, usual);
-  const std::vector<Move> moves = options.corrected.empty()
-                                      ? enter_requests(course.marks, requests, options.alone)
-                                      : enter_correction(options, course, usual);
-  deliver(options, options.json ? moves_json(moves) : render_moves(moves, output_palette(options)));
+  const std::vector<MarkChange> moves = options.corrected.empty()
+                                            ? enter_requests(course.marks, requests, options.alone)
+                                            : enter_correction(options, course, usual);
+  deliver(options, options.json ? changes_json(moves) : render_changes(moves, output_palette(options)));
   return Exit::done;
 }
 

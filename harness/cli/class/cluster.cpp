@@ -8,10 +8,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/context.hpp"
-#include "grading/result_json.hpp"
-#include "os/errors.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
+#include "judge/scoring/result_json.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

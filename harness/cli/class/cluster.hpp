@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/subcommand.hpp"
-#include "cluster/dispatch.hpp"
+#include "workflows/slurm/dispatch.hpp"
 
 namespace warpgrade::cli {
 

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "cli/context.hpp"
-#include "os/errors.hpp"
+#include "system/errors.hpp"
 
 namespace warpgrade::cli {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/subcommand.hpp"
-#include "exports/selection.hpp"
+#include "output/exports/selection.hpp"
 
 namespace warpgrade::cli {
 

@@ -7,13 +7,13 @@
 
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "grading/result_json.hpp"
-#include "intake/definitions.hpp"
-#include "os/errors.hpp"
-#include "report/wording.hpp"
+#include "course/intake/definitions.hpp"
+#include "judge/scoring/result_json.hpp"
+#include "output/terminal/wording.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

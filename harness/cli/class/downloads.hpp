@@ -1,9 +1,9 @@
 // What `grade` and `regrade` share in taking in a download: the flags, and what is said about it.
 #pragma once
 
-#include "batch/registration.hpp"
 #include "cli/subcommand.hpp"
-#include "report/marks.hpp"
+#include "output/terminal/marks.hpp"
+#include "workflows/registration.hpp"
 
 namespace warpgrade::cli {
 

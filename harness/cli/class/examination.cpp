@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "cli/context.hpp"
-#include "os/errors.hpp"
+#include "system/errors.hpp"
 #include "task/load.hpp"
 #include "task/secret_seed.hpp"
 

@@ -1,8 +1,8 @@
 // Runs submissions for staff: in a sandbox or not at all, and with a line of progress.
 #pragma once
 
-#include "batch/jobs.hpp"
 #include "cli/subcommand.hpp"
+#include "workflows/jobs.hpp"
 
 namespace warpgrade::cli {
 

@@ -9,11 +9,11 @@
 #include "cli/class/delivery.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "exports/fill.hpp"
-#include "exports/formats.hpp"
-#include "exports/grade_column.hpp"
-#include "os/errors.hpp"
-#include "text/strings.hpp"
+#include "output/exports/fill.hpp"
+#include "output/exports/formats.hpp"
+#include "output/exports/grade_column.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

@@ -13,8 +13,8 @@
 #include "cli/class/examination.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "exports/formats.hpp"
-#include "os/errors.hpp"
+#include "output/exports/formats.hpp"
+#include "system/errors.hpp"
 #include "task/load.hpp"
 
 namespace warpgrade::cli {
@@ -41,7 +41,7 @@ Exit rehearse_grade(const GradeOptions& options, const Task& task, const Intake&
                     const PolicyFile& policy) {
   Gradebook gradebook(gradebook_path(options, task.folder), Gradebook::IfMissing::pretend);
   bool needs_settling = false;
-  gradebook.rehearse([&] {
+  gradebook.dry_run([&] {
     const Registration registration = enter_download(gradebook, task, intake, policy);
     const CourseMarks course(gradebook, policy);
     const TaskMarks marks = course.marks_for(task.name);
@@ -71,8 +71,9 @@ std::vector<std::string> grade_here(const GradeOptions& options, const Task& tas
   std::vector<std::string> faults;
   examine(task, options, {options.path, options.sheet, options.times}, jobs_for(gradebook, task.name),
           {[&](const GradingJob& job) {
-             return Parcel{gradebook.sources_of(job.attempts.front()),
-                           options.fresh ? std::nullopt : gradebook.evidence_for(task.name, job.source_hash)};
+             return JobInput{
+                 gradebook.sources_of(job.attempts.front()),
+                 options.fresh ? std::nullopt : gradebook.evidence_for(task.name, job.source_hash)};
            },
            [&](const GradingJob& job, const Evidence& evidence) {
              gradebook.change([&] {

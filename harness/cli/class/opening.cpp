@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 
 #include "cli/context.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/subcommand.hpp"
-#include "marks/course_marks.hpp"
+#include "course/marks/course_marks.hpp"
 
 namespace warpgrade::cli {
 

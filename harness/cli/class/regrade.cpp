@@ -9,13 +9,13 @@
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
 #include "evidence/json.hpp"
-#include "exports/formats.hpp"
-#include "os/errors.hpp"
-#include "os/locations.hpp"
-#include "report/wording.hpp"
-#include "text/digest.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
+#include "output/exports/formats.hpp"
+#include "output/terminal/wording.hpp"
+#include "system/errors.hpp"
+#include "system/locations.hpp"
+#include "system/text/digest.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -65,7 +65,7 @@ class Regrade {
   Exit run() {
     gather_evidence();
     const auto act = [&] { enter_and_compare(); };
-    options_.apply ? gradebook_.change(act) : gradebook_.rehearse(act);
+    options_.apply ? gradebook_.change(act) : gradebook_.dry_run(act);
     if (options_.apply) previews_.clear();
     deliver(options_, report_);
     for (const std::string& fault : faults_) notice(fault);
@@ -76,7 +76,7 @@ class Regrade {
   void gather_evidence() {
     std::vector<GradingJob> jobs;
     std::map<std::string, const Sources*> arriving;
-    gradebook_.rehearse([&] {
+    gradebook_.dry_run([&] {
       if (intake_) register_download(gradebook_, intake_->download, intake_->rules);
       jobs = jobs_for(gradebook_, task_.name);
     });
@@ -87,9 +87,10 @@ class Regrade {
     if (options_.fresh && !options_.apply) previews_.clear();
     examine(task_, options_, {options_.path, options_.sheet, options_.times}, jobs,
             {[&](const GradingJob& job) {
-               return Parcel{arriving.contains(job.source_hash) ? *arriving.at(job.source_hash)
-                                                                : gradebook_.sources_of(job.attempts.front()),
-                             earlier_evidence(job.source_hash)};
+               return JobInput{arriving.contains(job.source_hash)
+                                   ? *arriving.at(job.source_hash)
+                                   : gradebook_.sources_of(job.attempts.front()),
+                               earlier_evidence(job.source_hash)};
              },
              [&](const GradingJob& job, const Evidence& evidence) {
                previews_.keep(job.source_hash, evidence);
@@ -123,9 +124,9 @@ class Regrade {
 
     const CourseMarks after(gradebook_, policy_);
     const TaskMarks marks = after.marks_for(task_.name);
-    std::vector<Move> moves;
+    std::vector<MarkChange> moves;
     for (const Mark& mark : marks.marks) {
-      const Move move{old_marks[mark.student->number], mark};
+      const MarkChange move{old_marks[mark.student->number], mark};
       if (as_released(move.before) == as_released(mark) &&
           (move.before.result.max == mark.result.max || !mark.has_score()))
         continue;
@@ -133,19 +134,19 @@ class Regrade {
       gradebook_.add_adjustment(
           task_.name,
           {Action::regrade,
-           fmt::format("{} -> {}: {}", score_text(move.before), score_text(mark), explain_move(move)), "", 0,
-           acting_person(options_.who), printable_line(options_.why), mark.student->number});
+           fmt::format("{} -> {}: {}", score_text(move.before), score_text(mark), explain_change(move)), "",
+           0, acting_person(options_.who), printable_line(options_.why), mark.student->number});
     }
-    report_ = options_.json ? moves_json(moves) : describe_moves(moves);
+    report_ = options_.json ? changes_json(moves) : describe_moves(moves);
     needs_settling_ = intake_ && tell_of_intake(*intake_, registration, marks);
   }
 
-  std::string describe_moves(const std::vector<Move>& moves) const {
+  std::string describe_moves(const std::vector<MarkChange>& moves) const {
     const auto down = std::ranges::count_if(
-        moves, [](const Move& move) { return move.after.result.score < move.before.result.score; });
+        moves, [](const MarkChange& move) { return move.after.result.score < move.before.result.score; });
     return fmt::format(
         "{}{} {}, {} of them down.{}\n",
-        moves.empty() ? "" : render_moves(moves, output_palette(options_)) + "\n",
+        moves.empty() ? "" : render_changes(moves, output_palette(options_)) + "\n",
         count_of(moves.size(), "mark"), options_.apply ? "moved" : "would move", down,
         options_.apply ? "" : " Nothing has been changed; add --apply and --why to store this.");
   }

@@ -6,8 +6,8 @@
 #include "cli/class/commands.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "os/errors.hpp"
-#include "text/strings.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

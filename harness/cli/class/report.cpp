@@ -4,9 +4,9 @@
 #include "cli/class/commands.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "os/errors.hpp"
-#include "pages/site.hpp"
-#include "text/strings.hpp"
+#include "output/pages/site.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

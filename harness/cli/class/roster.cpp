@@ -1,5 +1,5 @@
 // warpgrade roster: enters the class list, mends who is who, and lists the students.
-#include "roster/roster.hpp"
+#include "course/roster/roster.hpp"
 
 #include <algorithm>
 
@@ -9,11 +9,11 @@
 #include "cli/class/commands.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "grading/result_json.hpp"
-#include "os/errors.hpp"
+#include "judge/scoring/result_json.hpp"
+#include "system/errors.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

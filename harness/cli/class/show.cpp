@@ -7,9 +7,9 @@
 #include "cli/class/delivery.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "exports/formats.hpp"
-#include "os/errors.hpp"
-#include "text/strings.hpp"
+#include "output/exports/formats.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -20,14 +20,14 @@ struct ShowOptions : Options {
   unsigned attempt = 0;
 };
 
-void write_attempt(const ShowOptions& options, Gradebook& gradebook, const Dossier& dossier) {
-  const std::vector<Attempt>& attempts = dossier.record.attempts;
+void write_attempt(const ShowOptions& options, Gradebook& gradebook, const MarkHistory& history) {
+  const std::vector<Attempt>& attempts = history.record.attempts;
   const auto attempt = options.attempt > 0
                            ? std::ranges::find(attempts, options.attempt, &Attempt::number)
-                           : std::ranges::find(attempts, dossier.mark.graded_attempt, &Attempt::id);
+                           : std::ranges::find(attempts, history.mark.graded_attempt, &Attempt::id);
   if (attempt == attempts.end())
     throw InputError(
-        fmt::format("{} has {}", dossier.mark.student->handle, count_of(attempts.size(), "attempt")));
+        fmt::format("{} has {}", history.mark.student->handle, count_of(attempts.size(), "attempt")));
   const Sources sources = gradebook.sources_of(attempt->id);
   write_sources(sources, options.sources);
   notice(fmt::format("wrote {} of attempt {} to {}", count_of(sources.size(), "file"), attempt->number,
@@ -42,11 +42,11 @@ Exit show(const ShowOptions& options) {
   const Palette palette = output_palette(options);
   const Selection selection{.course = course.marks, .task = course.task, .totals_only = course.task.empty()};
   if (!options.student.empty()) {
-    const Dossier dossier =
-        dossier_of(course.marks, course.task, course.marks.directory().named(options.student));
-    if (!options.sources.empty()) write_attempt(options, course.gradebook, dossier);
+    const MarkHistory history =
+        history_of(course.marks, course.task, course.marks.directory().named(options.student));
+    if (!options.sources.empty()) write_attempt(options, course.gradebook, history);
     if (options.json || options.sources.empty())
-      deliver(options, options.json ? dossier_json(dossier) : render_dossier(dossier, palette));
+      deliver(options, options.json ? history_json(history) : render_history(history, palette));
   } else if (options.json) {
     deliver_in_pieces(options, [&](const Sink& sink) { export_json(selection, sink); });
   } else {

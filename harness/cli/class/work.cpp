@@ -5,10 +5,10 @@
 #include "cli/class/examination.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "cluster/exchange.hpp"
-#include "os/errors.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/strings.hpp"
+#include "workflows/slurm/exchange.hpp"
 
 namespace warpgrade::cli {
 namespace {

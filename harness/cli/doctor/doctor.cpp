@@ -6,18 +6,18 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "assess/program.hpp"
 #include "cli/class/cluster.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
 #include "cli/doctor/trials.hpp"
-#include "grading/result_json.hpp"
-#include "os/errors.hpp"
-#include "os/locations.hpp"
-#include "sandbox/usage.hpp"
+#include "judge/program.hpp"
+#include "judge/scoring/result_json.hpp"
+#include "system/errors.hpp"
+#include "system/locations.hpp"
+#include "system/sandbox/usage.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/encoding.hpp"
-#include "text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
-#include "os/errors.hpp"
-#include "text/strings.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "assess/assessor.hpp"
+#include "judge/assessor.hpp"
 
 namespace warpgrade::cli {
 

@@ -5,15 +5,16 @@
 #include <fmt/format.h>
 
 #include "evidence/json.hpp"
-#include "os/errors.hpp"
-#include "os/locations.hpp"
-#include "text/digest.hpp"
+#include "system/errors.hpp"
+#include "system/locations.hpp"
+#include "system/text/digest.hpp"
 
 namespace warpgrade::cli {
 namespace {
 
 bool is_transient(const std::vector<Finding>& findings) {
-  return has_kind(findings, Kind::grader_fault) || std::ranges::any_of(findings, &Finding::by_wall_clock);
+  return has_kind(findings, FindingKind::grader_fault) ||
+         std::ranges::any_of(findings, &Finding::by_wall_clock);
 }
 
 bool is_lasting(const Evidence& evidence) {

@@ -1,7 +1,7 @@
 // Keeps the evidence of each check, so that an unchanged submission is neither compiled nor run again.
 #pragma once
 
-#include "assess/assessor.hpp"
+#include "judge/assessor.hpp"
 
 namespace warpgrade::cli {
 

@@ -6,14 +6,14 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "assess/program.hpp"
 #include "cli/context.hpp"
-#include "grading/result_json.hpp"
-#include "intake/named_files.hpp"
-#include "os/errors.hpp"
-#include "report/findings.hpp"
-#include "report/profile.hpp"
-#include "text/strings.hpp"
+#include "course/intake/named_files.hpp"
+#include "judge/program.hpp"
+#include "judge/scoring/result_json.hpp"
+#include "output/terminal/findings.hpp"
+#include "output/terminal/profile.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -67,7 +67,7 @@ void keep_written_files(const fs::path& scratch, const fs::path& destination) {
 
 std::string run_json(const ProgramRun& run, bool with_profile) {
   Json json = {{"schema", result_schema},
-               {"status", name_of(has_own_failure(run.findings) ? Status::review : Status::graded)},
+               {"status", name_of(has_grader_fault(run.findings) ? Status::review : Status::graded)},
                {"findings", run.findings},
                {"exit_code", run.exit_code ? Json(*run.exit_code) : Json(nullptr)},
                {"stdout", run.process.standard_output},
@@ -115,7 +115,7 @@ Exit run(const RunOptions& options) {
     fmt::print(stderr, "{}{}", render_findings(result.findings, files.sources, palette),
                closing_line(result));
   }
-  if (has_own_failure(result.findings)) return Exit::could_not_judge;
+  if (has_grader_fault(result.findings)) return Exit::could_not_judge;
   const bool has_error = std::ranges::count(result.findings, Severity::error, &Finding::severity) > 0;
   return has_error || result.exit_code != 0 ? Exit::found_fault : Exit::done;
 }

@@ -1,7 +1,7 @@
 // The packages, the autograder and the set-up script, used as their users would.
 #include <unistd.h>
 
-#include "os/locations.hpp"
+#include "system/locations.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {

@@ -1,5 +1,5 @@
 #include "authoring/advice.hpp"
-#include "cases/layout.hpp"
+#include "judge/cases/layout.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {

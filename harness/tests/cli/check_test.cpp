@@ -1,8 +1,8 @@
 // The cache of check, --watch, help and completion.
 #include "cli/commands.hpp"
 #include "cli/student/check_cache.hpp"
-#include "os/locations.hpp"
-#include "report/terminal.hpp"
+#include "output/terminal/terminal.hpp"
+#include "system/locations.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -44,9 +44,9 @@ TEST_CASE("check cache: a fault of the grader or of the wall clock is never kept
     cache.store(evidence);
     return cache.load().has_value();
   };
-  CHECK(keeps({Kind::timeout}));
-  CHECK_FALSE(keeps({.kind = Kind::timeout, .by_wall_clock = true}));
-  CHECK_FALSE(keeps({Kind::grader_fault}));
+  CHECK(keeps({FindingKind::timeout}));
+  CHECK_FALSE(keeps({.kind = FindingKind::timeout, .by_wall_clock = true}));
+  CHECK_FALSE(keeps({FindingKind::grader_fault}));
   cache.store({.on_gpu = {{"large", {.timing = Timing{.status = TimingStatus::noisy}}}}});
   CHECK_FALSE(cache.load().has_value());
 }

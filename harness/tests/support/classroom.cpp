@@ -3,8 +3,8 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "text/encoding.hpp"
-#include "zip/writer.hpp"
+#include "system/text/encoding.hpp"
+#include "system/zip_writer.hpp"
 
 namespace warpgrade::testing {
 

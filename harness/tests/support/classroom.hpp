@@ -1,7 +1,7 @@
 // Made-up classes, downloads and sheets.
 #pragma once
 
-#include "roster/columns.hpp"
+#include "course/roster/columns.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {

@@ -1,6 +1,6 @@
 #include "tests/support/testing.hpp"
 
-#include "os/locations.hpp"
+#include "system/locations.hpp"
 
 namespace warpgrade::testing {
 

@@ -11,11 +11,11 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "assess/assessor.hpp"
-#include "grading/result_json.hpp"
-#include "os/errors.hpp"
+#include "judge/assessor.hpp"
+#include "judge/scoring/result_json.hpp"
+#include "system/errors.hpp"
+#include "system/text/strings.hpp"
 #include "task/load.hpp"
-#include "text/strings.hpp"
 
 // Ends the test as skipped.
 #define SKIP_UNLESS(condition, reason) \

@@ -1,0 +1,2 @@
+warpgrade_embed(authoring/templates/*)
+warpgrade_library(authoring wg_output)

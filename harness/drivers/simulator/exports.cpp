@@ -1,0 +1,95 @@
+// The runtime's functions, as the student's module sees them.
+// Nearly all take integers, pointers and small structs of integers, which both supported ABIs pass as a flat
+// list of words. So one body serves them all, and the simulator alone knows what a call means, or that it is
+// unsupported.
+#include <map>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "drivers/simulator/connection.hpp"
+
+namespace warpgrade::cudart {
+namespace {
+
+// <<<...>>> pushes its configuration, and the kernel's stub pops it and launches.
+struct Configuration {
+  std::array<unsigned, 3> grid;
+  std::array<unsigned, 3> block;
+  std::size_t shared_bytes;
+  void* stream;
+  CallStack stack;
+};
+
+thread_local std::array<Configuration, 16> configurations;
+thread_local std::size_t configuration_count = 0;
+// Only at the push does the stack show the line of the launch.
+thread_local std::optional<CallStack> launch_stack;
+
+Word forward_call(std::string_view name, const std::array<Word, most_call_words>& words) {
+  const std::optional<CallStack> known = std::exchange(launch_stack, std::nullopt);
+  return forward(name, words, known ? *known : capture_stack());
+}
+
+const char* error_text(std::string_view name, int error) {
+  using Text = std::array<char, 256>;
+  static auto* const texts = new std::map<std::pair<std::string_view, int>, Text>;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  Text& text = (*texts)[{name, error}];
+  forward_call(name, {static_cast<Word>(error), reinterpret_cast<Word>(text.data()), text.size()});
+  return text.data();
+}
+
+}  // namespace
+
+struct ChannelFormat {
+  int x, y, z, w, kind;
+};
+
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+
+#define RUNTIME_FUNCTION(name)                                                                        \
+  Word name(Word w0, Word w1, Word w2, Word w3, Word w4, Word w5, Word w6, Word w7, Word w8, Word w9, \
+            Word w10, Word w11) {                                                                     \
+    return forward_call(#name, {w0, w1, w2, w3, w4, w5, w6, w7, w8, w9, w10, w11});                   \
+  }
+#include "drivers/simulator/runtime_functions.inc"
+#undef RUNTIME_FUNCTION
+
+unsigned __cudaPushCallConfiguration(std::array<unsigned, 3> grid, std::array<unsigned, 3> block,
+                                     std::size_t shared_bytes, void* stream) {
+  if (configuration_count == configurations.size()) return 1;
+  configurations[configuration_count++] = {grid, block, shared_bytes, stream, capture_stack()};
+  return 0;
+}
+
+int __cudaPopCallConfiguration(std::array<unsigned, 3>* grid, std::array<unsigned, 3>* block,
+                               std::size_t* shared_bytes, void** stream) {
+  constexpr int missing_configuration = 52;
+  if (configuration_count == 0) return missing_configuration;
+  const Configuration& top = configurations[--configuration_count];
+  *grid = top.grid;
+  *block = top.block;
+  *shared_bytes = top.shared_bytes;
+  *stream = top.stream;
+  launch_stack = top.stack;
+  return 0;
+}
+
+const char* cudaGetErrorString(int error) {
+  return error_text("cudaGetErrorString", error);
+}
+
+const char* cudaGetErrorName(int error) {
+  return error_text("cudaGetErrorName", error);
+}
+
+ChannelFormat cudaCreateChannelDesc(int x, int y, int z, int w, int kind) {
+  return {x, y, z, w, kind};
+}
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+}  // namespace warpgrade::cudart

@@ -1,0 +1,1 @@
+warpgrade_library(evidence wg_system nlohmann_json::nlohmann_json)

@@ -1,0 +1,255 @@
+#include "judge/assessor.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "judge/compile/legacy.hpp"
+#include "judge/scoring/criteria.hpp"
+#include "judge/scoring/grade.hpp"
+#include "system/errors.hpp"
+#include "system/locations.hpp"
+#include "system/parallel.hpp"
+#include "system/text/encoding.hpp"
+
+namespace warpgrade {
+namespace {
+
+using Cases = std::vector<const Case*>;
+
+// A call is judged from the symbols that the entry can reach, however the source spells it.
+std::vector<Finding> find_forbidden(const Task& task, const Build& build, const Sources& sources) {
+  std::vector<Finding> findings;
+  for (const std::string& name : task.forbidden) {
+    const auto used = std::ranges::find_if(build.imports, [&](const std::string& symbol) {
+      return library_of(symbol) == name || symbol == name || symbol == name + "_v2";
+    });
+    if (used == build.imports.end()) continue;
+    Finding finding{
+        FindingKind::forbidden,
+        fmt::format("this task does not allow {}, and the submission calls {}", name, printable_line(*used)),
+        "Do without it."};
+    place_at_first({used->substr(0, used->find("_v2")) + "("}, sources, finding);
+    findings.push_back(std::move(finding));
+  }
+  return findings;
+}
+
+// What the grader failed at is tried again.
+void forget_own_faults(Evidence& evidence) {
+  for (auto* runs : {&evidence.simulated, &evidence.on_gpu}) {
+    std::erase_if(
+        *runs, [](const auto& entry) { return has_kind(entry.second.findings, FindingKind::grader_fault); });
+  }
+  std::erase_if(evidence.findings,
+                [](const Finding& finding) { return finding.kind == FindingKind::grader_fault; });
+}
+
+}  // namespace
+
+class Assessor::Assessment {
+ public:
+  Assessment(Assessor& assessor, const Sources& sources, Evidence& evidence, unsigned threads)
+      : assessor_(assessor),
+        task_(assessor.task_),
+        sources_(sources),
+        evidence_(evidence),
+        threads_(threads) {}
+
+  void run(bool is_new) {
+    if (is_new) {
+      evidence_.findings = build().findings;
+      evidence_.built = build().succeeded;
+      for (Finding& finding : find_forbidden(task_, build(), sources_))
+        evidence_.findings.push_back(std::move(finding));
+    }
+    if (!evidence_.built || has_kind(evidence_.findings, FindingKind::forbidden)) return;
+    if (assessor_.choice_ != BackendChoice::gpu) use_simulator();
+    if (assessor_.gpu_) use_gpu();
+  }
+
+ private:
+  const Build& build() {
+    if (!build_) {
+      assessor_.start_reference();
+      build_ = assessor_.build(sources_);
+    }
+    if (evidence_.built && !build_->succeeded)
+      throw GraderFault("it was built before, but does not build with this machine's toolkit");
+    return *build_;
+  }
+
+  template <typename Wanted>
+  Cases cases_where(Wanted wanted) const {
+    Cases cases;
+    for (const Case& test_case : task_.cases) {
+      if (!test_case.withheld && wanted(test_case)) cases.push_back(&test_case);
+    }
+    return cases;
+  }
+
+  bool is_awaited(const Case& test_case) const {
+    return std::ranges::count(cases_awaited(task_, evidence_), &test_case) > 0;
+  }
+
+  void simulate_cases(const Cases& cases) {
+    if (cases.empty()) return;
+    const Build& built = build();
+    std::vector<CaseRun> runs(cases.size());
+    run_in_parallel(cases.size(), threads_, [&](std::size_t index) {
+      try {
+        runs[index] = assessor_.simulator_.run(*cases[index], built, sources_);
+      } catch (const GraderFault& fault) {
+        runs[index] =
+            judge(task_, *cases[index], {.findings = {{FindingKind::grader_fault, fault.what()}}}, "");
+      }
+    });
+    for (std::size_t index = 0; index < cases.size(); ++index)
+      evidence_.simulated[cases[index]->name] = std::move(runs[index]);
+  }
+
+  // On the task's chosen case or, if the submission is wrong there, on the largest where it is right:
+  // being wrong on one case must not be a way around the test.
+  void trace_answer() {
+    constexpr std::uint64_t smallest_telling_input = 1024;
+    const Case* chosen = nullptr;
+    std::uint64_t largest = smallest_telling_input - 1;
+    for (const Case& test_case : task_.cases) {
+      const auto run = evidence_.simulated.find(test_case.name);
+      if (test_case.fallback || run == evidence_.simulated.end() || run->second.outcome != Outcome::right)
+        continue;
+      const std::uint64_t bytes =
+          test_case.name == task_.device_case ? ~std::uint64_t{0} : input_bytes(task_, test_case);
+      if (bytes <= largest) continue;
+      largest = bytes;
+      chosen = &test_case;
+    }
+    if (chosen == nullptr) return;
+    const Counters& counters = evidence_.simulated.at(chosen->name).profile.totals;
+    evidence_.answer_source =
+        assessor_.simulator_.trace_answer(*chosen, build(), sources_, counters, evidence_.findings);
+  }
+
+  void use_simulator() {
+    const Cases missing = cases_where(
+        [&](const Case& c) { return !c.timed && !c.fallback && !evidence_.simulated.contains(c.name); });
+    simulate_cases(missing);
+    if (!task_.device_case.empty() && evidence_.answer_source == AnswerSource::unchecked) trace_answer();
+    while (true) {
+      const Cases second_chances = cases_where([&](const Case& c) { return c.fallback && is_awaited(c); });
+      if (second_chances.empty()) return;
+      simulate_cases(second_chances);
+    }
+  }
+
+  void use_gpu() {
+    GpuBackend& gpu = *assessor_.gpu_;
+    const auto run_on_gpu = [&](const Cases& cases) {
+      if (cases.empty()) return;
+      for (auto& [name, run] : gpu.run(cases, build())) evidence_.on_gpu[name] = std::move(run);
+      evidence_.provenance.gpu = gpu.card().name;
+    };
+    run_on_gpu(cases_where([&](const Case& c) {
+      const Verdict verdict = verdict_on_case(evidence_, c.name);
+      return !c.timed && !c.fallback && !evidence_.on_gpu.contains(c.name) &&
+             (verdict == Verdict::pending || verdict == Verdict::review);
+    }));
+    if (can_time(task_, gpu.card()))
+      run_on_gpu(cases_where([&](const Case& c) { return c.timed && is_awaited(c); }));
+  }
+
+  Assessor& assessor_;
+  const Task& task_;
+  const Sources& sources_;
+  Evidence& evidence_;
+  unsigned threads_;
+  std::optional<Build> build_;
+};
+
+Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool wants_gpu) {
+  secrets.insert(secrets.end(),
+                 {environment_value("HOME"), cache_folder("builds").parent_path(), temporary_parent()});
+  // The bundled tasks' references are installed where the system's own files are.
+  for (const fs::path& prefix : {helper_folder() / "../..", fs::path("/usr"), fs::path("/usr/local")})
+    secrets.push_back(prefix / "share/warpgrade");
+  Machine machine{{isolation, std::move(secrets)}};
+  machine.toolkit = find_toolkit(machine.confinement);
+  if (wants_gpu) machine.gpu = find_cards(machine.confinement, machine.toolkit);
+  return machine;
+}
+
+Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choice)
+    : task_(task),
+      machine_(machine),
+      choice_(choice),
+      task_hash_(evidence_hash(task)),
+      simulator_(task, machine.confinement, machine.toolkit,
+                 [this]() -> const Build& { return reference(); }) {
+  if (task.kit && choice == BackendChoice::gpu)
+    throw InputError("a kit has no reference to run on a GPU; leave out --backend");
+  const std::vector<Card> cards = cards_for(task, machine.gpu.all);
+  if (choice != BackendChoice::simulator && !task.kit && !cards.empty()) {
+    gpu_.emplace(task, machine.confinement, machine.toolkit, cards,
+                 [this]() -> const Build& { return reference(); });
+  }
+}
+
+std::string Assessor::gpu_obstacle() const {
+  if (choice_ == BackendChoice::simulator || task_.kit) return "";
+  const std::optional<Card>& card = machine_.gpu.card;
+  if (!card) return choice_ == BackendChoice::gpu || machine_.gpu.has_driver ? machine_.gpu.obstacle : "";
+  if (!gpu_)
+    return fmt::format("the task needs compute capability {}.{}, which the {} lacks", task_.architecture / 10,
+                       task_.architecture % 10, card->name);
+  return can_time(task_, gpu_->card())
+             ? ""
+             : fmt::format("the task's times are for a GPU named {}, and this is the {}", task_.gpu,
+                           gpu_->card().name);
+}
+
+Build Assessor::build(const Sources& sources) const {
+  return build_submission(machine_.toolkit, machine_.confinement,
+                          {sources,
+                           task_.headers,
+                           task_.entry,
+                           {},
+                           task_.architecture,
+                           gpu_ ? gpu_->card().compiled_architecture : 0,
+                           task_.accepts_legacy});
+}
+
+// Otherwise every job would wait for it after its own compile. A failure shows again where it is needed.
+void Assessor::start_reference() {
+  if (task_.kit) return;
+  std::call_once(reference_started_,
+                 [this] { early_reference_ = std::async(std::launch::async, [this] { reference(); }); });
+}
+
+const Build& Assessor::reference() {
+  const std::scoped_lock lock(reference_mutex_);
+  if (!reference_) reference_ = build(task_.reference);
+  if (reference_->succeeded) return *reference_;
+  throw InputError(fmt::format("the reference of task '{}' does not build{}", task_.name,
+                               list_findings(reference_->findings)));
+}
+
+Evidence Assessor::assess(const Sources& sources, std::optional<Evidence> earlier, unsigned threads) {
+  const bool is_new = !earlier || earlier->provenance.task_hash != task_hash_ ||
+                      (!earlier->built && has_grader_fault(earlier->findings));
+  Evidence evidence =
+      is_new ? Evidence{{task_hash_, task_.seed, machine_.toolkit.description(), WARPGRADE_VERSION}}
+             : std::move(*earlier);
+  forget_own_faults(evidence);
+  try {
+    Assessment(*this, sources, evidence, threads).run(is_new);
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::exception& fault) {
+    evidence.findings.push_back(
+        {FindingKind::grader_fault, printable(fault.what()),
+         "This is not the submission's fault. Run 'warpgrade doctor', then try again."});
+  }
+  return evidence;
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,65 @@
+// Takes a submission from its sources to its evidence, doing only the work that is still missing.
+#pragma once
+
+#include <future>
+#include <mutex>
+
+#include "judge/backends/gpu/backend.hpp"
+#include "judge/backends/simulator/backend.hpp"
+
+namespace warpgrade {
+
+enum class BackendChoice : std::uint8_t { automatic, simulator, gpu };
+
+// What this machine offers.
+struct Machine {
+  Confinement confinement;
+  Toolkit toolkit;
+  CardSearch gpu;
+};
+
+// `secrets` are folders and files that no sandbox may see. The home folder, the cache and the bundled tasks
+// always are.
+Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool wants_gpu);
+
+// Safe to use from several threads.
+class Assessor {
+ public:
+  Assessor(const Task& task, const Machine& machine, BackendChoice choice);
+
+  // `earlier` is evidence for the same sources; whatever of it still holds for the task is kept.
+  // A failure of the grader is a finding in the evidence. Throws InputError if the task's reference is
+  // broken.
+  Evidence assess(const Sources& sources, std::optional<Evidence> earlier = std::nullopt,
+                  unsigned threads = 1);
+
+  const Machine& machine() const { return machine_; }
+
+  // Why the GPU is not used for all that it could be; empty if it is, or if it was not asked for.
+  std::string gpu_obstacle() const;
+
+  // What the reference gives on the simulator. Throws InputError if it is broken.
+  const SimulatorBackend::Expected& expected_for(const Case& test_case) {
+    return simulator_.expected_for(test_case);
+  }
+
+ private:
+  class Assessment;
+
+  Build build(const Sources& sources) const;
+  void start_reference();
+  const Build& reference();
+
+  const Task& task_;
+  const Machine& machine_;
+  BackendChoice choice_;
+  std::string task_hash_;
+  std::mutex reference_mutex_;
+  std::optional<Build> reference_;
+  SimulatorBackend simulator_;
+  std::optional<GpuBackend> gpu_;
+  std::once_flag reference_started_;
+  std::future<void> early_reference_;  // last, so that it is waited for before anything is destroyed
+};
+
+}  // namespace warpgrade

@@ -1,0 +1,51 @@
+// The simulator as a back end: judges a submission's cases against the reference's answers.
+#pragma once
+
+#include <functional>
+#include <mutex>
+
+#include "judge/backends/simulator/simulation.hpp"
+#include "task/kit.hpp"
+
+namespace warpgrade {
+
+// Changes whenever warpgrade or its simulator is rebuilt or replaced.
+std::string installation_identity();
+
+// Safe to use from several threads. `reference` builds the reference, and is called only if an answer is
+// neither in the cache nor in the task's kit.
+class SimulatorBackend {
+ public:
+  SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit,
+                   std::function<const Build&()> reference);
+
+  CaseRun run(const Case& test_case, const Build& build, const Sources& sources);
+
+  // For a submission that is right on the case. Adds a finding unless the answer comes from the device.
+  AnswerSource trace_answer(const Case& test_case, const Build& build, const Sources& sources,
+                            const Counters& counters, std::vector<Finding>& findings);
+
+  struct Expected : ExpectedResult {
+    std::vector<Finding> obstacles;  // why the reference could not be run
+  };
+
+  // The reference runs once on each case, however many threads and processes ask.
+  const Expected& expected_for(const Case& test_case);
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::optional<Expected> expected;
+  };
+
+  Expected run_reference(const Case& test_case) const;
+  Expected take_from_kit(const Case& test_case) const;
+
+  const Task& task_;
+  const Confinement& confinement_;
+  std::string cache_key_;
+  std::function<const Build&()> reference_;
+  std::map<std::string, Slot> expected_;
+};
+
+}  // namespace warpgrade

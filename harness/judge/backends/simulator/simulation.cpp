@@ -1,0 +1,158 @@
+#include "judge/backends/simulator/simulation.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "judge/cases/layout.hpp"
+#include "protocol/addresses.hpp"
+#include "system/errors.hpp"
+#include "system/locations.hpp"
+#include "system/mapping.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
+#include "task/program_input.hpp"
+
+namespace warpgrade {
+namespace {
+
+// These only catch a simulator that has gone wrong: the instruction budget ends a run long before.
+SandboxLimits simulator_limits(const SimulatorJob& job) {
+  constexpr std::uint64_t slowest_instructions_per_second = 100'000;
+  constexpr std::uint64_t shadow_factor = 10;
+  const auto seconds = static_cast<unsigned>(60 + job.limits.instructions / slowest_instructions_per_second);
+  return {.wall_seconds = job.waits_for_user ? 1e9 : 10.0 * seconds,
+          .cpu_seconds = seconds,
+          .memory_bytes = (shadow_factor * job.limits.device_memory_mb + 1024) << 20,
+          .output_bytes = 64 << 20};
+}
+
+std::optional<Finding> find_library_call(const Build& build) {
+  for (const std::string& symbol : build.imports) {
+    if (library_of(symbol).empty()) continue;
+    return Finding{FindingKind::unsupported, fmt::format("the simulator does not support the library {} ({})",
+                                                         library_of(symbol), printable_line(symbol))};
+  }
+  return std::nullopt;
+}
+
+// Nothing else tells a student why such a call has failed.
+void mention_refused_processes(const Build& build, std::vector<Finding>& findings) {
+  const auto crash = std::ranges::find(findings, FindingKind::crash, &Finding::kind);
+  if (crash == findings.end()) return;
+  for (const char* call : {"system", "popen", "fork", "vfork", "posix_spawn"}) {
+    if (std::ranges::count(build.imports, call) == 0) continue;
+    crash->hint += fmt::format(" It calls {}, which fails here: a submission cannot start a process.", call);
+    return;
+  }
+}
+
+// Whatever the program has chosen, such as names, may be in a finding.
+void make_printable(SimulatorReport& report) {
+  for (Finding& finding : report.findings) {
+    for (std::string* text : {&finding.message, &finding.kernel, &finding.buffer})
+      *text = printable_line(text->substr(0, 2000));
+    for (Place& place : finding.related) place.note = printable_line(place.note.substr(0, 2000));
+  }
+  for (KernelProfile& kernel : report.profile.kernels) kernel.name = printable_line(kernel.name);
+  for (TimelineEntry& entry : report.profile.timeline) entry.name = printable_line(entry.name);
+}
+
+}  // namespace
+
+SimulatorJob job_for(const Build& build, const Sources& sources) {
+  SimulatorJob job{.module_path = build.module, .source_root = build.source_root, .kernels = build.kernels};
+  for (const auto& [name, content] : sources) job.sources[name] = decode_text_file(content);
+  return job;
+}
+
+Simulation simulate(const Confinement& confinement, const Build& build, const SimulatorJob& job,
+                    Command driver, int data_file) {
+  if (const auto unsupported = find_library_call(build))
+    return {{.findings = {*unsupported}}, {.stopped = true}};
+  auto [simulator_end, driver_end] = make_socket_pair();
+  const Descriptor mapped = make_memory_file(mapped_window.size);
+  const Descriptor job_file = make_memory_file(encode(job));
+
+  Command simulator{.readable = {build.module},
+                    .shared = {mapped.get()},
+                    .standard_input = job_file.get(),
+                    .limits = simulator_limits(job)};
+  simulator.arguments = {helper_program("simulator"), std::to_string(simulator_end.get()),
+                         std::to_string(mapped.get()), std::to_string(data_file)};
+  simulator.environment = {"WARPGRADE_SIMD=" + environment_value("WARPGRADE_SIMD")};
+  if (data_file >= 0) simulator.shared.push_back(data_file);
+  simulator.handed_over.push_back(std::move(simulator_end));
+
+  driver.arguments.insert(
+      driver.arguments.begin(),
+      {helper_program("sim-driver"), std::to_string(driver_end.get()), std::to_string(mapped.get()),
+       build.module, job.entry ? encode(*job.entry) : "main"});
+  driver.readable.push_back(build.module);
+  driver.shared = {mapped.get()};
+  driver.handed_over.push_back(std::move(driver_end));
+  driver.limits = host_limits(job.limits);
+  driver.limits.wall_seconds = simulator.limits.wall_seconds;
+  // Pinned and managed memory count as the device's, and pageable arguments as the program's own.
+  driver.limits.shared_bytes =
+      driver.limits.memory_bytes + (std::uint64_t{job.limits.device_memory_mb} << 21);
+
+  Sandbox simulator_box(confinement, std::move(simulator));
+  Sandbox driver_box(confinement, std::move(driver));
+  const ProcessResult simulator_result = simulator_box.wait();
+  if (!simulator_result.succeeded()) {
+    throw GraderFault(fmt::format("the simulator {}: {}", describe_ending(simulator_result),
+                                  printable(trim(simulator_result.standard_error))));
+  }
+  Simulation simulation;
+  decode(simulator_result.standard_output, simulation.report);
+  make_printable(simulation.report);
+  // The socket closes as the driver exits, a moment before its status is there. One that lingers has closed
+  // it itself.
+  constexpr double seconds_to_exit = 30;
+  if (simulation.report.stopped || !driver_box.ends_within(seconds_to_exit)) driver_box.stop();
+  simulation.execution.process = driver_box.wait();
+  simulation.execution.findings = std::move(simulation.report.findings);
+  simulation.execution.failed = simulation.report.stopped || simulation.report.device_failed;
+  return simulation;
+}
+
+Simulation simulate_case(const Confinement& confinement, const Task& task, const Case& test_case,
+                         const Build& build, const Sources& sources, Experiment experiment) {
+  SimulatorJob job = job_for(build, sources);
+  job.calls = test_case.calls;
+  job.architecture = task.architecture;
+  job.limits = task.limits;
+  job.forbidden = task.forbidden;
+  job.checks_races = !test_case.fallback && experiment == Experiment::none;
+  job.experiment = experiment;
+  const TempFolder scratch;
+  Command driver{.scratch = scratch.path()};
+
+  Simulation simulation;
+  if (task.entry) {
+    const CaseLayout layout = lay_out(task, test_case, build.entry_symbol);
+    const std::size_t copies = experiment == Experiment::scramble_host_view ? 2 : 1;
+    const Descriptor file = make_memory_file(copies * layout.call.data_bytes);
+    const Mapping data(file.get(), copies * layout.call.data_bytes);
+    for (unsigned variant = 0; variant < copies; ++variant) {
+      write_inputs(task, test_case, layout, data.bytes().subspan(variant * layout.call.data_bytes), variant);
+    }
+    job.entry = layout.call;
+    simulation = simulate(confinement, build, job, std::move(driver), file.get());
+    if (simulation.report.returned)
+      simulation.execution.answer = finish_answer(layout, data.bytes(), simulation.report.return_bits);
+  } else {
+    const Descriptor input = give_input(expand_input(task, test_case), driver);
+    simulation = simulate(confinement, build, job, std::move(driver), -1);
+    if (simulation.execution.process.succeeded() && !simulation.report.stopped)
+      simulation.execution.answer = simulation.execution.process.standard_output;
+  }
+  Execution& execution = simulation.execution;
+  if (!execution.answer && !simulation.report.stopped)
+    execution.findings.push_back(explain_ending(execution.process, task.entry.has_value()));
+  mention_refused_processes(build, execution.findings);
+  return simulation;
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,22 @@
+// Reads what nvcc, ptxas and the linker print.
+#pragma once
+
+#include "system/sandbox/sandbox.hpp"
+#include "task/task.hpp"
+
+namespace warpgrade {
+
+// Throws GraderFault if the tool failed for want of disk or time, or because the toolkit cannot work here.
+void throw_if_machine_failed(const ProcessResult& result);
+
+// At least one finding, under the student's own file names.
+std::vector<Finding> explain_failure(const ProcessResult& result, const Sources& sources,
+                                     const std::string& source_root, const std::optional<Signature>& entry);
+
+// `defined` describes the functions that the submission has instead.
+Finding missing_entry(const std::optional<Signature>& entry, const std::vector<std::string>& defined);
+
+// By kernel symbol, from the output of ptxas -v.
+std::map<std::string, KernelResources> read_kernel_resources(const std::string& log, unsigned architecture);
+
+}  // namespace warpgrade

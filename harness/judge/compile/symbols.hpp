@@ -1,0 +1,18 @@
+// The symbols of an object file or a shared object.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "system/files.hpp"
+
+namespace warpgrade {
+
+struct Symbols {
+  std::vector<std::string> functions;  // defined, and visible outside their file
+  std::vector<std::string> undefined;
+};
+
+void add_symbols(const fs::path& file, Symbols& symbols);
+
+}  // namespace warpgrade

@@ -1,0 +1,41 @@
+#include "judge/program.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "system/errors.hpp"
+
+namespace warpgrade {
+
+ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver,
+                       std::uint64_t instructions) {
+  ProgramRun run;
+  try {
+    const Build build = build_submission(machine.toolkit, machine.confinement, request);
+    run.findings = build.findings;
+    if (!build.succeeded) return run;
+    SimulatorJob job = job_for(build, request.sources);
+    job.architecture = request.architecture;
+    job.limits = {
+        .instructions = instructions, .host_seconds = 60, .memory_mb = 8192, .device_memory_mb = 2048};
+    job.waits_for_user = driver.standard_input >= 0 && isatty(driver.standard_input) != 0;
+    Simulation simulation = simulate(machine.confinement, build, job, std::move(driver), -1);
+    run.findings.insert(run.findings.end(), simulation.execution.findings.begin(),
+                        simulation.execution.findings.end());
+    run.process = std::move(simulation.execution.process);
+    run.profile = std::move(simulation.report.profile);
+    if (!simulation.report.stopped) {
+      Finding ending = explain_ending(run.process, false);
+      if (run.process.ending == Ending::exited) run.exit_code = run.process.code;
+      if (!run.exit_code) run.findings.push_back(std::move(ending));
+    }
+  } catch (const GraderFault& fault) {
+    run.findings.push_back({FindingKind::grader_fault, fault.what()});
+  }
+  run.findings = fold_repeats(run.findings);
+  std::ranges::stable_sort(run.findings, {}, &Finding::severity);
+  return run;
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,19 @@
+// Runs a program that belongs to no task on the simulator.
+#pragma once
+
+#include "judge/assessor.hpp"
+
+namespace warpgrade {
+
+struct ProgramRun {
+  std::vector<Finding> findings;
+  std::optional<int> exit_code;  // if it came to an end of its own
+  ProcessResult process;
+  Profile profile;
+};
+
+// `driver` holds its arguments, scratch folder and input. A failure of the grader is a finding.
+ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver,
+                       std::uint64_t instructions);
+
+}  // namespace warpgrade

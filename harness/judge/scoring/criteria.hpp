@@ -1,0 +1,34 @@
+// Judges the kinds of test that a criterion can have.
+#pragma once
+
+#include <set>
+
+#include "judge/scoring/result.hpp"
+#include "task/task.hpp"
+
+namespace warpgrade {
+
+// Shares of a criterion's points.
+struct Judgement {
+  double earned = 0;
+  double pending = 0;
+  double review = 0;
+  std::string reason;
+  std::vector<Finding> findings;
+  std::set<std::string> awaited;  // cases
+};
+
+// The simulator's run if it could judge, as it is the same everywhere; else the GPU's. Null if neither has
+// tried.
+const CaseRun* deciding_run(const Evidence& evidence, const std::string& case_name);
+Verdict verdict_on_case(const Evidence& evidence, const std::string& case_name);
+
+// What a rule's names stand for in one run.
+Variables rule_variables(const Case& test_case, const CaseRun& run);
+
+// With the severity that the task gives it.
+Finding as_task_sees(const Task& task, Finding finding);
+
+Judgement judge_criterion(const Task& task, const Evidence& evidence, const Criterion& criterion);
+
+}  // namespace warpgrade

@@ -1,0 +1,1 @@
+warpgrade_library(protocol wg_evidence)

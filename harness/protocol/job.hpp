@@ -1,0 +1,110 @@
+// What the trusted process asks of a back end's processes, and what the simulator reports back.
+// A job never holds an expected output.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/counters.hpp"
+#include "evidence/finding.hpp"
+#include "protocol/scalar.hpp"
+
+namespace warpgrade {
+
+// The oldest that CUDA 13 compiles for, so that the code runs on any card that students meet.
+inline constexpr unsigned default_architecture = 75;
+// The race checker's clock has 32 bits and ticks at most three times an instruction.
+inline constexpr double most_instructions = 1e9;
+
+struct RunLimits {
+  std::uint64_t instructions = 20'000'000;  // warp instructions in one simulated run
+  unsigned host_seconds = 3;                // processor time of the host code in one simulated run
+  unsigned gpu_seconds = 10;                // wall time of one call on a GPU
+  unsigned memory_mb = 2048;                // of the host code
+  unsigned device_memory_mb = 1024;         // simulated device, pinned and managed memory together
+};
+
+enum class MemoryKind : std::uint8_t { device, pinned, pageable, managed };
+
+// An argument of the entry. A buffer's bytes lie in the data file, which all of a job's buffers share.
+struct Argument {
+  std::string name;
+  Scalar type = Scalar::i32;
+  bool pointer = false;
+  std::uint64_t bits = 0;  // a scalar's value
+  MemoryKind memory = MemoryKind::device;
+  std::uint64_t offset = 0;         // of its initial bytes, if it is filled
+  std::uint64_t result_offset = 0;  // where an output's final bytes go
+  std::uint64_t bytes = 0;
+  bool filled = false;
+  bool output = false;
+};
+
+struct EntryCall {
+  std::string symbol;
+  std::optional<Scalar> returns;
+  std::vector<Argument> arguments;
+  std::uint64_t data_bytes = 0;
+};
+
+// What ptxas reports of a kernel.
+struct KernelResources {
+  unsigned registers = 0;
+  unsigned spill_bytes = 0;
+  unsigned shared_bytes = 0;
+  unsigned local_bytes = 0;
+};
+
+// The two reruns that show where an answer comes from.
+enum class Experiment : std::uint8_t {
+  none,
+  skip_kernels,
+  scramble_host_view,  // the host reads other inputs than the kernels do; these follow the data in the data
+                       // file
+};
+
+struct SimulatorJob {
+  std::optional<EntryCall> entry;  // without one, the program's main runs
+  unsigned calls = 1;
+  std::string module_path;
+  std::string source_root;  // what the submitted files' paths start with in debug information
+  std::map<std::string, std::string> sources;
+  std::map<std::string, KernelResources> kernels;
+  unsigned architecture = default_architecture;
+  RunLimits limits;
+  std::vector<std::string> forbidden;
+  bool checks_races = true;
+  bool waits_for_user = false;  // the program may sit at a prompt for any time
+  Experiment experiment = Experiment::none;
+};
+
+struct SimulatorReport {
+  bool returned = false;       // from the last call of the entry
+  bool stopped = false;        // by the simulator, for a cause that is among the findings
+  bool device_failed = false;  // a GPU would have ended a kernel with an error
+  std::uint64_t return_bits = 0;
+  std::vector<Finding> findings;
+  Profile profile;
+  std::uint64_t input_bytes_read_by_host = 0;
+  bool answer_was_uploaded = false;  // the host sent the device the very bytes that came out as the answer
+};
+
+// What fresh memory holds, word after word: never zero, far from any likely result, and finite, so that
+// multiplying it by zero gives what a GPU usually gives.
+inline constexpr std::uint32_t garbage_word = 0xCDB7A5C3;
+void fill_with_garbage(std::byte* data, std::size_t size);
+
+inline constexpr const char* freed_argument_hint =
+    "Free only what you have allocated yourself, and do not reset the device.";
+
+std::string encode(const EntryCall& call);
+std::string encode(const SimulatorJob& job);
+std::string encode(const SimulatorReport& report);
+// These throw GraderFault if the text is damaged.
+void decode(std::string_view text, EntryCall& call);
+void decode(std::string_view text, SimulatorJob& job);
+void decode(std::string_view text, SimulatorReport& report);
+
+}  // namespace warpgrade

@@ -1,0 +1,58 @@
+#include "simulator/checkers/barriers.hpp"
+
+#include <fmt/format.h>
+
+#include "simulator/machine/launch.hpp"
+
+namespace warpgrade::sim {
+namespace {
+
+void report_different_barriers(Warp& warp, const Path& path, const Warp& other_warp, const Path& other) {
+  Device& device = warp.device;
+  device.log.report({FindingKind::barrier_divergence, path.at->location, other.at->location}, [&] {
+    const std::string other_thread =
+        thread_text(warp.launch.operation.block, other_warp.first_thread + first_lane(other.lanes));
+    warp.enter(*path.frame);
+    Finding finding = warp.finding(FindingKind::barrier_divergence, *path.at, first_lane(path.lanes),
+                                   "threads of one block wait at different barriers",
+                                   "All threads of a block must reach the same __syncthreads(). Move it out "
+                                   "of the if, or out of a loop whose "
+                                   "length differs between threads, and guard only the work.");
+    device.locations.relate(finding, other.at->location,
+                            fmt::format("thread {} waits here instead", other_thread));
+    return finding;
+  });
+}
+
+}  // namespace
+
+void check_barrier_agreement(Block& block) {
+  Warp* first_warp = nullptr;
+  for (Warp& warp : block.warps()) {
+    for (const Path& path : warp.paths()) {
+      if (first_warp == nullptr) first_warp = &warp;
+      const Path& first = first_warp->paths().front();
+      if (path.at != first.at) return report_different_barriers(*first_warp, first, warp, path);
+    }
+  }
+}
+
+void report_missing_lanes(Warp& warp, const Path& path, Mask missing) {
+  warp.device.log.report({FindingKind::barrier_divergence, path.at->location}, [&] {
+    warp.enter(*path.frame);
+    Finding finding = warp.finding(
+        FindingKind::barrier_divergence, *path.at, first_lane(path.lanes),
+        fmt::format("the mask {:#010x} names lanes ({:#010x}) that never reach this warp operation",
+                    path.awaited, missing),
+        "Let every lane in the mask make the call, or compute the mask with __ballot_sync before the "
+        "branch.");
+    for (const Path& other : warp.paths()) {
+      if (!has_lane(other.lanes, first_lane(missing))) continue;
+      warp.device.locations.relate(finding, other.at->location,
+                                   fmt::format("lane {} waits here instead", first_lane(missing)));
+    }
+    return finding;
+  });
+}
+
+}  // namespace warpgrade::sim

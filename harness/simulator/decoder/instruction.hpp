@@ -1,0 +1,116 @@
+// Decoded code. All names are resolved and each instruction points straight at the function that runs it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "simulator/machine/history.hpp"
+#include "simulator/ptx/syntax.hpp"
+
+namespace warpgrade::sim {
+
+using ptx::Space;
+using ptx::Type;
+
+class Warp;
+struct Instruction;
+
+// Runs an instruction for some lanes of a warp, of which there is at least one.
+using Handler = void (*)(Warp& warp, const Instruction& instruction, Mask lanes);
+
+// An index into a frame's registers. Literals are registers too, filled once.
+using Register = std::uint32_t;
+inline constexpr Register no_register = ~Register{0};
+
+enum class Rounding : std::uint8_t { nearest, zero, down, up };
+
+// What the analyses of a function need to know about an instruction.
+enum class Role : std::uint8_t {
+  compute,
+  copy,
+  load,
+  store,
+  atomic,
+  fence,
+  barrier,
+  branch,
+  branch_table,
+  call,
+  leave
+};
+
+struct Instruction {
+  Handler run = nullptr;
+  Register guard = no_register;
+  LocationId location = unknown_location;
+  bool guard_negated = false;
+  bool starts_block = false;
+  std::array<Register, 4> out = {no_register, no_register, no_register, no_register};
+  std::array<Register, 6> in = {no_register, no_register, no_register, no_register, no_register, no_register};
+
+  // To extend an operand of `type` to a whole word without a branch.
+  Word value_mask = ~Word{0};
+  Word sign_bit = 0;
+  Word offset = 0;  // added to the address, which is in[0]
+
+  Type type = Type::b32;
+  Type result_type = Type::b32;  // where it differs
+  Space space = Space::generic;
+  Rounding rounding = Rounding::nearest;
+  Role role = Role::compute;
+  Strength strength = Strength::plain;
+  std::uint8_t type_bytes = 4;
+  std::uint8_t variant = 0;  // the opcode's own choice of operation
+  std::uint8_t count = 1;    // of a vector's elements
+  bool flushes = false;      // subnormal numbers to zero
+  bool saturates = false;
+  bool flag = false;  // the opcode's own switch
+  bool releases = false;
+  bool acquires = false;
+  bool reaches_host = false;  // its scope is the whole system
+
+  std::uint32_t target = 0;  // an instruction, or an entry in one of the routine's tables
+  // Of two divergent paths, the one with the lower rank runs first. That lets them meet again as early as
+  // they can.
+  std::uint32_t rank = 0;
+
+  void set_type(Type operand_type) {
+    type = operand_type;
+    type_bytes = static_cast<std::uint8_t>(ptx::bytes_of(type));
+    value_mask = type == Type::pred ? 1 : low_bits(bits());
+    sign_bit = ptx::is_signed(type) ? Word{1} << (bits() - 1) : 0;
+  }
+  unsigned bits() const { return 8U * type_bytes; }
+  Word extend(Word word) const { return ((word & value_mask) ^ sign_bit) - sign_bit; }
+  // Compares as an unsigned number the way that the word compares as `type`.
+  Word order_key(Word word) const { return (word & value_mask) ^ sign_bit; }
+};
+
+// Bytes of a frame's stack memory, or of a kernel's parameters.
+struct Slot {
+  std::uint32_t offset = 0;
+  std::uint32_t bytes = 0;
+};
+
+struct CallSite {
+  std::vector<Slot> arguments;
+  std::vector<Slot> results;
+};
+
+struct Routine {
+  std::vector<Instruction> code;
+  std::uint32_t register_count = 0;
+  std::vector<std::pair<Register, Word>> literals;
+  Register frame_pointer = no_register;  // holds the local address of the frame
+  Register carry = no_register;
+  std::uint32_t frame_bytes = 0;
+  CallSite signature;  // a kernel's arguments are in the parameter window, a function's in its frame
+  std::uint32_t parameter_bytes = 0;
+  bool calls_functions = false;
+
+  std::vector<CallSite> calls;
+  std::vector<std::vector<std::uint32_t>> branch_tables;
+  std::vector<std::string> unsupported;  // what the instructions that cannot run are
+};
+
+}  // namespace warpgrade::sim

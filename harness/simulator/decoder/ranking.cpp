@@ -1,0 +1,133 @@
+// A weak topological order of the flow graph: strongly connected components in order, each ordered in turn
+// without its header.
+#include <algorithm>
+
+#include "simulator/decoder/analysis.hpp"
+
+namespace warpgrade::sim {
+namespace {
+
+using Node = std::uint32_t;
+using Nodes = std::vector<Node>;
+
+struct Graph {
+  Nodes first_instruction;  // of each block, and one past the last
+  std::vector<Nodes> successors;
+};
+
+Nodes jump_targets(const Routine& routine, const Instruction& instruction) {
+  if (instruction.role == Role::branch) return {instruction.target};
+  if (instruction.role == Role::branch_table) return routine.branch_tables[instruction.target];
+  return {};
+}
+
+Graph build_graph(Routine& routine) {
+  std::vector<Instruction>& code = routine.code;
+  code.front().starts_block = true;
+  for (std::size_t at = 0; at + 1 < code.size(); ++at) {
+    for (const Node target : jump_targets(routine, code[at])) code[target].starts_block = true;
+    if (code[at].role >= Role::barrier) code[at + 1].starts_block = true;
+  }
+  Graph graph;
+  Nodes block_of(code.size());
+  for (Node at = 0; at < code.size(); ++at) {
+    if (code[at].starts_block) graph.first_instruction.push_back(at);
+    block_of[at] = graph.first_instruction.size() - 1;
+  }
+  graph.successors.resize(graph.first_instruction.size());
+  graph.first_instruction.push_back(code.size());
+  for (Node block = 0; block < graph.successors.size(); ++block) {
+    const Instruction& last = code[graph.first_instruction[block + 1] - 1];
+    for (const Node target : jump_targets(routine, last)) graph.successors[block].push_back(block_of[target]);
+    const bool always_leaves =
+        last.guard == no_register && last.role > Role::barrier && last.role != Role::call;
+    if (!always_leaves && block + 1 < graph.successors.size()) graph.successors[block].push_back(block + 1);
+  }
+  return graph;
+}
+
+class Ordering {
+ public:
+  explicit Ordering(const Graph& graph) : graph_(graph), marks_(graph.successors.size()) {}
+
+  Nodes run() {
+    Nodes all(marks_.size());
+    for (Node node = 0; node < all.size(); ++node) all[node] = node;
+    // Each entry is a component whose first node is its header; the one to come next is at the back.
+    std::vector<Nodes> pending = components(all, {0});
+    Nodes order;
+    while (!pending.empty()) {
+      Nodes component = std::move(pending.back());
+      pending.pop_back();
+      const Node header = component.front();
+      order.push_back(header);
+      component.erase(component.begin());
+      for (Nodes& inner : components(component, graph_.successors[header]))
+        pending.push_back(std::move(inner));
+    }
+    return order;
+  }
+
+ private:
+  struct Mark {
+    std::uint32_t index = 0;
+    std::uint32_t low = 0;
+    std::uint32_t next_edge = 0;
+    bool open = false;  // in the subgraph, and not yet in a component
+  };
+
+  // Tarjan's algorithm on a subgraph, without recursion. It yields components in reverse topological order.
+  std::vector<Nodes> components(const Nodes& subgraph, const Nodes& roots) {
+    for (const Node node : subgraph) marks_[node] = {.open = true};
+    std::vector<Nodes> found;
+    for (const Node root : roots) {
+      if (marks_[root].open && marks_[root].index == 0) discover(root);
+      while (!path_.empty()) step(found);
+    }
+    for (const Node node : subgraph) marks_[node].open = false;
+    return found;
+  }
+
+  void discover(Node node) {
+    marks_[node].index = marks_[node].low = ++visits_;
+    path_.push_back(node);
+    stack_.push_back(node);
+  }
+
+  void step(std::vector<Nodes>& found) {
+    const Node node = path_.back();
+    Mark& mark = marks_[node];
+    if (mark.next_edge < graph_.successors[node].size()) {
+      const Node next = graph_.successors[node][mark.next_edge++];
+      if (!marks_[next].open) return;
+      if (marks_[next].index == 0) return discover(next);
+      mark.low = std::min(mark.low, marks_[next].index);
+      return;
+    }
+    path_.pop_back();
+    if (!path_.empty()) marks_[path_.back()].low = std::min(marks_[path_.back()].low, mark.low);
+    if (mark.low != mark.index) return;
+    const auto start = std::prev(std::find(stack_.rbegin(), stack_.rend(), node).base());
+    for (const Node member : found.emplace_back(start, stack_.end())) marks_[member].open = false;
+    stack_.erase(start, stack_.end());
+  }
+
+  const Graph& graph_;
+  std::vector<Mark> marks_;
+  Nodes path_;
+  Nodes stack_;
+  std::uint32_t visits_ = 0;
+};
+
+}  // namespace
+
+void rank_instructions(Routine& routine) {
+  const Graph graph = build_graph(routine);
+  std::uint32_t rank = 0;
+  for (const Node block : Ordering(graph).run()) {
+    for (Node at = graph.first_instruction[block]; at < graph.first_instruction[block + 1]; ++at)
+      routine.code[at].rank = rank++;
+  }
+}
+
+}  // namespace warpgrade::sim

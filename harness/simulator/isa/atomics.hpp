@@ -1,0 +1,16 @@
+// What each atomic operation leaves in memory.
+#pragma once
+
+#include "simulator/isa/opcodes.hpp"
+
+namespace warpgrade::sim {
+
+// Sets the variant. Returns whether it is a compare-and-swap, which has one operand more.
+bool take_atomic_operation(Decoder& decoder);
+
+// Whether the old value plays no part in the new one.
+bool replaces_value(In in);
+
+Word atomic_result(In in, bool in_shared_memory, Word old, Word operand, Word replacement);
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,111 @@
+// cvt: between any two numeric types. `type` is the source's.
+#include <algorithm>
+#include <cmath>
+
+#include "simulator/isa/lanewise.hpp"
+#include "simulator/isa/small_floats.hpp"
+
+namespace warpgrade::sim {
+namespace {
+
+struct IntegerRange {
+  __int128 least;
+  __int128 most;
+};
+
+IntegerRange range_of(Type type) {
+  const unsigned bits = 8 * ptx::bytes_of(type);
+  const __int128 least = ptx::is_signed(type) ? -(__int128{1} << (bits - 1)) : 0;
+  return {least, least + low_bits(bits)};
+}
+
+Word extended(In in, Word a) {
+  return in.extend(a);
+}
+
+// The register may be wider than the result's type, and is then filled according to that type.
+Word narrowed(In in, Word a) {
+  const IntegerRange range = range_of(in.result_type);
+  const __int128 value =
+      in.sign_bit != 0 ? __int128{static_cast<std::int64_t>(in.extend(a))} : __int128{in.extend(a)};
+  if (in.saturates) return static_cast<Word>(std::clamp(value, range.least, range.most));
+  return static_cast<Word>(((value - range.least) & (range.most - range.least)) + range.least);
+}
+
+float int_to_float(In /*in*/, std::int32_t a) {
+  return static_cast<float>(a);
+}
+
+Word integer_to_float(In in, Word a) {
+  const RoundingScope scope(in.rounding);
+  const volatile Word whole = in.extend(a);  // keeps the conversion inside the scope
+  const auto convert = [&]<typename T>(T) {
+    // Clang converts an unsigned word by a subtraction, which gives -0 when it rounds down.
+    if (whole == 0) return T{0};
+    return in.sign_bit != 0 ? static_cast<T>(static_cast<std::int64_t>(whole)) : static_cast<T>(whole);
+  };
+  return write_float(in.result_type == Type::f32 ? convert(float{}) : convert(double{}), in.result_type, in);
+}
+
+Word float_to_integer(In in, Word a) {
+  const double value =
+      round_to_integer(read_float(a, in.type, in.flushes && in.type == Type::f32), in.rounding);
+  const IntegerRange range = range_of(in.result_type);
+  if (std::isnan(value)) {
+    const bool gives_zero = in.type != Type::f64 && ptx::bytes_of(in.result_type) < 8;
+    return gives_zero ? 0
+                      : static_cast<Word>(ptx::is_signed(in.result_type) ? range.least : range.most / 2 + 1);
+  }
+  return static_cast<Word>(
+      std::clamp(static_cast<__int128>(std::clamp(value, -0x1p65, 0x1p65)), range.least, range.most));
+}
+
+// `flag` rounds to a whole number, and `variant` clamps below at zero. Only single precision is flushed.
+Word float_to_float(In in, Word a) {
+  double value = read_float(a, in.type, in.flushes && in.type == Type::f32);
+  if (in.flag) value = round_to_integer(value, in.rounding);
+  if (in.variant != 0 && value <= 0) value = 0;
+  Instruction rounding = in;
+  rounding.flushes = in.flushes && in.result_type == Type::f32;
+  const RoundingScope scope(in.result_type == Type::f32 ? in.rounding : Rounding::nearest);
+  return write_float(value, in.result_type, rounding);
+}
+
+Word floats_to_pair(In in, Word upper, Word lower) {
+  return float_to_float(in, upper) << 16 | float_to_float(in, lower);
+}
+
+Handler choose_conversion(In in) {
+  if (ptx::is_float(in.type))
+    return ptx::is_float(in.result_type) ? per_lane<float_to_float> : per_lane<float_to_integer>;
+  if (ptx::is_float(in.result_type)) {
+    const bool is_plain = in.type == Type::s32 && in.result_type == Type::f32 &&
+                          in.rounding == Rounding::nearest && !in.saturates;
+    return is_plain ? vectorised<int_to_float>() : per_lane<integer_to_float>;
+  }
+  const bool widens = ptx::bytes_of(in.result_type) == 8 && !in.saturates;
+  return widens ? vectorised<extended>() : per_lane<narrowed>;
+}
+
+void decode_convert(Decoder& decoder) {
+  const Type result_type = decoder.take_type();
+  decoder.set_type();
+  decoder->result_type = result_type;
+  take_float_modifiers(decoder);
+  if (const auto to_whole = decoder.choose({"rni", "rzi", "rmi", "rpi"})) {
+    decoder->rounding = static_cast<Rounding>(*to_whole);
+    decoder->flag = true;
+  }
+  decoder->variant = static_cast<std::uint8_t>(decoder.accept("relu"));
+  decoder.set_operands(parts_of(result_type));
+  decoder->run = parts_of(result_type) == 2 ? per_lane<floats_to_pair> : choose_conversion(*decoder);
+}
+
+}  // namespace
+
+std::span<const Opcode> conversion_opcodes() {
+  static constexpr auto table = std::to_array<Opcode>({{"cvt", decode_convert}});
+  return table;
+}
+
+}  // namespace warpgrade::sim

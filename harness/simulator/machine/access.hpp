@@ -1,0 +1,52 @@
+// A warp's access to memory: what the checkers observe, once for each instruction and region.
+#pragma once
+
+#include "simulator/machine/warp.hpp"
+
+namespace warpgrade::sim {
+
+// The lanes of one instruction whose addresses lie in one region.
+struct Access {
+  Access(Warp& by, const Instruction& running);
+
+  Warp& warp;
+  const Instruction& instruction;
+  unsigned width = 0;  // the bytes that each lane moves
+  Region* region = nullptr;
+  Mask lanes = 0;
+  // Into the region. A lane that takes no part repeats one that does, so loops need not leave it out.
+  Offsets offsets;
+
+  bool writes() const { return instruction.role != Role::load; }
+  // "read", "write" or "atomic update".
+  const char* noun() const;
+};
+
+// Sorts the lanes of a load, store or atomic by region and has every checker look at them:
+//   for (Accesses accesses(warp, instruction, lanes); accesses.next();) move the data of *accesses
+class Accesses {
+ public:
+  Accesses(Warp& warp, const Instruction& instruction, Mask lanes);
+
+  bool next();
+  const Access& operator*() const { return access_; }
+  // The lanes whose addresses were bad, which have been reported. Complete once next() has returned false.
+  Mask rejected() const { return rejected_; }
+
+ private:
+  Word address_of(unsigned lane) const;
+  bool gather();
+
+  Access access_;
+
+  Mask remaining_;
+  Mask rejected_ = 0;
+};
+
+// The region that a generic address lies in or near, as this warp sees it. Null if there is none.
+Region* region_near(Warp& warp, Word address);
+
+// Reads for a built-in function such as printf, without the checkers. False if the address is bad.
+bool peek(Warp& warp, unsigned lane, Word address, std::span<std::byte> bytes);
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,55 @@
+// A thread block: its warps, shared memory and barriers. One object serves block after block of a launch.
+#pragma once
+
+#include "simulator/machine/warp.hpp"
+
+namespace warpgrade::sim {
+
+// What a barrier computes from its threads' predicates. In the order of the instruction's modifiers.
+enum class BarrierReduction : std::uint8_t { count, all, any, none };
+
+class Block {
+ public:
+  static constexpr unsigned barrier_count = 16;
+
+  explicit Block(Launch& owner);
+
+  void start(std::uint64_t number);
+  // Runs until it has finished, or all that can run is spinning.
+  Progress run();
+
+  Launch& launch;
+  std::uint64_t number() const { return number_; }
+  const std::array<unsigned, 3>& position() const { return position_; }
+  std::deque<Warp>& warps() { return warps_; }
+
+  // The variable in the slot that the shared address lies in, or null.
+  Region* shared_region(Word address);
+
+  // `expected` threads complete the barrier, or all live ones if it is 0.
+  void arrive(unsigned barrier, unsigned expected, Mask lanes, Mask true_predicates);
+
+  BlockOrder order;
+  std::uint64_t global_load_bytes = 0;
+
+ private:
+  struct Barrier {
+    unsigned warps_arrived = 0;
+    unsigned threads = 0;
+    unsigned true_predicates = 0;
+  };
+
+  // Every barrier, if none is named.
+  void release(std::optional<unsigned> barrier);
+  void tally();
+
+  std::uint64_t number_ = 0;
+  std::array<unsigned, 3> position_{};
+  std::deque<Warp> warps_;
+  std::vector<std::unique_ptr<Region>> shared_;
+  std::array<Barrier, barrier_count> barriers_;
+  std::vector<unsigned> completed_;
+  std::vector<Path> waiting_;  // kept for its capacity
+};
+
+}  // namespace warpgrade::sim

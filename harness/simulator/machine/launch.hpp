@@ -1,0 +1,67 @@
+// One launch of a kernel. Blocks run one after another; only when they wait for each other are several
+// resident.
+#pragma once
+
+#include "simulator/machine/block.hpp"
+
+namespace warpgrade::sim {
+
+// The counts of all launches of one kernel.
+struct KernelTally {
+  std::string name;
+  Dim3 grid{0, 0, 0};  // of the largest launch
+  Dim3 block;
+  Counters counters;
+  std::vector<LineCounts> lines;  // by location
+};
+
+// Thrown by an instruction that ends the whole kernel.
+struct KernelAborted {};
+
+struct LaunchSetup {
+  std::vector<std::byte> parameters;
+  std::size_t dynamic_shared_bytes = 0;
+  std::uint64_t most_resident_blocks = 1;
+  Word grid_workspace = 0;  // for a cooperative launch
+  std::uint64_t first_cycle = 0;
+};
+
+class Launch {
+ public:
+  Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after, KernelTally& counts,
+         const LaunchSetup& setup);
+
+  // Returns `spinning` if it can only go on once the host or another kernel has written something; call it
+  // again then.
+  Progress run();
+
+  Device& device;
+  const Routine& kernel;
+  Operation& operation;
+  const VectorClock& clock;
+  KernelTally& tally;
+  const unsigned threads;  // in a block
+  const std::size_t dynamic_shared_bytes;
+  const Word grid_workspace;
+  const std::uint64_t first_cycle;
+  Region parameters;
+
+  LaunchOrder order;
+  Footprints footprints;  // in memory that the host can reach too
+  std::uint64_t stores = 0;
+  std::uint64_t instructions = 0;
+  std::uint64_t global_sectors = 0;
+  std::uint64_t cycles_observed = 0;
+  std::size_t register_bytes = 0;
+
+ private:
+  Progress run_blocks();
+  void admit_block();
+
+  std::uint64_t most_resident_;
+  std::uint64_t next_block_ = 0;
+  std::vector<std::unique_ptr<Block>> resident_;
+  std::vector<std::unique_ptr<Block>> idle_;
+};
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,162 @@
+// How a warp runs its paths.
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "simulator/checkers/barriers.hpp"
+#include "simulator/machine/launch.hpp"
+
+namespace warpgrade::sim {
+namespace {
+
+bool runs_before(const Path& first, const Path& second) {
+  if (first.frame->depth != second.frame->depth) return first.frame->depth > second.frame->depth;
+  return first.at->rank < second.at->rank;
+}
+
+}  // namespace
+
+Progress Warp::run() {
+  while (!paths_.empty()) {
+    auto best = paths_.end();
+    unsigned runnable = 0;
+    bool spins = false;
+    for (auto path = paths_.begin(); path != paths_.end(); ++path) {
+      spins |= path->wait == Wait::others;
+      if (path->wait != Wait::nothing) continue;
+      if (runnable++ == 0 || runs_before(*path, *best)) best = path;
+    }
+    if (runnable > 0) {
+      const Path path = *best;
+      paths_.erase(best);
+      run_path(path, runnable == 1);
+      if (std::exchange(stalls_, false)) return Progress::stalled;
+    } else if (complete_rendezvous(false)) {
+      continue;
+    } else if (spins) {
+      for (Path& path : std::exchange(paths_, {})) {
+        if (path.wait == Wait::others) path.wait = Wait::nothing;
+        park(path);
+      }
+      return Progress::spinning;
+    } else if (!complete_rendezvous(true)) {
+      return Progress::at_barrier;
+    }
+  }
+  return Progress::finished;
+}
+
+// The simulator's inner loop. It ends when the lanes part or wait or, if other paths could join them, at a
+// new block.
+void Warp::run_path(Path path, bool alone) {
+  enter(*path.frame);
+  active_ = path.lanes;
+  const unsigned active_count = lane_count(path.lanes);
+  const std::uint64_t allowed = device.instructions_left;
+  std::uint64_t executed = 0;
+  const Instruction* at = path.at;
+  const Instruction* last = nullptr;
+  do {
+    count(*at, Counter::instructions, 1);
+    count(*at, Counter::active_lanes, active_count);
+    const Mask lanes = at->guard == no_register ? path.lanes : guarded_lanes(*at);
+    next_ = at + 1;
+    if (lanes != 0) at->run(*this, *at, lanes);
+    last = std::exchange(at, next_);
+  } while (++executed < allowed && active_ == path.lanes && !stalls_ && (alone || !at->starts_block));
+  if (active_ != 0) park({path.frame, at, active_});
+  account(*last, path.lanes, executed);
+}
+
+inline Mask Warp::guarded_lanes(const Instruction& instruction) {
+  if ((undefined(instruction.guard) & active_) != 0)
+    require_defined(*this, instruction, instruction.guard, active_, Use::branch);
+  const Mask truth = fastest<true_lanes>()(values_[instruction.guard]);
+  return active_ & (instruction.guard_negated ? ~truth : truth);
+}
+
+void Warp::account(const Instruction& last, Mask lanes, std::uint64_t executed) {
+  instructions_.add(lanes, existing, executed);
+  launch.instructions += executed;
+  if (executed < device.instructions_left) {
+    device.instructions_left -= executed;
+    return;
+  }
+  device.log.stop(finding(
+      FindingKind::timeout, last, first_lane(lanes),
+      fmt::format("the kernels did not end within {} warp instructions", device.job.limits.instructions),
+      "Look for a loop that never ends, a wait for a value that no thread writes, or far too much work."));
+}
+
+void Warp::park(Path path) {
+  active_ &= ~path.lanes;
+  for (Path& other : paths_) {
+    if (other.frame == path.frame && other.at == path.at && other.wait == path.wait &&
+        other.awaited == path.awaited) {
+      other.lanes |= path.lanes;
+      return;
+    }
+  }
+  paths_.push_back(path);
+}
+
+void Warp::jump(const Instruction& from, const Instruction& to, Mask lanes) {
+  bool spins = false;
+  if (to.rank <= from.rank && poll_hash_ != 0) {
+    spins = poll_hash_ == previous_poll_hash_;
+    previous_poll_hash_ = std::exchange(poll_hash_, 0);
+  }
+  if (lanes != active_) count(from, Counter::divergent_branches, 1);
+  if (lanes == active_ && !spins) {
+    next_ = &to;
+  } else {
+    park({frame_, &to, lanes, spins ? Wait::others : Wait::nothing});
+  }
+}
+
+Mask Warp::meet(const Instruction& instruction, Mask lanes, Register members, Register offered) {
+  if (met_ != 0) return met_;
+  Mask awaited = 0;
+  for (const unsigned lane : EachLane(lanes)) {
+    awaited |= static_cast<Mask>(values_[members][lane]);
+    exchange_.values[lane] = values_[offered][lane];
+  }
+  exchange_.undefined = (exchange_.undefined & ~lanes) | (undefined(offered) & lanes);
+  for (const unsigned lane : EachLane(undefined(offered) & lanes))
+    exchange_.origins[lane] = origin_of(offered, lane, instruction);
+  if ((awaited & live_ & ~lanes) == 0) return lanes;
+  park({frame_, &instruction, lanes, Wait::rendezvous, awaited});
+  return 0;
+}
+
+// With `force`, the missing lanes can never come, and those that are there go on without them.
+bool Warp::complete_rendezvous(bool force) {
+  for (const Path& waiting : paths_) {
+    if (waiting.wait != Wait::rendezvous) continue;
+    const Path first = waiting;
+    const auto takes_part = [&](const Path& path) {
+      return path.wait == Wait::rendezvous && path.at->run == first.at->run &&
+             (path.lanes == first.lanes || (path.lanes & first.awaited) != 0);
+    };
+    std::vector<Path> party;
+    std::ranges::copy_if(paths_, std::back_inserter(party), takes_part);
+    Mask present = 0;
+    for (const Path& path : party) present |= path.lanes;
+    const Mask missing = first.awaited & live_ & ~present;
+    if (missing != 0 && !force) continue;
+    if (missing != 0) report_missing_lanes(*this, first, missing);
+    std::erase_if(paths_, takes_part);
+    met_ = present;
+    for (const Path& path : party) {
+      enter(*path.frame);
+      path.at->run(*this, *path.at, path.lanes);
+      park({path.frame, path.at + 1, path.lanes});
+    }
+    met_ = 0;
+    return true;
+  }
+  return false;
+}
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,201 @@
+// Streams, events and host functions.
+#include <algorithm>
+
+#include "simulator/machine/limits.hpp"
+#include "simulator/runtime/calls/calls.hpp"
+
+namespace warpgrade::sim {
+namespace {
+
+constexpr int highest_priority = -5;
+
+void create_stream_with_priority(Runtime& runtime, HostPointer<Word> result, unsigned flags, int priority) {
+  require(flags <= cudaStreamNonBlocking, "the flags are not valid");
+
+  const Word handle = runtime.new_handle();
+  runtime.host.put(result, handle);
+  runtime.streams[handle] = {runtime.queue.add_stream(flags == cudaStreamDefault), flags,
+                             std::clamp(priority, highest_priority, 0)};
+}
+
+void create_stream_with_flags(Runtime& runtime, HostPointer<Word> result, unsigned flags) {
+  create_stream_with_priority(runtime, result, flags, 0);
+}
+void create_stream(Runtime& runtime, HostPointer<Word> result) {
+  create_stream_with_flags(runtime, result, cudaStreamDefault);
+}
+
+// Work that is pending goes on.
+void destroy_stream(Runtime& runtime, StreamHandle handle) {
+  StreamRecord& stream = runtime.stream(handle);
+  if (handle.value == 0 || !runtime.streams.contains(handle.value)) {
+    throw ApiError{cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed"};
+  }
+  stream.destroyed = true;
+  stream.destroyed_at = runtime.call.location;
+}
+
+void get_stream_flags(Runtime& runtime, StreamHandle stream, HostPointer<unsigned> flags) {
+  runtime.host.put(flags, runtime.stream(stream).flags);
+}
+void get_priority(Runtime& runtime, StreamHandle stream, HostPointer<int> priority) {
+  runtime.host.put(priority, runtime.stream(stream).priority);
+}
+
+void get_priority_range(Runtime& runtime, HostPointer<int> least, HostPointer<int> greatest) {
+  if (least.address != 0) runtime.host.put(least, 0);
+  if (greatest.address != 0) runtime.host.put(greatest, highest_priority);
+}
+
+void get_capture_status(Runtime& runtime, StreamHandle stream, HostPointer<cudaStreamCaptureStatus> status) {
+  runtime.stream(stream);
+  runtime.host.put(status, cudaStreamCaptureStatusNone);
+}
+
+Mark mark_of(Runtime& runtime, StreamHandle stream) {
+  return runtime.queue.mark(runtime.stream(stream).number);
+}
+
+// A query that succeeds is a wait. "Not ready" is an answer and no error.
+Word query(Runtime& runtime, const Mark& mark) {
+  runtime.queue.advance(true);
+  if (!runtime.queue.is_done(mark.clock)) return cudaErrorNotReady;
+  runtime.wait_for(mark.clock);
+  return cudaSuccess;
+}
+
+void synchronise_stream(Runtime& runtime, StreamHandle stream) {
+  runtime.wait_for(mark_of(runtime, stream).clock);
+}
+Word query_stream(Runtime& runtime, StreamHandle stream) {
+  return query(runtime, mark_of(runtime, stream));
+}
+
+EventRecord& event_at(Runtime& runtime, Word handle) {
+  const auto found = runtime.events.find(handle);
+  if (found == runtime.events.end())
+    throw ApiError{cudaErrorInvalidResourceHandle, "the event was never created",
+                   "Call cudaEventCreate first."};
+  if (found->second.destroyed) {
+    throw ApiError{cudaErrorInvalidResourceHandle,
+                   "the event was destroyed at " + runtime.device.locations.text(found->second.destroyed_at),
+                   "Destroy each event once, after its last use."};
+  }
+  return found->second;
+}
+
+void create_event_with_flags(Runtime& runtime, HostPointer<Word> result, unsigned flags) {
+  require(flags < 2 * cudaEventInterprocess &&
+              ((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0),
+          "the flags are not valid");
+  const Word handle = runtime.new_handle();
+  runtime.host.put(result, handle);
+  runtime.events[handle].flags = flags;
+  limits::events.require(runtime.events.size());
+}
+
+void create_event(Runtime& runtime, HostPointer<Word> result) {
+  create_event_with_flags(runtime, result, cudaEventDefault);
+}
+void destroy_event(Runtime& runtime, Word event) {
+  event_at(runtime, event) = {.destroyed_at = runtime.call.location, .destroyed = true};
+}
+void record_event(Runtime& runtime, Word event, StreamHandle stream) {
+  event_at(runtime, event).mark = mark_of(runtime, stream);
+}
+
+// An event that was never recorded stands for no work.
+Mark recorded_mark(Runtime& runtime, Word event) {
+  return event_at(runtime, event).mark.value_or(Mark{});
+}
+
+void synchronise_event(Runtime& runtime, Word event) {
+  runtime.wait_for(recorded_mark(runtime, event).clock);
+}
+Word query_event(Runtime& runtime, Word event) {
+  return query(runtime, recorded_mark(runtime, event));
+}
+
+void wait_for_event(Runtime& runtime, StreamHandle stream, Word event, unsigned flags) {
+  require(flags <= cudaEventWaitExternal, "the flags are not valid");
+  runtime.queue.wait_in_stream(runtime.stream(stream).number, recorded_mark(runtime, event));
+}
+
+Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word start, Word stop) {
+  Host::not_null(milliseconds.address);
+  std::vector<double> times;
+  for (const Word handle : {start, stop}) {
+    const EventRecord& event = event_at(runtime, handle);
+    if (!event.mark)
+      throw ApiError{cudaErrorInvalidResourceHandle, "one of the events was never recorded",
+                     "Call cudaEventRecord on both first."};
+    if ((event.flags & cudaEventDisableTiming) != 0)
+      throw ApiError{cudaErrorInvalidResourceHandle, "one of the events has timing disabled"};
+    if (!runtime.queue.is_done(event.mark->clock)) return cudaErrorNotReady;
+    times.push_back(runtime.queue.time_of(*event.mark));
+    if (times.back() > runtime.queue.time_of(Mark{runtime.queue.host_clock(), event.mark->host_time})) {
+      runtime.report(FindingKind::unsynchronized,
+                     "the time is asked of an event that the host has not waited for; on a GPU this can fail "
+                     "as 'not ready'",
+                     "Call cudaEventSynchronize on the later event first.", Severity::warning);
+    }
+  }
+  runtime.host.put(milliseconds, static_cast<float>((times[1] - times[0]) / 1000));
+  return cudaSuccess;
+}
+
+void issue_host_function(Runtime& runtime, StreamHandle stream, Word function,
+                         std::array<Word, 3> arguments) {
+  Host::not_null(function);
+  runtime.queue.issue(runtime.operation_in(stream),
+                      {.needs_host = true, .run = [&runtime, function, arguments](Work& work) {
+                         runtime.device.history.begin_slice(*work.operation, 0);
+                         // The function may tell the rest of the host that the work before it is done, by
+                         // means that are not seen here.
+                         runtime.queue.inform_host(work.after.clock);
+                         runtime.guards.update();
+                         runtime.deliver_printed();
+                         runtime.host.call(function, arguments);
+                         return 0.0;
+                       }});
+}
+
+void add_callback(Runtime& runtime, StreamHandle stream, Word function, Word data, unsigned flags) {
+  require(flags == 0, "the flags must be 0");
+  issue_host_function(runtime, stream, function, {stream.value, cudaSuccess, data});
+}
+
+void launch_host_function(Runtime& runtime, StreamHandle stream, Word function, Word data) {
+  issue_host_function(runtime, stream, function, {data});
+}
+
+}  // namespace
+
+std::span<const RuntimeCall> stream_calls() {
+  static constexpr auto table = std::to_array<RuntimeCall>({
+      {"cudaStreamCreate", serve<create_stream>},
+      {"cudaStreamCreateWithFlags", serve<create_stream_with_flags>},
+      {"cudaStreamCreateWithPriority", serve<create_stream_with_priority>},
+      {"cudaStreamDestroy", serve<destroy_stream>},
+      {"cudaStreamGetFlags", serve<get_stream_flags>},
+      {"cudaStreamGetPriority", serve<get_priority>},
+      {"cudaDeviceGetStreamPriorityRange", serve<get_priority_range>},
+      {"cudaStreamIsCapturing", serve<get_capture_status>},
+      {"cudaStreamSynchronize", serve<synchronise_stream>},
+      {"cudaStreamQuery", serve<query_stream>},
+      {"cudaStreamWaitEvent", serve<wait_for_event>},
+      {"cudaStreamAddCallback", serve<add_callback>},
+      {"cudaLaunchHostFunc", serve<launch_host_function>},
+      {"cudaEventCreate", serve<create_event>},
+      {"cudaEventCreateWithFlags", serve<create_event_with_flags>},
+      {"cudaEventDestroy", serve<destroy_event>},
+      {"cudaEventRecord", serve<record_event>},
+      {"cudaEventRecordWithFlags", serve<record_event>},
+      {"cudaEventSynchronize", serve<synchronise_event>},
+      {"cudaEventQuery", serve<query_event>},
+      {"cudaEventElapsedTime", serve<get_elapsed_time>},
+  });
+  return table;
+}
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,23 @@
+// Copies and memsets of rows of bytes, with CUDA's rules for when the host waits for them.
+#pragma once
+
+#include "simulator/runtime/runtime.hpp"
+
+namespace warpgrade::sim {
+
+struct Rows {
+  Word address = 0;
+  std::size_t pitch = 0;
+};
+
+struct Shape {
+  std::size_t width = 0;  // in bytes
+  std::size_t height = 1;
+};
+
+// Without a stream, it is the call's synchronous form.
+void issue_copy(Runtime& runtime, Rows to, Rows from, Shape shape, int direction,
+                std::optional<StreamHandle> stream);
+void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::optional<StreamHandle> stream);
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,130 @@
+#include "simulator/runtime/entry_buffers.hpp"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "system/errors.hpp"
+
+namespace warpgrade::sim {
+namespace {
+
+RegionKind region_kind(MemoryKind memory) {
+  if (memory == MemoryKind::device) return RegionKind::device;
+  return memory == MemoryKind::pinned ? RegionKind::pinned : RegionKind::managed;
+}
+
+}  // namespace
+
+EntryBuffers::EntryBuffers(Runtime& runtime, const EntryCall& call, int data_file)
+    : runtime_(runtime),
+      call_(call),
+      data_(data_file,
+            call.data_bytes * (runtime.device.job.experiment == Experiment::scramble_host_view ? 2 : 1)) {
+  Word next_pageable = pageable_start;
+  for (const Argument& argument : call.arguments) {
+    if (!argument.pointer) continue;
+    Buffer buffer{&argument};
+    if (argument.memory == MemoryKind::pageable) {
+      buffer.address =
+          std::exchange(next_pageable, next_pageable + round_up(argument.bytes, page_size()) + page_size());
+      runtime.pageable_arguments[buffer.address] = &argument;
+    } else {
+      buffer.region =
+          runtime.device.memory.allocate(region_kind(argument.memory), argument.bytes, argument.name);
+      if (buffer.region == nullptr)
+        throw GraderFault("the case's buffers exceed the task's limit device_memory_mb");
+      buffer.region->element_bytes = size_of(argument.type);
+      buffer.region->is_argument = true;
+      buffer.address = buffer.region->base;
+    }
+    if (argument.memory != MemoryKind::device)
+      runtime.host.protect(buffer.address, argument.bytes, PROT_READ | PROT_WRITE);
+    buffers_.push_back(buffer);
+  }
+}
+
+void EntryBuffers::prepare(Buffer& buffer) {
+  const Argument& argument = *buffer.argument;
+  Region* region = buffer.region;
+  const bool on_host = argument.memory != MemoryKind::device;
+  std::byte* host_view = on_host ? runtime_.device.memory.mapped_bytes(buffer.address) : nullptr;
+  if (!argument.filled) {
+    // A new region is unwritten already, and touching it would take memory.
+    if (region != nullptr && !std::exchange(buffer.was_used, true)) return;
+    if (on_host) fill_with_garbage(host_view, argument.bytes);
+    if (region != nullptr) region->validity.set(0, region->size, ByteState::unwritten);
+    return;
+  }
+  const std::span<const std::byte> original = data_.bytes().subspan(argument.offset, argument.bytes);
+  const bool scrambles =
+      runtime_.device.job.experiment == Experiment::scramble_host_view && !(on_host && argument.output);
+  const auto decoy = scrambles ? data_.bytes().subspan(call_.data_bytes + argument.offset, argument.bytes)
+                               : std::span<std::byte>{};
+  runtime_.answer_watch.add_input(buffer.address, original, decoy);
+  if (on_host) {
+    input_bytes_on_host_ += argument.bytes;
+    std::ranges::copy(scrambles ? decoy : original, host_view);
+  }
+  // The device gets a copy of its own of what the host could read too.
+  if (region != nullptr && on_host && scrambles) region->allocate(region->size);
+  if (region != nullptr && region->data == host_view) {
+    region->validity.set(0, region->size, ByteState::defined);
+  } else if (region != nullptr) {
+    write_region(*region, 0, original);
+  }
+}
+
+std::vector<Word> EntryBuffers::prepare() {
+  runtime_.answer_watch.clear_inputs();
+  input_bytes_on_host_ = 0;
+  std::vector<Word> values;
+  auto buffer = buffers_.begin();
+  for (const Argument& argument : call_.arguments) {
+    if (argument.pointer) prepare(*buffer);
+    values.push_back(argument.pointer ? buffer++->address : argument.bits);
+  }
+  return values;
+}
+
+void EntryBuffers::note_lost(const Region& region) {
+  Finding finding{
+      FindingKind::use_after_free,
+      fmt::format("{} belongs to the caller, which still needs it, but is freed here", region.name),
+      freed_argument_hint};
+  finding.buffer = region.name;
+  runtime_.device.locations.place(finding, region.freed_at);
+  runtime_.device.log.stop(std::move(finding));
+}
+
+void EntryBuffers::collect(SimulatorReport& report) {
+  for (const Buffer& buffer : buffers_) {
+    if (buffer.region != nullptr && buffer.region->freed) note_lost(*buffer.region);
+    if (buffer.argument->output && buffer.argument->memory == MemoryKind::pinned)
+      runtime_.guards.require_arrived(*buffer.region);
+  }
+  runtime_.queue.join_host(runtime_.queue.mark_everything().clock);
+  runtime_.deliver_printed();
+  report.input_bytes_read_by_host = input_bytes_on_host_ + runtime_.answer_watch.input_bytes_downloaded();
+  if (call_.returns) {
+    report.answer_was_uploaded = runtime_.answer_watch.was_uploaded(
+        std::as_bytes(std::span(&report.return_bits, 1)).first(size_of(*call_.returns)));
+  }
+  for (const Buffer& buffer : buffers_) {
+    if (!buffer.argument->output) continue;
+    const std::span<std::byte> result =
+        data_.bytes().subspan(buffer.argument->result_offset, buffer.argument->bytes);
+    if (buffer.region == nullptr) {
+      std::copy_n(runtime_.device.memory.mapped_bytes(buffer.address), result.size(), result.data());
+    } else {
+      require_defined_result(runtime_.device, *buffer.region, 0, result.size(), unknown_location);
+      read_region(*buffer.region, 0, result);
+    }
+    report.answer_was_uploaded |= runtime_.answer_watch.was_uploaded(result);
+  }
+}
+
+}  // namespace warpgrade::sim

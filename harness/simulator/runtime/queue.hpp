@@ -1,0 +1,81 @@
+// Streams, and the order that they, events and the host's waits put on work.
+// Work runs as soon as it is issued, unless it waits for a kernel that is spinning. Which order happened to
+// run decides nothing: races and missing waits are judged on the clocks.
+#pragma once
+
+#include <functional>
+#include <list>
+#include <optional>
+
+#include "simulator/runtime/timeline.hpp"
+
+namespace warpgrade::sim {
+
+inline constexpr unsigned default_stream = 0;
+
+// A point in a stream, as an event records it.
+struct Mark {
+  VectorClock clock;
+  double host_time = 0;
+};
+
+struct Work {
+  Operation* operation = nullptr;
+  Mark after;  // its clock includes the work itself
+  Engine engine = Engine::compute;
+  bool needs_host = false;  // can run only while the program is in a call
+  // Returns its duration, or nothing if it has to go on later.
+  std::function<std::optional<double>(Work&)> run;
+};
+
+class Queue {
+ public:
+  explicit Queue(History& history) : history_(history) { add_stream(true); }
+
+  // A blocking stream takes turns with the default one.
+  unsigned add_stream(bool blocking);
+
+  // What the next operation in the stream would come after.
+  Mark mark(unsigned stream);
+  Mark mark_everything() const;
+  void wait_in_stream(unsigned stream, const Mark& mark);
+
+  // Returns the clock that includes it.
+  VectorClock issue(const Operation& operation, Work work);
+  // Runs whatever can run.
+  void advance(bool host_listens);
+  bool is_idle() const { return pending_.empty(); }
+  bool is_done(const VectorClock& clock) const;
+
+  // The host waits until the work has run, and from then on comes after it.
+  void join_host(const VectorClock& clock);
+  // The host loses the time, but may not rely on the work being done.
+  void delay_host(const VectorClock& clock) { host_.host_time = time_of({clock, host_.host_time}); }
+  const VectorClock& host_clock() const { return host_.clock; }
+  // Host code may touch what this work used, but work issued later does not come after it.
+  void inform_host(const VectorClock& clock) { informed_.join(clock); }
+  const VectorClock& informed_clock() const { return informed_; }
+
+  // When the work before the mark ends, in microseconds. It must be done.
+  double time_of(const Mark& mark) const;
+  Timeline& timeline() { return timeline_; }
+
+ private:
+  struct Stream {
+    bool blocking = true;
+    VectorClock clock;
+    std::vector<double> end_times;  // of the operations that have run
+  };
+
+  bool can_start(const Work& work) const;
+
+  History& history_;
+  std::deque<Stream> streams_;
+  std::list<Work> pending_;
+  bool advancing_ = false;
+  Mark host_;
+  VectorClock informed_;
+  Timeline timeline_;
+};
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,121 @@
+#include "simulator/runtime/runtime.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "system/text/strings.hpp"
+
+namespace warpgrade::sim {
+namespace {
+
+constexpr Word legacy_stream_handle = 1;
+constexpr Word per_thread_stream_handle = 2;
+
+cudaError_t error_of(DeviceFault fault) {
+  switch (fault) {
+    case DeviceFault::illegal_address: return cudaErrorIllegalAddress;
+    case DeviceFault::misaligned_address: return cudaErrorMisalignedAddress;
+    case DeviceFault::trap: return cudaErrorLaunchFailure;
+    case DeviceFault::assertion: return cudaErrorAssert;
+    case DeviceFault::none: break;
+  }
+  return cudaSuccess;
+}
+
+// "d_out" from "cudaMalloc((void**)&d_out, bytes)". This only labels messages.
+std::string variable_in(const std::string& line) {
+  const std::size_t ampersand = line.find('&', line.find("cuda"));
+  if (ampersand == std::string::npos) return "";
+  const std::string name(
+      trim(line.substr(ampersand + 1, line.find_first_of(",)", ampersand) - ampersand - 1)));
+  return name.find_first_of(" (&") == std::string::npos ? name : "";
+}
+
+}  // namespace
+
+StreamRecord& Runtime::stream(StreamHandle handle) {
+  if (handle.value == per_thread_stream_handle || (handle.value == 0 && call.defaults_to_own_stream)) {
+    const auto [entry, is_new] = per_thread_streams.try_emplace(call.thread);
+    if (is_new) entry->second.number = queue.add_stream(true);
+    return entry->second;
+  }
+  if (handle.value <= legacy_stream_handle) return streams[0];
+  const auto found = streams.find(handle.value);
+  if (found == streams.end())
+    throw ApiError{cudaErrorInvalidResourceHandle, "the stream was never created",
+                   "Call cudaStreamCreate first."};
+  if (found->second.destroyed) {
+    throw ApiError{cudaErrorInvalidResourceHandle,
+                   "the stream was destroyed at " + device.locations.text(found->second.destroyed_at),
+                   "Destroy each stream once, after its last use."};
+  }
+  return found->second;
+}
+
+Operation Runtime::operation_in(StreamHandle handle) {
+  return {.name = call.name, .stream = stream(handle).number, .issued_at = call.location};
+}
+
+void Runtime::deliver_printed() {
+  host.print(STDOUT_FILENO, std::exchange(device.printed, {}));
+  host.print(STDERR_FILENO, std::exchange(device.printed_errors, {}));
+}
+
+void Runtime::wait_for(const VectorClock& clock) {
+  queue.join_host(clock);
+  deliver_printed();
+  sticky_error = error_of(device.fault);
+  if (sticky_error != cudaSuccess) throw ApiError{sticky_error, "a kernel has failed"};
+}
+
+Region& Runtime::allocate(RegionKind kind, std::size_t size) {
+  std::string name = variable_in(device.locations.source_line(call.location));
+  if (name.empty()) name = "the memory allocated at " + device.locations.text(call.location);
+  Region* region = device.memory.allocate(kind, size, std::move(name));
+  if (region == nullptr) {
+    // A real GPU would have had room, so the student is not to blame.
+    constexpr std::size_t smallest_real_device = 4ULL << 30;
+    if (size <= smallest_real_device && device.memory.used() < smallest_real_device - size) {
+      stop_unsupported(fmt::format("more than {} MB of device and pinned memory in one run",
+                                   device.memory.capacity() >> 20));
+    }
+    throw ApiError{cudaErrorMemoryAllocation, fmt::format("there is no room for {} bytes", size),
+                   "Check the size: a negative or overflowed int becomes a huge size_t."};
+  }
+  region->allocated_at = call.location;
+  region->owned_by_program = true;
+  if (region->is_mapped()) host.protect(region->base, size, PROT_READ | PROT_WRITE);
+  return *region;
+}
+
+void Runtime::release(Region& region) {
+  if (region.is_mapped()) host.protect(region.base, region.size, PROT_NONE);
+  if (region.kind == RegionKind::registered) --registered_ranges;
+  region.freed_at = call.location;
+  device.memory.release(region);
+}
+
+Finding Runtime::finding(FindingKind kind, std::string message, std::string hint) const {
+  Finding finding{kind, std::move(message), std::move(hint)};
+  device.locations.place(finding, call.location);
+  return finding;
+}
+
+void Runtime::report(FindingKind kind, const std::string& message, const std::string& hint,
+                     Severity severity) {
+  device.log.report({kind, call.location, unknown_location, static_cast<std::uint16_t>(severity)}, [&] {
+    Finding made = finding(kind, message, hint);
+    made.severity = severity;
+    return made;
+  });
+}
+
+void Runtime::stop_unsupported(const std::string& what) {
+  device.log.stop(finding(FindingKind::unsupported, "the simulator does not support " + what, ""));
+}
+
+}  // namespace warpgrade::sim

@@ -1,0 +1,1 @@
+warpgrade_library(workflows wg_course)
