@@ -4,6 +4,7 @@
 #include "cli/class/commands.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
+#include "output/pages/moodle_feedback.hpp"
 #include "output/pages/site.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"

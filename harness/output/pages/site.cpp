@@ -1,15 +1,11 @@
 #include "output/pages/site.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "output/pages/staff_pages.hpp"
 #include "output/pages/student_page.hpp"
 #include "output/terminal/wording.hpp"
 #include "system/parallel.hpp"
-#include "system/text/strings.hpp"
-#include "system/zip_writer.hpp"
 
 namespace warpgrade {
 namespace {
@@ -27,19 +23,6 @@ void write_task_pages(const CourseMarks& course, const TaskMarks& task, const fs
     write_file(folder / links.at(mark.student->number), page_of(course, task.task, task.policy, mark, rules));
   });
   write_file(folder / "index.html", render_task_page(task, links));
-}
-
-// Moodle splits the name at "_" and reads only the number. It skips what starts with "." or "~".
-std::string feedback_file_name(const Student& student, const std::string& participant) {
-  std::string name = student.name;
-  std::ranges::replace_if(
-      name,
-      [](char sign) {
-        return contains("_/\\.~:*?\"<>|", {&sign, 1});
-      },
-      ' ');
-  return fmt::format("{}_{}_assignsubmission_file_/feedback.html",
-                     trim(name).empty() ? "Participant" : trim(name), participant);
 }
 
 }  // namespace
@@ -69,27 +52,6 @@ fs::path write_site(const CourseMarks& course, const std::string& task, const fs
   if (!task.empty()) return folder / links.front();
   write_file(folder / "index.html", render_course_page(totals, links));
   return folder / "index.html";
-}
-
-FeedbackZip moodle_feedback(const CourseMarks& course, const std::string& task, const PageRules& rules) {
-  FeedbackZip zip;
-  ZipWriter writer;
-  const TaskMarks marks = course.marks_for(task);
-  for (const Mark& mark : marks.marks) {
-    if (!mark.has_score()) continue;
-    const auto id = std::ranges::find_if(mark.student->ids, [&](const Identifier& one) {
-      return one.kind == IdKind::participant && one.task == task && is_digits(one.value);
-    });
-    if (id == mark.student->ids.end()) {
-      zip.left_out.push_back(mark.student->handle);
-      continue;
-    }
-    writer.add(feedback_file_name(*mark.student, id->value),
-               page_of(course, marks.task, marks.policy, mark, rules));
-    ++zip.pages;
-  }
-  zip.content = writer.finish();
-  return zip;
 }
 
 }  // namespace warpgrade

@@ -1,4 +1,4 @@
-// A task's or a course's pages as a folder, and a task's as a zip of feedback files.
+// Writes a task's or a course's pages into a folder.
 #pragma once
 
 #include "course/marks/course_marks.hpp"
@@ -17,13 +17,5 @@ std::string page_of(const CourseMarks& course, const TaskRecord& task, const Tas
 // page to start from.
 fs::path write_site(const CourseMarks& course, const std::string& task, const fs::path& folder,
                     const PageRules& rules);
-
-struct FeedbackZip {
-  std::string content;
-  std::size_t pages = 0;
-  std::vector<std::string> left_out;  // those whom Moodle's download and worksheet have not numbered
-};
-// For Moodle's "Upload multiple feedback files in a zip".
-FeedbackZip moodle_feedback(const CourseMarks& course, const std::string& task, const PageRules& rules);
 
 }  // namespace warpgrade
