@@ -1,0 +1,12 @@
+# The example class's policy. docs/policy.md lists the keys.
+time_zone: UTC
+grace: 15 min
+late: {per_day: 10%, most: 50%}
+tasks:
+  vector-add: {deadline: 2026-02-06 23:59}
+  reverse: {deadline: 2026-02-13 23:59}
+  dot-product: {deadline: 2026-02-20 23:59}
+  matmul: {deadline: 2026-03-06 23:59, weight: 2}
+  convolution: {deadline: 2026-03-13 23:59}
+  histogram: {deadline: 2026-03-20 23:59}
+  stream-overlap: {deadline: 2026-04-17 23:59}
