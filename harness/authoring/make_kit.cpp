@@ -9,6 +9,7 @@
 #include "system/errors.hpp"
 #include "system/locations.hpp"
 #include "system/parallel.hpp"
+#include "system/process.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
@@ -104,14 +105,8 @@ Sources make_student_kit(const KitMaker& maker, bool with_program) {
 std::string program_archive() {
   const TempFolder scratch;
   const fs::path archive = scratch.path() / program_archive_name;
-  Command command{.arguments = {helper_program("bundle"), archive},
-                  .environment = {"PATH=" + environment_value("PATH")},
-                  .scratch = scratch.path(),
-                  .starts_processes = true,
-                  .limits = {.wall_seconds = 600, .cpu_seconds = 600, .disk_bytes = 4ULL << 30}};
-  const ProcessResult process = run_sandboxed({Isolation::none}, std::move(command));
-  if (!process.succeeded())
-    throw GraderFault(fmt::format("cannot pack warpgrade itself: {}", trim(process.standard_error)));
+  const ProcessResult process = run_trusted({helper_program("bundle"), {archive}});
+  if (!process.succeeded()) throw GraderFault("cannot pack warpgrade itself: " + failure_text(process));
   return read_file(archive);
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "system/errors.hpp"
+#include "system/process.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade {
@@ -34,14 +35,9 @@ fs::path profile_of(const fs::path& nvcc) {
 // so it is asked outside the sandbox.
 std::optional<fs::path> real_nvcc(const fs::path& named, const fs::path& host_compiler) {
   if (const fs::path file = fs::canonical(named); fs::exists(profile_of(file))) return file;
-  const TempFolder scratch;
-  Command command{.arguments = {named, "-ccbin", host_compiler, "--dryrun", "-E", "none.cu"},
-                  .scratch = scratch.path()};
-  for (const char* name : {"PATH", "HOME", "CUDA_HOME", "LD_LIBRARY_PATH"})
-    command.environment.push_back(fmt::format("{}={}", name, environment_value(name)));
+  const ProcessResult dry_run = run_trusted({named, {"-ccbin", host_compiler, "--dryrun", "-E", "none.cu"}});
   constexpr std::string_view mark = "#$ _HERE_=";
-  for (const std::string& line :
-       split(run_sandboxed({Isolation::none}, std::move(command)).standard_error, '\n')) {
+  for (const std::string& line : split(dry_run.standard_error, '\n')) {
     if (!line.starts_with(mark)) continue;
     std::error_code error;
     fs::path file = fs::canonical(fs::path(line.substr(mark.size())) / "nvcc", error);

@@ -1,11 +1,9 @@
 #include "workflows/slurm/slurm.hpp"
 
-#include <unistd.h>
-
 #include <fmt/format.h>
 
 #include "system/errors.hpp"
-#include "system/sandbox/sandbox.hpp"
+#include "system/process.hpp"
 #include "system/text/digest.hpp"
 #include "system/text/strings.hpp"
 
@@ -18,20 +16,12 @@ ProcessResult run_slurm_command(std::vector<std::string> words) {
   if (!program)
     throw InputError(fmt::format("there is no {} on PATH; run this on a machine that submits to the cluster",
                                  words.front()));
-  words.front() = program->string();
-  // Neither the sandbox's nor this machine's suit a node.
-  words.insert(words.begin(), {"/usr/bin/env", "-u", "TMPDIR", "-u", "LC_ALL"});
-  Command command{.arguments = std::move(words), .starts_processes = true, .limits = {.wall_seconds = 300}};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    // These would hide jobs from squeue.
-    if (!std::string_view(*variable).starts_with("SQUEUE_")) command.environment.emplace_back(*variable);
-  }
-  return run_sandboxed({Isolation::none}, std::move(command));
-}
-
-std::string complaint_of(const ProcessResult& result) {
-  return trim(result.standard_error).empty() ? "it " + describe_ending(result)
-                                             : std::string(trim(result.standard_error));
+  TrustedCommand command{*program, {words.begin() + 1, words.end()}};
+  // This machine's TMPDIR may not exist on a node, and squeue's own variables would hide jobs from it.
+  std::erase_if(command.environment, [](const auto& variable) {
+    return variable.first == "TMPDIR" || variable.first.starts_with("SQUEUE_");
+  });
+  return run_trusted(command);
 }
 
 }  // namespace
@@ -60,17 +50,17 @@ std::string submit_to_slurm(const SlurmSite& site, const SlurmJob& job) {
   const ProcessResult result = run_slurm_command(std::move(words));
   if (!result.succeeded())
     throw InputError(fmt::format("Slurm refuses the {} job: {}{}", job.uses_gpu ? "GPU" : "CPU",
-                                 complaint_of(result),
+                                 failure_text(result),
                                  job.uses_gpu ? fmt::format("\n{}", gpu_node_remedy) : ""));
   std::string id = result.standard_output.substr(0, result.standard_output.find_first_of(";\n"));
-  if (!is_digits(id)) throw InputError("sbatch has submitted no job: " + complaint_of(result));
+  if (!is_digits(id)) throw InputError("sbatch has submitted no job: " + failure_text(result));
   return id;
 }
 
 std::vector<std::string> slurm_queue(const std::string& name) {
   const ProcessResult result =
       run_slurm_command({"squeue", "--all", "--array", "--noheader", "--format=%T (%r)", "--name=" + name});
-  if (!result.succeeded()) throw GraderFault("cannot read Slurm's queue: " + complaint_of(result));
+  if (!result.succeeded()) throw GraderFault("cannot read Slurm's queue: " + failure_text(result));
   std::vector<std::string> states = split(replace_all(result.standard_output, " (None)", ""), '\n');
   std::erase(states, "");
   return states;
@@ -78,7 +68,7 @@ std::vector<std::string> slurm_queue(const std::string& name) {
 
 void cancel_slurm_jobs(const std::string& name) {
   const ProcessResult result = run_slurm_command({"scancel", "--name=" + name});
-  if (!result.succeeded()) throw GraderFault("cannot cancel the earlier jobs: " + complaint_of(result));
+  if (!result.succeeded()) throw GraderFault("cannot cancel the earlier jobs: " + failure_text(result));
 }
 
 std::string slurm_name_for(const fs::path& folder) {
