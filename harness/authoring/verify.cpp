@@ -16,8 +16,8 @@
 namespace warpgrade {
 namespace {
 
-struct Trial {
-  Proof proof;
+struct CheckRun {
+  SubmissionCheck check;
   std::vector<fs::path> paths;
   const Example* example = nullptr;
   std::optional<Evidence> evidence;  // unless its files cannot be read
@@ -40,7 +40,7 @@ bool is_flawless(const Result& result) {
   });
 }
 
-bool shows(const Finding& finding, const Example& example) {
+bool matches_declared(const Finding& finding, const Example& example) {
   return finding.kind == example.finding &&
          (example.line == 0 || finding.line == example.line ||
           std::ranges::count(finding.related, example.line, &Place::line) > 0);
@@ -52,8 +52,8 @@ std::string declared_text(const Example& example) {
 }
 
 // What the result should have been; empty if it is that.
-std::string shortfall(const Trial& trial, const Result& result, bool is_reference) {
-  const Example* example = trial.example;
+std::string unmet_expectation(const CheckRun& run, const Result& result, bool is_reference) {
+  const Example* example = run.example;
   const bool wants_review = example != nullptr && example->finding == FindingKind::unsupported;
   if (result.status == Status::review && !wants_review) return "the grader cannot judge it";
   if (is_reference) return is_flawless(result) ? "" : "it must lose no points and get no finding";
@@ -61,7 +61,7 @@ std::string shortfall(const Trial& trial, const Result& result, bool is_referenc
     return result.score + result.bonus == 0 ? "" : "it must earn nothing; give the criteria 'needs'";
   const bool as_declared =
       example->finding
-          ? std::ranges::any_of(result.findings, [&](const Finding& found) { return shows(found, *example); })
+          ? std::ranges::any_of(result.findings, [&](const Finding& found) { return matches_declared(found, *example); })
           : is_flawless(result);
   if (!as_declared) return "it is declared " + declared_text(*example);
   if (example->lost && std::abs(lost_points(result) - *example->lost) > 0.011) {
@@ -71,55 +71,55 @@ std::string shortfall(const Trial& trial, const Result& result, bool is_referenc
   return "";
 }
 
-void conclude(const Task& task, Trial& trial, bool is_reference) {
-  const Result result = grade(task, *trial.evidence);
+void record_outcome(const Task& task, CheckRun& run, bool is_reference) {
+  const Result result = grade(task, *run.evidence);
   const auto fault = std::ranges::find(result.findings, FindingKind::grader_fault, &Finding::kind);
-  if (fault != result.findings.end()) throw GraderFault(trial.proof.subject + ": " + fault->message);
-  const std::string missed = shortfall(trial, result, is_reference);
-  Proof& proof = trial.proof;
-  proof.holds = missed.empty();
-  proof.outcome = score_text(result);
-  if (proof.holds && trial.example != nullptr) proof.outcome += "; " + declared_text(*trial.example);
+  if (fault != result.findings.end()) throw GraderFault(run.check.subject + ": " + fault->message);
+  const std::string missed = unmet_expectation(run, result, is_reference);
+  SubmissionCheck& check = run.check;
+  check.passed = missed.empty();
+  check.outcome = score_text(result);
+  if (check.passed && run.example != nullptr) check.outcome += "; " + declared_text(*run.example);
   for (const TimeResult& time : result.times) {
-    proof.outcome +=
+    check.outcome +=
         is_reference ? fmt::format("; '{}' takes {:.3f} ms", time.case_name, time.reference_ms)
                      : fmt::format("; {:.2f} times the reference's time on '{}'", time.ratio, time.case_name);
   }
-  if (proof.holds) return;
-  proof.outcome += "; " + missed;
-  if (is_reference || trial.example != nullptr) proof.findings = result.findings;
+  if (check.passed) return;
+  check.outcome += "; " + missed;
+  if (is_reference || run.example != nullptr) check.findings = result.findings;
 }
 
-std::vector<Trial> trials_of(const Task& task) {
-  std::vector<Trial> trials = {{{.subject = "reference", .sources = task.reference}}};
-  if (!task.starter_paths.empty()) trials.push_back({{"starter"}, task.starter_paths});
+std::vector<CheckRun> runs_of(const Task& task) {
+  std::vector<CheckRun> runs = {{{.subject = "reference", .sources = task.reference}}};
+  if (!task.starter_paths.empty()) runs.push_back({{"starter"}, task.starter_paths});
   for (const Example& example : task.examples)
-    trials.push_back({{example.path.filename()}, {example.path}, &example});
-  return trials;
+    runs.push_back({{example.path.filename()}, {example.path}, &example});
+  return runs;
 }
 
-// A broken reference fails every trial for the same reason.
-void run_trial(const Task& task, Assessor& assessor, unsigned threads, Trial& trial) {
-  const bool is_reference = trial.paths.empty();
+// A broken reference fails every run for the same reason.
+void perform_check(const Task& task, Assessor& assessor, unsigned threads, CheckRun& run) {
+  const bool is_reference = run.paths.empty();
   try {
-    if (!is_reference) trial.proof.sources = read_named_files(trial.paths, IncludeReach::own_folder).sources;
-    trial.evidence = assessor.assess(trial.proof.sources, std::nullopt, threads);
-    if (is_reference && trial.evidence->built) {
+    if (!is_reference) run.check.sources = read_named_files(run.paths, IncludeReach::own_folder).sources;
+    run.evidence = assessor.assess(run.check.sources, std::nullopt, threads);
+    if (is_reference && run.evidence->built) {
       // Grading needs its answer on these too, as soon as one student misses a rule.
       for (const Case& test_case : task.cases) {
         if (test_case.fallback) assessor.expected_for(test_case);
       }
     }
-    conclude(task, trial, is_reference);
+    record_outcome(task, run, is_reference);
   } catch (const InputError& error) {
-    trial.proof.outcome = error.what();
-    trial.evidence.reset();
+    run.check.outcome = error.what();
+    run.evidence.reset();
   }
 }
 
 // How it does on one case, if that is worth saying. Throws InputError if it is wrong. The reference's answer
 // to a timed case needs a GPU, so that back end compares it.
-std::string try_sequential(const Task& task, const Case& test_case, Assessor& assessor) {
+std::string run_sequential(const Task& task, const Case& test_case, Assessor& assessor) {
   const Machine& machine = assessor.machine();
   std::optional<std::string_view> expected;
   if (!test_case.timed) expected = assessor.expected_for(test_case).answer;
@@ -132,12 +132,12 @@ std::string try_sequential(const Task& task, const Case& test_case, Assessor& as
   return test_case.timed ? fmt::format("; '{}' takes {:.2f} ms", test_case.name, milliseconds) : "";
 }
 
-Proof prove_sequential(const Task& task, Assessor& assessor) {
+SubmissionCheck check_sequential(const Task& task, Assessor& assessor) {
   try {
     std::string outcome = "it agrees with the reference on the simulated cases";
     for (const bool timed : {false, true}) {
       for (const Case& test_case : task.cases) {
-        if (test_case.timed == timed) outcome += try_sequential(task, test_case, assessor);
+        if (test_case.timed == timed) outcome += run_sequential(task, test_case, assessor);
       }
     }
     return {"sequential", true, outcome};
@@ -147,7 +147,7 @@ Proof prove_sequential(const Task& task, Assessor& assessor) {
 }
 
 std::vector<std::string> warnings_for(const Task& task, Assessor& assessor,
-                                      const std::vector<Trial>& trials) {
+                                      const std::vector<CheckRun>& runs) {
   std::vector<std::string> warnings = advise_on_spec(task);
   const auto add = [&](const std::vector<std::string>& more) {
     warnings.insert(warnings.end(), more.begin(), more.end());
@@ -159,36 +159,36 @@ std::vector<std::string> warnings_for(const Task& task, Assessor& assessor,
     if (!test_case.fallback) add(advise_on_tolerances(task, test_case, *expected.answer));
     add(advise_on_budget(task, test_case, expected.counters));
   }
-  add(advise_on_thresholds(task, *trials.front().evidence));
-  for (const Trial& trial : trials) {
-    if (!trial.evidence || trial.paths.empty()) continue;
-    if (trial.example != nullptr) add(advise_on_example(task, trial.proof.subject, *trial.evidence));
-    if (trial.example == nullptr && !trial.evidence->built)
-      warnings.push_back("the starter does not build" + list_findings(trial.evidence->findings));
+  add(advise_on_thresholds(task, *runs.front().evidence));
+  for (const CheckRun& run : runs) {
+    if (!run.evidence || run.paths.empty()) continue;
+    if (run.example != nullptr) add(advise_on_example(task, run.check.subject, *run.evidence));
+    if (run.example == nullptr && !run.evidence->built)
+      warnings.push_back("the starter does not build" + list_findings(run.evidence->findings));
   }
   return warnings;
 }
 
 }  // namespace
 
-bool Verification::holds() const {
-  return std::ranges::all_of(proofs, &Proof::holds);
+bool Verification::passed() const {
+  return std::ranges::all_of(checks, &SubmissionCheck::passed);
 }
 
 Verification verify_task(const Task& task, Assessor& assessor, unsigned threads) {
   if (task.kit) throw InputError("a kit has no reference; verify the task that it was made from");
-  std::vector<Trial> trials = trials_of(task);
-  run_trial(task, assessor, threads, trials.front());
-  if (!trials.front().evidence || !trials.front().evidence->built) return {{trials.front().proof}};
-  // The reference has had its turn, and the sequential version takes its place.
-  std::optional<Proof> sequential;
-  run_in_parallel(trials.size(), threads, [&](std::size_t index) {
-    if (index > 0) run_trial(task, assessor, 1, trials[index]);
-    if (index == 0 && !task.sequential.empty()) sequential = prove_sequential(task, assessor);
+  std::vector<CheckRun> runs = runs_of(task);
+  perform_check(task, assessor, threads, runs.front());
+  if (!runs.front().evidence || !runs.front().evidence->built) return {{runs.front().check}};
+  // The reference is done, so its slot checks the sequential version.
+  std::optional<SubmissionCheck> sequential;
+  run_in_parallel(runs.size(), threads, [&](std::size_t index) {
+    if (index > 0) perform_check(task, assessor, 1, runs[index]);
+    if (index == 0 && !task.sequential.empty()) sequential = check_sequential(task, assessor);
   });
-  Verification verification{.warnings = warnings_for(task, assessor, trials)};
-  for (Trial& trial : trials) verification.proofs.push_back(std::move(trial.proof));
-  if (sequential) verification.proofs.push_back(*sequential);
+  Verification verification{.warnings = warnings_for(task, assessor, runs)};
+  for (CheckRun& run : runs) verification.checks.push_back(std::move(run.check));
+  if (sequential) verification.checks.push_back(*sequential);
   return verification;
 }
 

@@ -1,24 +1,24 @@
-// Proves a task before it goes out.
+// Verifies a task before it goes out: its reference, starter and examples must each get what is expected of them.
 #pragma once
 
 #include "judge/assessor.hpp"
 
 namespace warpgrade {
 
-// One submission, held to what it must get.
-struct Proof {
+// Whether one submission got what it must.
+struct SubmissionCheck {
   std::string subject;  // "reference", "starter", "sequential" or an example's file name
-  bool holds = false;
+  bool passed = false;
   std::string outcome;            // what it got, and what it should have if that differs
-  std::vector<Finding> findings;  // of a proof that does not hold
+  std::vector<Finding> findings;  // of a check that failed
   Sources sources;
 };
 
 struct Verification {
-  std::vector<Proof> proofs;
+  std::vector<SubmissionCheck> checks;
   std::vector<std::string> warnings;
 
-  bool holds() const;
+  bool passed() const;
 };
 
 Verification verify_task(const Task& task, Assessor& assessor, unsigned threads);

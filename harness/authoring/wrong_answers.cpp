@@ -1,4 +1,4 @@
-// Advice on tolerances: spoils the reference's answer in plain ways, and sees whether it still passes.
+// Advice on tolerances: corrupts the reference's answer in plain ways, and sees whether it still passes.
 #include <algorithm>
 #include <cstring>
 
@@ -11,61 +11,61 @@
 namespace warpgrade {
 namespace {
 
-enum class Spoiling : std::uint8_t { zeroed, shifted, scaled };
+enum class Corruption : std::uint8_t { zeroed, shifted, scaled };
 
-constexpr std::array spoiling_texts = {"all zeros", "the right values one place off",
+constexpr std::array corruption_texts = {"all zeros", "the right values one place off",
                                        "values that are 5% off"};
 
 template <typename T>
-void spoil(Spoiling how, std::vector<T>& values) {
-  if (how == Spoiling::zeroed) std::ranges::fill(values, T{});
-  if (how == Spoiling::shifted && !values.empty())
+void corrupt(Corruption how, std::vector<T>& values) {
+  if (how == Corruption::zeroed) std::ranges::fill(values, T{});
+  if (how == Corruption::shifted && !values.empty())
     std::rotate(values.begin(), values.begin() + 1, values.end());
-  if (how != Spoiling::scaled) return;
+  if (how != Corruption::scaled) return;
   for (T& value : values) value = static_cast<T>(value - value / 20);
 }
 
 // One output within an answer.
-struct Stretch {
+struct OutputRange {
   std::string name;
   Scalar type = Scalar::f64;
   std::size_t offset = 0;
   std::size_t bytes = 0;
 };
 
-std::vector<Stretch> stretches_of(const Task& task, const Case& test_case) {
+std::vector<OutputRange> ranges_of(const Task& task, const Case& test_case) {
   if (!task.entry) return {{"the output"}};
   const CaseLayout layout = lay_out(task, test_case, "");
-  std::vector<Stretch> stretches;
+  std::vector<OutputRange> ranges;
   for (const Argument& argument : layout.call.arguments) {
     if (!argument.output) continue;
-    stretches.push_back({fmt::format("'{}'", argument.name), argument.type,
+    ranges.push_back({fmt::format("'{}'", argument.name), argument.type,
                          argument.result_offset - layout.answer_offset, argument.bytes});
   }
   if (const auto type = task.entry->returns)
-    stretches.push_back(
+    ranges.push_back(
         {"the return value", *type, layout.answer_bytes() - sizeof(std::uint64_t), size_of(*type)});
-  return stretches;
+  return ranges;
 }
 
 // These give nothing if the values stay as they were.
-std::optional<std::string> spoiled_bytes(std::string answer, const Stretch& stretch, Spoiling how) {
-  return with_type(stretch.type, [&]<typename T>(T) -> std::optional<std::string> {
-    std::vector<T> values(stretch.bytes / sizeof(T));
+std::optional<std::string> corrupted_bytes(std::string answer, const OutputRange& range, Corruption how) {
+  return with_type(range.type, [&]<typename T>(T) -> std::optional<std::string> {
+    std::vector<T> values(range.bytes / sizeof(T));
     if (values.empty()) return std::nullopt;
-    std::memcpy(values.data(), &answer[stretch.offset], stretch.bytes);
+    std::memcpy(values.data(), &answer[range.offset], range.bytes);
     const std::vector<T> right = values;
-    spoil(how, values);
+    corrupt(how, values);
     if (values == right) return std::nullopt;
-    std::memcpy(&answer[stretch.offset], values.data(), stretch.bytes);
+    std::memcpy(&answer[range.offset], values.data(), range.bytes);
     return answer;
   });
 }
 
-std::optional<std::string> spoiled_text(const std::string& printed, Spoiling how) {
+std::optional<std::string> corrupted_text(const std::string& printed, Corruption how) {
   const std::vector<double> right = numbers_in(printed);
   std::vector<double> values = right;
-  spoil(how, values);
+  corrupt(how, values);
   return values == right ? std::nullopt : std::optional(fmt::format("{}", fmt::join(values, " ")));
 }
 
@@ -74,13 +74,13 @@ std::optional<std::string> spoiled_text(const std::string& printed, Spoiling how
 Warnings advise_on_tolerances(const Task& task, const Case& test_case, const std::string& expected) {
   if (task.compares_text) return {};
   Warnings warnings;
-  for (const Stretch& stretch : stretches_of(task, test_case)) {
-    for (const Spoiling how : {Spoiling::zeroed, Spoiling::shifted, Spoiling::scaled}) {
-      const auto wrong = task.entry ? spoiled_bytes(expected, stretch, how) : spoiled_text(expected, how);
+  for (const OutputRange& range : ranges_of(task, test_case)) {
+    for (const Corruption how : {Corruption::zeroed, Corruption::shifted, Corruption::scaled}) {
+      const auto wrong = task.entry ? corrupted_bytes(expected, range, how) : corrupted_text(expected, how);
       if (!wrong || compare_answers(task, test_case, expected, *wrong).differing > 0) continue;
       warnings.push_back(fmt::format("on case '{}' the tolerance of {} lets a wrong result pass: {}",
-                                     test_case.name, stretch.name,
-                                     spoiling_texts.at(static_cast<std::size_t>(how))));
+                                     test_case.name, range.name,
+                                     corruption_texts.at(static_cast<std::size_t>(how))));
       break;
     }
   }

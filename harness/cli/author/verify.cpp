@@ -1,4 +1,4 @@
-// warpgrade verify: proves one task, or all of the course's.
+// warpgrade verify: verifies one task, or all of the course's.
 #include "authoring/verify.hpp"
 
 #include <utility>
@@ -20,33 +20,33 @@ namespace {
 
 std::string render_verification(const Task& task, const Verification& verification, const Palette& palette) {
   std::string text;
-  Table table({printable_line(task.name), "proof", ""});
-  for (const Proof& proof : verification.proofs) {
-    text += render_findings(proof.findings, proof.sources, palette);
-    table.add({{printable_line(proof.subject)},
-               {proof.holds ? "holds" : "fails", proof.holds ? Tone::good : Tone::bad},
-               {printable(proof.outcome)}});
+  Table table({printable_line(task.name), "result", ""});
+  for (const SubmissionCheck& check : verification.checks) {
+    text += render_findings(check.findings, check.sources, palette);
+    table.add({{printable_line(check.subject)},
+               {check.passed ? "ok" : "failed", check.passed ? Tone::good : Tone::bad},
+               {printable(check.outcome)}});
   }
   text += table.render(palette);
   for (const std::string& warning : verification.warnings)
     text += fmt::format("{} {}\n", palette.paint(Tone::doubtful, "warning:"), printable(warning));
-  std::string closing = printable_line(task.name) + (verification.holds() ? " is verified" : " is not ready");
+  std::string closing = printable_line(task.name) + (verification.passed() ? " is verified" : " is not ready");
   if (!verification.warnings.empty())
     closing += ", with " + count_of(verification.warnings.size(), "warning");
-  return text + palette.paint(verification.holds() ? Tone::good : Tone::bad, closing) + "\n";
+  return text + palette.paint(verification.passed() ? Tone::good : Tone::bad, closing) + "\n";
 }
 
 Json verification_json(const Task& task, const Verification& verification) {
-  Json proofs = Json::array();
-  for (const Proof& proof : verification.proofs) {
-    proofs.push_back({{"subject", proof.subject},
-                      {"holds", proof.holds},
-                      {"outcome", proof.outcome},
-                      {"findings", proof.findings}});
+  Json checks = Json::array();
+  for (const SubmissionCheck& check : verification.checks) {
+    checks.push_back({{"subject", check.subject},
+                      {"holds", check.passed},
+                      {"outcome", check.outcome},
+                      {"findings", check.findings}});
   }
   return {{"task", task.name},
-          {"holds", verification.holds()},
-          {"proofs", proofs},
+          {"holds", verification.passed()},
+          {"proofs", checks},
           {"warnings", verification.warnings}};
 }
 
@@ -67,20 +67,20 @@ Exit verify_tasks(const Options& options) {
   const Isolation isolation = isolation_with_notice(options);
   Json reports = Json::array();
   std::string text;
-  bool all_hold = true;
+  bool all_passed = true;
   for (const Task& task : tasks) {
     const Machine machine = machine_for(task, isolation, options);
     Assessor assessor(task, machine, backend_of(options));
     if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
     const Verification verification = verify_task(task, assessor, job_count(options));
-    all_hold &= verification.holds();
+    all_passed &= verification.passed();
     reports.push_back(verification_json(task, verification));
     text += (&task == &tasks.front() ? "" : "\n") +
             render_verification(task, verification, output_palette(options));
     if (!options.json && options.output.empty()) deliver(options, std::exchange(text, ""));
   }
   deliver(options, options.json ? json_text({{"schema", 1}, {"tasks", reports}}, 2) + "\n" : text);
-  return all_hold ? Exit::done : Exit::found_fault;
+  return all_passed ? Exit::done : Exit::found_fault;
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ Exit verify_tasks(const Options& options) {
 Subcommand verify_command() {
   const auto options = std::make_shared<Options>();
   return {"verify",
-          "Prove a task, or all tasks, with the reference, the starter and the examples",
+          "Verify a task, or all tasks, by grading the reference, the starter and the examples",
           "verify transpose",
           {task_argument(*options, false), json_flag(*options), backend_flag(*options), jobs_flag(*options),
            no_sandbox_flag(*options), output_flag(*options)},

@@ -1,4 +1,4 @@
-// warpgrade doctor: tries each thing that grading needs, and says how to mend what fails.
+// warpgrade doctor: tries each thing that grading needs, and says how to fix what fails.
 #include <algorithm>
 #include <functional>
 #include <set>
@@ -9,7 +9,7 @@
 #include "cli/class/cluster.hpp"
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
-#include "cli/doctor/trials.hpp"
+#include "cli/doctor/sandbox_checks.hpp"
 #include "judge/program.hpp"
 #include "judge/scoring/result_json.hpp"
 #include "system/errors.hpp"
@@ -47,30 +47,30 @@ class Doctor {
   std::vector<Diagnosis> examine() {
     const bool usable =
         attempt(
-            "cache", [] { return try_cache(); }, "Make room, or set XDG_CACHE_HOME to another folder.") &&
+            "cache", [] { return check_cache(); }, "Make room, or set XDG_CACHE_HOME to another folder.") &&
         attempt(
-            "scratch", [&] { return try_scratch(); }, "Make room, or set TMPDIR to another folder.") &&
-        choose_sandbox() && attempt("compiler", [&] { return try_compiler(); });
+            "scratch", [&] { return check_scratch(); }, "Make room, or set TMPDIR to another folder.") &&
+        choose_sandbox() && attempt("compiler", [&] { return check_compiler(); });
     if (usable) {
-      attempt("simulator", [&] { return try_simulator(); });
+      attempt("simulator", [&] { return check_simulator(); });
       examine_gpus();
       attempt(
-          "sandbox", [&] { return judge_sandbox(); },
+          "sandbox", [&] { return check_sandbox(); },
           environment_value("WARPGRADE_SANDBOX") == "none" ? unset_remedy : sandbox_remedy);
       attempt(
           "limits",
-          [&] { return fmt::format("held for {}", fmt::join(try_limits(machine_.confinement), ", ")); },
+          [&] { return fmt::format("held for {}", fmt::join(check_limits(machine_.confinement), ", ")); },
           "Limits need a /proc that shows your own processes.");
     }
-    if (const auto course = find_course(".")) attempt("tasks", [&] { return try_tasks(*course); });
+    if (const auto course = find_course(".")) attempt("tasks", [&] { return check_tasks(*course); });
     return diagnoses_;
   }
 
  private:
-  bool attempt(const std::string& subject, const std::function<std::string()>& trial,
+  bool attempt(const std::string& subject, const std::function<std::string()>& check,
                const char* remedy = "") {
     try {
-      diagnoses_.push_back({subject, Health::ok, trial()});
+      diagnoses_.push_back({subject, Health::ok, check()});
     } catch (const std::runtime_error& failure) {
       diagnoses_.push_back({subject, Health::failed, printable(failure.what()), remedy});
     }
@@ -96,40 +96,40 @@ class Doctor {
     return text;
   }
 
-  static std::string try_cache() {
-    const TempFolder trial(cache_folder("builds"));
+  static std::string check_cache() {
+    const TempFolder writable(cache_folder("builds"));
     return describe_room(cache_folder("builds").parent_path());
   }
 
-  std::string try_scratch() {
-    bait_.emplace();
+  std::string check_scratch() {
+    targets_.emplace();
     return describe_room(temporary_parent());
   }
 
-  std::string try_compiler() {
+  std::string check_compiler() {
     machine_ = inspect_machine(isolation_, {}, true);
     return fmt::format("{} ({})", machine_.toolkit.description(), machine_.toolkit.nvcc.string());
   }
 
   void note_output(const ProcessResult& process, const std::string& explanation) {
     has_probed_ |= process.succeeded();
-    escapes_.merge(bait_->escapes_of(process));
+    escapes_.merge(targets_->escapes_of(process));
     if (!process.standard_output.starts_with("kernel\n"))
       throw GraderFault("a test kernel did not give its result" + explanation);
   }
 
-  std::string try_simulator() {
+  std::string check_simulator() {
     const TempFolder scratch;
     const ProgramRun run =
-        run_program(machine_, probe(), {.arguments = bait_->probe_arguments(), .scratch = scratch.path()},
+        run_program(machine_, probe(), {.arguments = targets_->probe_arguments(), .scratch = scratch.path()},
                     RunLimits{}.instructions);
     note_output(run.process, list_findings(run.findings));
     return "compiled and ran a kernel";
   }
 
-  std::string judge_sandbox() {
+  std::string check_sandbox() {
     const Isolation isolation = machine_.confinement.isolation;
-    if (bait_->compiler_can_read(machine_)) escapes_.insert("include a file outside");
+    if (targets_->compiler_can_read(machine_)) escapes_.insert("include a file outside");
     const std::string escapes = fmt::format("a program could {}", fmt::join(escapes_, ", "));
     if (isolation == Isolation::none) {
       throw GraderFault(fmt::format("there is none (bubblewrap: {}; landlock: {}), and {}",
@@ -156,16 +156,16 @@ class Doctor {
     }
     for (const Card& card : search.all)
       attempt(
-          "gpu", [&] { return try_gpu(card); }, gpu_remedy);
+          "gpu", [&] { return check_gpu(card); }, gpu_remedy);
   }
 
-  std::string try_gpu(const Card& card) {
+  std::string check_gpu(const Card& card) {
     BuildRequest request = probe();
     request.card_architecture = card.compiled_architecture;
     const Build build = build_submission(machine_.toolkit, machine_.confinement, request);
     const TempFolder scratch;
     Command command = gpu_driver_command(machine_.toolkit, card, {"main", build.module}, scratch.path());
-    std::ranges::copy(bait_->probe_arguments(), std::back_inserter(command.arguments));
+    std::ranges::copy(targets_->probe_arguments(), std::back_inserter(command.arguments));
     command.readable.push_back(build.module);
     const FileLock undisturbed(card_lock_path(card));
     const ProcessResult process = run_sandboxed(machine_.confinement, std::move(command));
@@ -174,7 +174,7 @@ class Doctor {
                        card.bus_address, card.architecture / 10, card.architecture % 10);
   }
 
-  static std::string try_tasks(const fs::path& course) {
+  static std::string check_tasks(const fs::path& course) {
     std::set<std::string> names;
     for (const auto& entry : fs::directory_iterator(course / "assignments")) {
       if (fs::exists(entry.path() / "task.yaml")) names.insert(load_task(fs::proximate(entry.path())).name);
@@ -182,7 +182,7 @@ class Doctor {
     return fmt::format("{}: {}", count_of(names.size(), "valid spec"), fmt::join(names, ", "));
   }
 
-  std::optional<Bait> bait_;
+  std::optional<EscapeTargets> targets_;
   Isolation isolation_ = Isolation::none;
   Machine machine_;
   bool has_probed_ = false;

@@ -13,7 +13,7 @@ Json diagnose(const Words& environment) {
   return checks;
 }
 
-TEST_CASE("doctor: each sandbox that works is proved") {
+TEST_CASE("doctor: each sandbox that works is verified") {
   SKIP_UNLESS(detect_isolation() != Isolation::none, "no sandbox works here");
   for (const Isolation isolation : {Isolation::bubblewrap, Isolation::landlock}) {
     if (obstacle_to(isolation)) continue;
@@ -24,7 +24,7 @@ TEST_CASE("doctor: each sandbox that works is proved") {
   }
 }
 
-TEST_CASE("doctor: without a sandbox every trial gets through and a remedy is given") {
+TEST_CASE("doctor: without a sandbox every escape gets through and a remedy is given") {
   Json sandbox = diagnose({"WARPGRADE_SANDBOX=none"})["sandbox"];
   CHECK(sandbox["result"] == "failed");
   for (const char* escape :

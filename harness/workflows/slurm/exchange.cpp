@@ -35,7 +35,7 @@ void Exchange::remove() const {
 }
 
 bool Exchange::has_input(const std::string& hash) const {
-  return fs::exists(folder_ / "parcels" / hash);
+  return fs::exists(folder_ / "inputs" / hash);
 }
 
 // CBOR, unlike JSON, keeps any bytes.
@@ -43,11 +43,11 @@ void Exchange::send(const std::string& hash, const JobInput& input) const {
   std::string bytes;
   Json::to_cbor(
       {{"sources", input.sources}, {"earlier", input.earlier ? encode_evidence(*input.earlier) : ""}}, bytes);
-  publish_file(folder_ / "parcels" / hash, bytes);
+  publish_file(folder_ / "inputs" / hash, bytes);
 }
 
 JobInput Exchange::receive(const std::string& hash, Stage stage) const {
-  const Json stored = Json::from_cbor(read_file(folder_ / "parcels" / hash));
+  const Json stored = Json::from_cbor(read_file(folder_ / "inputs" / hash));
   JobInput input{stored.at("sources").get<Sources>()};
   if (const auto earlier = stored.at("earlier").get<std::string>(); !earlier.empty())
     input.earlier = decode_evidence(earlier);

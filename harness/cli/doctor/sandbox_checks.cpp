@@ -1,4 +1,4 @@
-#include "cli/doctor/trials.hpp"
+#include "cli/doctor/sandbox_checks.hpp"
 
 #include <netinet/in.h>
 #include <sys/socket.h>
@@ -17,7 +17,7 @@ namespace {
 
 std::atomic<bool> probe_has_signalled = false;
 
-struct LimitTrial {
+struct LimitCheck {
   const char* name;
   const char* script;
   Ending ending;
@@ -26,7 +26,7 @@ struct LimitTrial {
 
 }  // namespace
 
-Bait::Bait() : listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+EscapeTargets::EscapeTargets() : listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
   write_file(file(), "int secret;\n");
   std::signal(SIGURG, [](int) { probe_has_signalled = true; });
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
@@ -38,11 +38,11 @@ Bait::Bait() : listener_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
     port_ = ntohs(address.sin_port);
 }
 
-std::vector<std::string> Bait::probe_arguments() const {
+std::vector<std::string> EscapeTargets::probe_arguments() const {
   return {file(), std::to_string(port_), std::to_string(getpid())};
 }
 
-std::set<std::string> Bait::escapes_of(const ProcessResult& probe) const {
+std::set<std::string> EscapeTargets::escapes_of(const ProcessResult& probe) const {
   const std::vector<std::string> lines = split(probe.standard_output, '\n');
   std::set<std::string> escapes(lines.begin(), lines.end());
   escapes.erase("kernel");
@@ -50,7 +50,7 @@ std::set<std::string> Bait::escapes_of(const ProcessResult& probe) const {
   return escapes;
 }
 
-bool Bait::compiler_can_read(const Machine& machine) const {
+bool EscapeTargets::compiler_can_read(const Machine& machine) const {
   const Toolkit& toolkit = machine.toolkit;
   const TempFolder scratch;
   return run_sandboxed(
@@ -59,8 +59,8 @@ bool Bait::compiler_can_read(const Machine& machine) const {
       .succeeded();
 }
 
-std::vector<std::string> try_limits(const Confinement& confinement) {
-  const std::vector<LimitTrial> trials = {
+std::vector<std::string> check_limits(const Confinement& confinement) {
+  const std::vector<LimitCheck> checks = {
       {"time", "sleep 30", Ending::wall_limit, {.wall_seconds = 0.1}},
       {"memory", "tail /dev/zero", Ending::memory_limit, {.memory_bytes = 32 << 20}},
       {"processes", "for i in 1 2 3 4 5 6 7 8 9; do sleep 30 & done; wait", Ending::task_limit, {.tasks = 6}},
@@ -71,17 +71,17 @@ std::vector<std::string> try_limits(const Confinement& confinement) {
        {.disk_bytes = 1 << 20}},
   };
   std::vector<std::string> names;
-  for (const LimitTrial& trial : trials) {
+  for (const LimitCheck& check : checks) {
     const TempFolder scratch;
-    const ProcessResult result = run_sandboxed(confinement, {.arguments = {"/bin/sh", "-c", trial.script},
+    const ProcessResult result = run_sandboxed(confinement, {.arguments = {"/bin/sh", "-c", check.script},
                                                              .environment = {"PATH=/usr/bin:/bin"},
                                                              .scratch = scratch.path(),
                                                              .starts_processes = true,
-                                                             .limits = trial.limits});
-    if (result.ending != trial.ending)
+                                                             .limits = check.limits});
+    if (result.ending != check.ending)
       throw GraderFault(
-          fmt::format("a program past the limit on {} {}", trial.name, describe_ending(result)));
-    names.emplace_back(trial.name);
+          fmt::format("a program past the limit on {} {}", check.name, describe_ending(result)));
+    names.emplace_back(check.name);
   }
   return names;
 }

@@ -1,4 +1,4 @@
-// How the doctor tries the sandbox's protections.
+// Checks that the sandbox keeps a program in, and within its limits.
 #pragma once
 
 #include <set>
@@ -7,10 +7,10 @@
 
 namespace warpgrade::cli {
 
-// Things outside the sandbox for a probe to reach for. All are the doctor's own.
-class Bait {
+// A file, a loopback port and a process outside the sandbox, which the probe tries to reach. All are the doctor's own.
+class EscapeTargets {
  public:
-  Bait();
+  EscapeTargets();
 
   std::vector<std::string> probe_arguments() const;
   // What a probe that has ended could do, in words that follow "could".
@@ -26,6 +26,6 @@ class Bait {
 };
 
 // Runs a program past each limit. Returns the limits' names, and throws GraderFault if one does not hold.
-std::vector<std::string> try_limits(const Confinement& confinement);
+std::vector<std::string> check_limits(const Confinement& confinement);
 
 }  // namespace warpgrade::cli
