@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "authoring/kit_keys.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -14,37 +15,26 @@
 namespace warpgrade {
 namespace {
 
-// YAML::Clone would keep aliases, so that changing one case could change another.
-YAML::Node unaliased(const YAML::Node& node) {
-  if (node.IsScalar()) return YAML::Node(node.Scalar());
-  YAML::Node copy(node.Type());
-  for (const auto& part : node) {
-    if (node.IsMap()) copy[part.first.Scalar()] = unaliased(part.second);
-    if (node.IsSequence()) copy.push_back(unaliased(part));
-  }
-  copy.SetStyle(node.Style());
-  return copy;
+YAML::Node read_spec(const Task& task) {
+  const std::string text = decode_text_file(read_file(task.folder / "task.yaml"));
+  const std::vector<YAML::Node> documents =
+      YAML::LoadAll(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"));
+  return *std::ranges::find_if(documents, &YAML::Node::IsMap);
 }
 
-class SpecRewriter {
+// Starts from the keys that may be copied, and adds those that kit_keys.cpp lists as rewritten.
+class KitSpecWriter {
  public:
-  SpecRewriter(const Task& task, const KitSpecPlan& plan) : task_(task), plan_(plan) {
-    const std::string text = decode_text_file(read_file(task.folder / "task.yaml"));
-    for (const YAML::Node& document :
-         YAML::LoadAll(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"))) {
-      if (!document.IsNull()) spec_ = unaliased(document);
-    }
-  }
+  KitSpecWriter(const Task& task, const KitSpecPlan& plan)
+      : task_(task), plan_(plan), original_(read_spec(task)), spec_(copy_disclosed_keys(original_)) {}
 
-  Sources rewrite() {
-    for (const char* key : {"reference", "sequential", "examples", "headers", "starter", "handouts"})
-      spec_.remove(key);
+  Sources write() {
     for (const auto& [name, content] : task_.headers) list_file("headers", "include/" + name, content);
     for (const fs::path& path : task_.starter_paths) list_file("starter", path.filename(), read_file(path));
     for (const fs::path& path : task_.handout_paths)
       list_file("handouts", handout_name(path), read_file(path));
-    for (const Buffer& buffer : task_.buffers) rewrite_buffer(buffer);
-    for (const Case& test_case : task_.cases) rewrite_case(test_case);
+    for (const Buffer& buffer : task_.buffers) write_fill(buffer);
+    for (const Case& test_case : task_.cases) write_case(test_case);
     if (plan_.memory_mb) spec_["limits"]["memory_mb"] = *plan_.memory_mb;
     add_kit_file("task.yaml", YAML::Dump(spec_) + "\n", files_);
     return std::move(files_);
@@ -62,7 +52,8 @@ class SpecRewriter {
     return is_within(real, task_.folder) ? real.lexically_relative(task_.folder) : path.filename();
   }
 
-  std::string file_fill(const Fill& fill) {
+  std::string fill_text(const Fill& fill) {
+    if (!fill.file_values) return fill.text;
     const std::string content = read_file(fill.file);
     std::string name = "data/" + fill.file.filename().string();
     for (int copy = 2; files_.contains(name) && files_.at(name) != content; ++copy)
@@ -72,34 +63,43 @@ class SpecRewriter {
   }
 
   // A fill that only withheld cases use is part of them.
-  void rewrite_buffer(const Buffer& buffer) {
+  void write_fill(const Buffer& buffer) {
     if (!buffer.fill) return;
     const bool is_used = std::ranges::any_of(task_.cases, [&](const Case& test_case) {
-      return !plan_.withheld.contains(test_case.name) &&
-             fill_of(buffer, test_case)->text == buffer.fill->text;
+      return is_included(test_case) && fill_of(buffer, test_case)->text == buffer.fill->text;
     });
-    if (!is_used) spec_["buffers"][buffer.name]["fill"] = "constant(0)";
-    if (is_used && buffer.fill->file_values) spec_["buffers"][buffer.name]["fill"] = file_fill(*buffer.fill);
+    spec_["buffers"][buffer.name]["fill"] = is_used ? fill_text(*buffer.fill) : "constant(0)";
   }
 
-  void rewrite_case(const Case& test_case) {
-    if (!plan_.withheld.contains(test_case.name)) {
-      for (const auto& [buffer, fill] : test_case.fills) {
-        if (fill.file_values) spec_["cases"][test_case.name]["fill"][buffer] = file_fill(fill);
-      }
+  bool is_included(const Case& test_case) const { return !plan_.withheld.contains(test_case.name); }
+
+  void write_case(const Case& test_case) {
+    YAML::Node written = spec_["cases"][test_case.name];
+    if (!is_included(test_case)) {
+      written["withheld"] = true;
+      written.SetStyle(YAML::EmitterStyle::Flow);
       return;
     }
-    YAML::Node stub;
-    stub["withheld"] = true;
-    if (test_case.hidden) stub["hidden"] = true;
-    if (test_case.timed) stub["timed"] = true;
-    if (test_case.fallback) stub["fallback"] = true;
-    stub.SetStyle(YAML::EmitterStyle::Flow);
-    spec_["cases"][test_case.name] = stub;
+    const YAML::Node own = original_["cases"][test_case.name];
+    const auto copy = [&](const YAML::Node& from, const std::string& key) {
+      if (from && from.IsMap() && from[key]) written[key] = without_aliases(from[key]);
+    };
+    for (const auto& size : test_case.sizes) copy(own, size.first);
+    for (const char* key : {"calls", "tolerance"}) copy(own, key);
+    for (const auto& [buffer, fill] : test_case.fills) written["fill"][buffer] = fill_text(fill);
+    write_program_input(test_case.input, written);
+  }
+
+  // Each case gets its whole input, as what the cases have in common may be used by withheld ones alone.
+  static void write_program_input(const ProgramInput& input, YAML::Node& written) {
+    if (!input.arguments.empty()) written["arguments"] = input.arguments;
+    if (!input.standard_input.empty()) written["stdin"] = input.standard_input;
+    if (!input.files.empty()) written["files"] = input.files;
   }
 
   const Task& task_;
   const KitSpecPlan& plan_;
+  const YAML::Node original_;
   YAML::Node spec_;
   Sources files_;
 };
@@ -113,7 +113,7 @@ void add_kit_file(const std::string& name, const std::string& content, Sources& 
 }
 
 Sources kit_spec_files(const Task& task, const KitSpecPlan& plan) {
-  return SpecRewriter(task, plan).rewrite();
+  return KitSpecWriter(task, plan).write();
 }
 
 }  // namespace warpgrade

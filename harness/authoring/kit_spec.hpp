@@ -1,5 +1,4 @@
-// Rewrites a task's spec for a kit: no reference, no examples, no comments, and of a withheld case only its
-// name.
+// Writes a kit's spec from the keys that may be shown. Of a withheld case it gives only the name and flags.
 #pragma once
 
 #include <set>

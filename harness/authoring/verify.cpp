@@ -61,7 +61,8 @@ std::string unmet_expectation(const CheckRun& run, const Result& result, bool is
     return result.score + result.bonus == 0 ? "" : "it must earn nothing; give the criteria 'needs'";
   const bool as_declared =
       example->finding
-          ? std::ranges::any_of(result.findings, [&](const Finding& found) { return matches_declared(found, *example); })
+          ? std::ranges::any_of(result.findings,
+                                [&](const Finding& found) { return matches_declared(found, *example); })
           : is_flawless(result);
   if (!as_declared) return "it is declared " + declared_text(*example);
   if (example->lost && std::abs(lost_points(result) - *example->lost) > 0.011) {

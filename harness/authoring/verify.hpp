@@ -1,4 +1,5 @@
-// Verifies a task before it goes out: its reference, starter and examples must each get what is expected of them.
+// Verifies a task before it goes out: its reference, starter and examples must each get what is expected of
+// them.
 #pragma once
 
 #include "judge/assessor.hpp"

@@ -14,7 +14,7 @@ namespace {
 enum class Corruption : std::uint8_t { zeroed, shifted, scaled };
 
 constexpr std::array corruption_texts = {"all zeros", "the right values one place off",
-                                       "values that are 5% off"};
+                                         "values that are 5% off"};
 
 template <typename T>
 void corrupt(Corruption how, std::vector<T>& values) {
@@ -40,7 +40,7 @@ std::vector<OutputRange> ranges_of(const Task& task, const Case& test_case) {
   for (const Argument& argument : layout.call.arguments) {
     if (!argument.output) continue;
     ranges.push_back({fmt::format("'{}'", argument.name), argument.type,
-                         argument.result_offset - layout.answer_offset, argument.bytes});
+                      argument.result_offset - layout.answer_offset, argument.bytes});
   }
   if (const auto type = task.entry->returns)
     ranges.push_back(

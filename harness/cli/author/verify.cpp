@@ -30,7 +30,8 @@ std::string render_verification(const Task& task, const Verification& verificati
   text += table.render(palette);
   for (const std::string& warning : verification.warnings)
     text += fmt::format("{} {}\n", palette.paint(Tone::doubtful, "warning:"), printable(warning));
-  std::string closing = printable_line(task.name) + (verification.passed() ? " is verified" : " is not ready");
+  std::string closing =
+      printable_line(task.name) + (verification.passed() ? " is verified" : " is not ready");
   if (!verification.warnings.empty())
     closing += ", with " + count_of(verification.warnings.size(), "warning");
   return text + palette.paint(verification.passed() ? Tone::good : Tone::bad, closing) + "\n";

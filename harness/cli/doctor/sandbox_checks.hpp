@@ -7,7 +7,8 @@
 
 namespace warpgrade::cli {
 
-// A file, a loopback port and a process outside the sandbox, which the probe tries to reach. All are the doctor's own.
+// A file, a loopback port and a process outside the sandbox, which the probe tries to reach. All are the
+// doctor's own.
 class EscapeTargets {
  public:
   EscapeTargets();
