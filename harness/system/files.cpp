@@ -136,19 +136,6 @@ std::string environment_value(const char* name) {
   return value != nullptr ? value : "";
 }
 
-std::optional<fs::path> find_on_path(std::string_view name) {
-  const std::string folders = environment_value("PATH");
-  for (std::size_t start = 0; start < folders.size();) {
-    const std::size_t end = std::min(folders.find(':', start), folders.size());
-    const fs::path candidate = fs::path(folders.substr(start, end - start)) / name;
-    if (end > start && access(candidate.c_str(), X_OK) == 0 && fs::is_regular_file(candidate)) {
-      return fs::absolute(candidate);
-    }
-    start = end + 1;
-  }
-  return std::nullopt;
-}
-
 fs::path temporary_parent() {
   const std::string chosen = environment_value("TMPDIR");
   fs::path folder = chosen.empty() ? "/tmp" : chosen;

@@ -3,7 +3,6 @@
 #include <cxxabi.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -11,6 +10,7 @@
 #include <numeric>
 
 #include <fmt/format.h>
+#include <boost/algorithm/string.hpp>
 
 namespace warpgrade {
 namespace {
@@ -32,19 +32,14 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  const std::size_t first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  const auto kept = boost::trim_copy_if(boost::make_iterator_range(text), boost::is_any_of(" \t\r\n"));
+  return {kept.begin(), kept.end()};
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;
-  for (std::size_t start = 0; start < text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    parts.emplace_back(text.substr(start, end - start));
-    start = end + 1;
-  }
+  boost::split(parts, text, boost::is_from_range(separator, separator));
+  if (parts.back().empty()) parts.pop_back();  // a final separator ends the last part, as a line break does
   return parts;
 }
 
@@ -57,15 +52,11 @@ std::string_view line_of(std::string_view text, int number) {
 }
 
 std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower;
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
+  boost::replace_all(text, from, to);
   return text;
 }
 
@@ -94,7 +85,7 @@ std::optional<double> typed_number(std::string_view text) {
 }
 
 bool is_digits(std::string_view text) {
-  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+  return !text.empty() && boost::all(text, boost::is_from_range('0', '9'));
 }
 
 std::string suggest(std::string_view wrong, const std::vector<std::string>& valid) {

@@ -32,7 +32,7 @@ TEST_CASE("compatibility: the gradebook of 5057fab keeps its sources and evidenc
   CHECK_SAYS(released.run({"show", "twice", "s2"}).standard_output, "[out-of-bounds]");
   CHECK_SAYS(released.run({"show", "twice", "s6"}).standard_output, "a missing semicolon");
   REQUIRE(released.run({"report", "-o", "site"}).succeeded());
-  CHECK_SAYS(read_file(released.course() / "site/twice/students/student-two.html"), "global bytes");
+  CHECK_SAYS(read_file(released.course() / "site/twice/students/student-two.html"), "global load sectors");
   CHECK_SAYS(released.run({"grade", "twice", "sources"}).standard_error, "released");
 }
 

@@ -18,6 +18,16 @@ TEST_CASE("text: symbols get the names that students wrote") {
   CHECK(short_name("plain") == "plain");
 }
 
+TEST_CASE("text: trimming and splitting keep their edge cases") {
+  CHECK(trim(" \t a b\r\n") == "a b");
+  CHECK(trim("  ").empty());
+  CHECK(trim({}).empty());
+  CHECK(split("", ',').empty());
+  CHECK(split(",a,,b,", ',') == Words{"", "a", "", "b"});
+  CHECK(lower_case("A\u00c9") == "a\u00c9");
+  CHECK(replace_all("aaa", "a", "aa") == "aaaaaa");
+}
+
 TEST_CASE("text: a digest tells where one field ends") {
   CHECK(Digest("key").add("a", "bc").hex() != Digest("key").add("ab", "c").hex());
   CHECK(Digest("key").add("a", "b").hex() == Digest("key").add("a", "b").hex());
