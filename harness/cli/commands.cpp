@@ -1,15 +1,43 @@
 #include "cli/commands.hpp"
 
 #include "cli/author/commands.hpp"
+#include "cli/class/commands.hpp"
 
 namespace warpgrade::cli {
+namespace {
+
+Subcommand internal(Subcommand command) {
+  command.is_internal = true;
+  return command;
+}
+
+}  // namespace
 
 std::vector<Subcommand> all_commands() {
-  std::vector<Subcommand> commands = {check_command(), run_command()};
-  for (Subcommand& command : class_commands()) commands.push_back(std::move(command));
-  commands.insert(commands.end(), {init_command(), new_command(), verify_command(), kit_command(),
-                                   gradescope_command(), doctor_command()});
-  return commands;
+  return {
+      // Students.
+      check_command(),
+      run_command(),
+      // TAs.
+      grade_command(),
+      roster_command(),
+      show_command(),
+      adjust_command(),
+      release_command(),
+      regrade_command(),
+      export_command(),
+      report_command(),
+      // Authors.
+      init_command(),
+      new_command(),
+      verify_command(),
+      kit_command(),
+      // Anybody.
+      doctor_command(),
+      // Slurm jobs and autograders.
+      internal(work_command()),
+      internal(gradescope_command()),
+  };
 }
 
 }  // namespace warpgrade::cli

@@ -10,8 +10,6 @@ std::vector<Subcommand> all_commands();
 
 Subcommand check_command();
 Subcommand run_command();
-// Those that use the gradebook.
-std::vector<Subcommand> class_commands();
 Subcommand doctor_command();
 
 }  // namespace warpgrade::cli

@@ -42,7 +42,7 @@ std::vector<std::string> completions(const std::vector<Subcommand>& commands,
   std::vector<std::string> candidates;
   if (words.size() == 1 && words.back().starts_with('-')) candidates = {"--help", "--version"};
   for (const Subcommand& command : commands) {
-    if (words.size() == 1) candidates.push_back(command.name);
+    if (words.size() == 1 && !command.is_internal) candidates.push_back(command.name);
     if (words.size() > 1 && command.name == words.front()) candidates = candidates_in(command, words);
   }
   std::erase_if(candidates,

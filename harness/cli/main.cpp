@@ -11,6 +11,7 @@
 #include "cli/commands.hpp"
 #include "cli/completion.hpp"
 #include "output/terminal/terminal.hpp"
+#include "system/cache.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -37,9 +38,31 @@ const Subcommand* command_named(const std::vector<Subcommand>& commands,
   std::vector<std::string> names;
   for (const Subcommand& command : commands) {
     if (command.name == words.front()) return &command;
-    names.push_back(command.name);
+    if (!command.is_internal) names.push_back(command.name);
   }
   throw InputError(fmt::format("there is no command '{}'{}", words.front(), suggest(words.front(), names)));
+}
+
+std::uint64_t cache_limit() {
+  const std::string given = environment_value("WARPGRADE_CACHE_SIZE");
+  if (given.empty()) return default_cache_bytes;
+  try {
+    std::string bytes = given;
+    if (CLI::AsSizeValue(true)(bytes).empty() && !contains(given, "-")) return std::stoull(bytes);
+  } catch (const CLI::Error&) {
+    // Its message lists every unit up to exbibytes.
+  }
+  throw InputError(fmt::format(
+      "WARPGRADE_CACHE_SIZE is '{}'; give a whole number and a unit, such as 500M or 5G, or 0 for no limit",
+      given));
+}
+
+Exit run_command_and_trim_cache(const Subcommand& command) {
+  const std::uint64_t limit = cache_limit();
+  const Exit status = command.action();
+  std::fflush(stdout);
+  release_cache(limit);
+  return status;
 }
 
 Exit execute(std::vector<std::string> words) {
@@ -57,6 +80,7 @@ Exit execute(std::vector<std::string> words) {
       "judge.");
   for (const Subcommand& command : commands) {
     CLI::App* declared = app.add_subcommand(command.name, command.purpose);
+    if (command.is_internal) declared->group("");
     declared->footer("Example: warpgrade " + command.example);
     for (const Flag& flag : command.flags) declare_flag(*declared, flag);
   }
@@ -75,7 +99,7 @@ Exit execute(std::vector<std::string> words) {
     throw InputError(fmt::format("{}; see 'warpgrade {}--help'", error.what(),
                                  chosen == nullptr ? "" : chosen->name + " "));
   }
-  if (chosen != nullptr) return chosen->action();
+  if (chosen != nullptr) return run_command_and_trim_cache(*chosen);
   fmt::print(stderr, "{}", app.help());
   return Exit::bad_input;
 }

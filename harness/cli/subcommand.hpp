@@ -31,6 +31,7 @@ struct Subcommand {
   std::vector<Flag> flags;
   std::function<Exit()> action;                   // it keeps alive what the flags point to
   std::vector<std::string>* passed_on = nullptr;  // takes the words after "--"
+  bool is_internal = false;  // only warpgrade's own scripts call it, so the help leaves it out
 };
 
 // What several commands take. A command derives its own options from it.

@@ -24,21 +24,4 @@ fs::path warpgrade_program() {
   return helper_folder() / "../../bin/warpgrade";
 }
 
-fs::path cache_folder(std::string_view section) {
-  fs::path root = environment_value("XDG_CACHE_HOME");
-  if (!root.is_absolute()) root = fs::path(environment_value("HOME")) / ".cache";
-  if (!root.is_absolute()) throw GraderFault("there is no place for the cache: set XDG_CACHE_HOME or HOME");
-  root /= "warpgrade";
-  std::error_code error;
-  // The cache holds expected outputs and the reference's code.
-  if (fs::create_directories(root, error)) fs::permissions(root, fs::perms::owner_all, error);
-  if (!error) fs::create_directories(root / section, error);
-  if (error) {
-    throw GraderFault(
-        fmt::format("cannot create the cache in {}: {}; set XDG_CACHE_HOME to a writable folder",
-                    root.string(), error.message()));
-  }
-  return fs::canonical(root / section);
-}
-
 }  // namespace warpgrade
