@@ -20,11 +20,24 @@ target_precompile_headers(warpgrade_precompiled PRIVATE
   <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional> <set>
   <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 
+# The linter reads each folder of a target as one unit. Names that are local to a file need only differ within it.
+function(warpgrade_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    get_filename_component(folder ${source} DIRECTORY)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # warpgrade_library_of(NAME SOURCES [dependency...]): the library wg_NAME.
 function(warpgrade_library_of name sources)
   add_library(wg_${name} STATIC ${sources})
   target_link_libraries(wg_${name} PUBLIC warpgrade_options ${ARGN})
   target_precompile_headers(wg_${name} REUSE_FROM warpgrade_precompiled)
+  warpgrade_group_by_folder(wg_${name})
 endfunction()
 
 # warpgrade_library(NAME [dependency...]): every source in and below the current folder, but for a program's main.cpp.

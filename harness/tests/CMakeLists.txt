@@ -9,6 +9,7 @@ target_link_libraries(test_cases PUBLIC wg_cli wg_fuzz doctest::doctest rapidche
 target_compile_definitions(test_cases PRIVATE WARPGRADE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_cases PRIVATE -O0)
 target_precompile_headers(test_cases PRIVATE support/testing.hpp)
+warpgrade_group_by_folder(test_cases)
 
 # Beside warpgrade itself, so that it finds the same helpers.
 warpgrade_program(warpgrade-tests bin main.cpp test_cases)
