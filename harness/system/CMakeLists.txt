@@ -1,4 +1,4 @@
 warpgrade_library(system Boost::filesystem ${CSV_LIBRARY}
-  PkgConfig::libarchive PkgConfig::libseccomp PkgConfig::libsodium PkgConfig::libutf8proc)
+  PkgConfig::libarchive PkgConfig::libseccomp PkgConfig::libsodium PkgConfig::libutf8proc PkgConfig::icu-uc PkgConfig::icu-i18n)
 # Boost looks for vfork only in POSIX, which has dropped it. Linux keeps it.
 target_compile_definitions(wg_system PRIVATE BOOST_POSIX_HAS_VFORK=1)

@@ -2,11 +2,13 @@
 
 #include <charconv>
 #include <cmath>
+#include <iomanip>
+#include <sstream>
 
 #include <fmt/format.h>
 
 #include "system/errors.hpp"
-#include "system/text/encoding.hpp"
+#include "system/text/sheet.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade {
@@ -37,14 +39,14 @@ void append_value(std::string_view word, Scalar type, std::string& bytes) {
 }
 
 void append_line(std::string_view line, Scalar type, std::string& bytes) {
-  constexpr std::string_view separators = " \t,;\"";
   line = line.substr(0, line.find('#'));
   if (contains(line, ",") && (contains(line, ";") || contains(trim(line), "\t")))
     throw InputError("a comma stands beside another separator; decimals are written with a point");
-  for (std::size_t start = line.find_first_not_of(separators); start != std::string_view::npos;) {
-    const std::size_t end = line.find_first_of(separators, start);
-    append_value(line.substr(start, end - start), type, bytes);
-    start = line.find_first_not_of(separators, end);
+  char separator = ' ';
+  for (const char sign : {'\t', ';', ','}) separator = line.find(sign) == std::string_view::npos ? separator : sign;
+  for (const std::string& field : csv_fields(line, separator)) {
+    std::istringstream words(field);
+    for (std::string word; words >> std::quoted(word);) append_value(word, type, bytes);
   }
 }
 
@@ -60,8 +62,7 @@ std::string read_data_file(const fs::path& file, Scalar type) {
   }
   std::string bytes;
   int number = 0;
-  for (const std::string& line :
-       split(replace_all(replace_all(decode_text_file(content), "\r\n", "\n"), "\r", "\n"), '\n')) {
+  for (const std::string& line : split(decode_text(content), '\n')) {
     ++number;
     try {
       append_line(line, type, bytes);

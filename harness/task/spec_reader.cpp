@@ -41,7 +41,7 @@ SpecValue SpecValue::load(const fs::path& file, std::string what) {
 }
 
 SpecValue SpecValue::parse(const std::string& content, const fs::path& file, std::string what) {
-  const std::string text = replace_all(replace_all(decode_text_file(content), "\r\n", "\n"), "\r", "\n");
+  const std::string text = decode_text(content);
   SpecValue root;
   root.document_ = std::make_shared<Document>(Document{file, std::move(what), {}});
   root.key_ = "the spec";

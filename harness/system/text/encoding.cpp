@@ -1,10 +1,12 @@
 #include "system/text/encoding.hpp"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucsdet.h>
+#include <unicode/unistr.h>
 #include <utf8proc.h>
 
 #include <memory>
-#include <optional>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -32,36 +34,22 @@ bool is_harmless(utf8proc_int32_t code) {
   return code >= 0 && !reorders_text && utf8proc_category(code) != UTF8PROC_CATEGORY_CC;
 }
 
-// Source and spec files start with an ASCII character, which shows the byte order when there is no mark.
-const char* utf16_flavour(std::string_view bytes) {
-  if (bytes.size() < 2 || bytes.size() % 2 != 0) return nullptr;
-  if (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0)) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0)) return "UTF-16BE";
-  return nullptr;
-}
-
-// Nothing if the input is not in the encoding, or the system lacks a converter.
-std::optional<std::string> converted(std::string input, const std::string& from, const std::string& to) {
-  iconv_t converter = iconv_open(to.c_str(), from.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string output(input.size() * 4, '\0');
-  char* in = input.data();
-  char* out = output.data();
-  std::size_t in_left = input.size();
-  std::size_t out_left = output.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  output.resize(output.size() - out_left);
-  return in_left == 0 ? std::optional(output) : std::nullopt;
-}
-
-bool is_utf8(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const Character character = first_character(bytes);
-    if (character.code < 0) return false;
-    bytes.remove_prefix(character.size);
+// The Unicode encoding that ICU detects, or null. Its guesses at code pages rest on letter statistics, and
+// are not used: they take a short English text in UTF-8 for Windows-1252.
+const char* unicode_encoding_of(std::string_view bytes) {
+  constexpr int without_evidence = 10;  // its confidence that any bytes are UTF-16
+  // It overlooks a last byte that is no UTF-8, unless something follows.
+  const std::string sample = std::string(bytes) + "\n";
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
+  ucsdet_setText(detector.getAlias(), sample.data(), static_cast<std::int32_t>(sample.size()), &status);
+  std::int32_t count = 0;
+  const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const UCharsetMatch* match : std::span(matches, count)) {
+    const char* name = ucsdet_getName(match, &status);
+    if (contains(name, "UTF") && ucsdet_getConfidence(match, &status) > without_evidence) return name;
   }
-  return true;
+  return nullptr;
 }
 
 std::string mapped(std::string_view text, int options) {
@@ -107,39 +95,42 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
-std::string decode_text_file(std::string_view bytes) {
-  std::string text(bytes);
-  if (const char* flavour = utf16_flavour(bytes)) text = converted(text, flavour, "UTF-8").value_or(text);
-  if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-  return text;
-}
-
-SavedText decode_saved_text(std::string_view bytes) {
-  SavedText saved{std::string(bytes)};
-  const char* wide = utf16_flavour(bytes);
-  if (wide != nullptr || !is_utf8(bytes)) {
-    // Windows-1252 leaves five bytes undefined, and Latin-1 none.
-    for (const char* encoding : {wide != nullptr ? wide : "WINDOWS-1252", "ISO-8859-1"}) {
-      if (auto text = converted(saved.text, encoding, "UTF-8")) {
-        saved = {std::move(*text), encoding};
-        break;
-      }
-    }
-  }
+SavedText decode_saved_text(std::string_view bytes, const char* code_page) {
+  const char* unicode = unicode_encoding_of(bytes);
+  SavedText saved{.encoding = unicode != nullptr ? unicode : code_page, .is_unicode = unicode != nullptr};
+  icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), saved.encoding.c_str())
+      .toUTF8String(saved.text);
   saved.has_mark = saved.text.starts_with(byte_order_mark);
   if (saved.has_mark) saved.text.erase(0, byte_order_mark.size());
   return saved;
 }
 
 std::string encode_saved_text(const SavedText& saved) {
-  const std::string text = fmt::format("{}{}", saved.has_mark ? byte_order_mark : "", saved.text);
-  return converted(text, "UTF-8", saved.encoding + "//TRANSLIT").value_or(text);
+  const auto text =
+      icu::UnicodeString::fromUTF8(fmt::format("{}{}", saved.has_mark ? byte_order_mark : "", saved.text));
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(saved.encoding.c_str(), &status));
+  ucnv_setSubstString(converter.getAlias(), u"?", 1, &status);
+  std::string bytes(UCNV_GET_MAX_BYTES_FOR_STRING(text.length(), 4), '\0');
+  bytes.resize(
+      text.extract(bytes.data(), static_cast<std::int32_t>(bytes.size()), converter.getAlias(), status));
+  return bytes;
+}
+
+std::string decode_text(std::string_view bytes) {
+  return replace_all(replace_all(decode_saved_text(bytes).text, "\r\n", "\n"), "\r", "\n");
+}
+
+std::string decode_text_file(std::string_view bytes) {
+  if (bytes.starts_with(byte_order_mark)) return std::string(bytes.substr(byte_order_mark.size()));
+  // Most sources end here, without the cost of detection.
+  if (bytes.find('\0') == std::string_view::npos) return std::string(bytes);
+  SavedText saved = decode_saved_text(bytes);
+  return saved.is_unicode ? std::move(saved.text) : std::string(bytes);
 }
 
 std::string decode_file_name(std::string_view bytes) {
-  const std::string name(bytes);
-  return mapped(is_utf8(name) ? name : converted(name, "CP437", "UTF-8").value_or(name),
-                UTF8PROC_STABLE | UTF8PROC_COMPOSE);
+  return mapped(decode_saved_text(bytes, "IBM437").text, UTF8PROC_STABLE | UTF8PROC_COMPOSE);
 }
 
 std::vector<std::string> folded_words(std::string_view text) {

@@ -17,20 +17,23 @@ std::string printable_line(std::string_view bytes);
 // The columns that printable text takes on a terminal.
 std::size_t display_width(std::string_view text);
 
-// Converts UTF-16, with or without a byte order mark, to UTF-8 and drops UTF-8's mark. Other bytes stay.
-std::string decode_text_file(std::string_view bytes);
-
 // A file that a person saved, with what it takes to save it the same way again.
 struct SavedText {
   std::string text;  // UTF-8
   std::string encoding = "UTF-8";
-  bool has_mark = false;
+  bool has_mark = false;   // a byte order mark, which `text` lacks
+  bool is_unicode = true;  // else the encoding is an assumption, as bytes do not tell their code page
 };
 
-// What is neither UTF-8 nor UTF-16 is taken for Windows-1252.
-SavedText decode_saved_text(std::string_view bytes);
-// A character that the encoding lacks is replaced by a similar one.
+// The one decoder: UTF-8 or UTF-16, with or without a byte order mark, or else the code page.
+SavedText decode_saved_text(std::string_view bytes, const char* code_page = "windows-1252");
+// A character that the encoding lacks becomes a question mark.
 std::string encode_saved_text(const SavedText& saved);
+
+// The text alone, with every line ending in a line feed: for YAML and data files.
+std::string decode_text(std::string_view bytes);
+// For source code, whose string literals must keep their bytes: only UTF-16 and a byte order mark change.
+std::string decode_text_file(std::string_view bytes);
 
 // Composed UTF-8. What is not UTF-8 is taken for code page 437, as in old zip files.
 std::string decode_file_name(std::string_view bytes);

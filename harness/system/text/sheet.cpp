@@ -67,6 +67,13 @@ class RowReader {
   std::vector<SheetRow> rows_;
 };
 
+std::vector<std::string> texts_of(const SheetRow& row) {
+  std::vector<std::string> texts;
+  texts.reserve(row.cells.size());
+  for (const SheetCell& cell : row.cells) texts.push_back(cell.text);
+  return texts;
+}
+
 std::string in_quotes(const std::string& text) {
   std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
   csv_write(quoted.data(), quoted.size(), text.data(), text.size());
@@ -83,6 +90,10 @@ SavedText read_sheet_text(const fs::path& file) {
     throw InputError(
         fmt::format("{} is not a text file; in your spreadsheet program, save it as CSV", file.string()));
   }
+  // Filling the sheet writes all of it back, so no byte may be lost in decoding.
+  if (encode_saved_text(saved) != bytes)
+    throw InputError(fmt::format("{} mixes {} with other bytes; save it again as CSV UTF-8", file.string(),
+                                 saved.encoding));
   return saved;
 }
 
@@ -98,10 +109,14 @@ std::string Sheet::place_of(const SheetRow& row) const {
 }
 
 std::vector<std::string> Sheet::headings() const {
-  std::vector<std::string> texts;
-  texts.reserve(header.cells.size());
-  for (const SheetCell& cell : header.cells) texts.push_back(cell.text);
-  return texts;
+  return texts_of(header);
+}
+
+std::vector<std::string> csv_fields(std::string_view line, char separator) {
+  RowReader reader(line, separator);
+  const std::vector<SheetRow> rows = reader.read(1);
+  if (reader.unclosed_line() > 0) throw InputError("a quotation mark is never closed");
+  return rows.empty() ? std::vector<std::string>() : texts_of(rows.front());
 }
 
 Sheet read_sheet(const fs::path& file, const std::function<bool(const std::string&)>& is_known) {

@@ -43,6 +43,9 @@ struct Sheet {
 // it. Throws InputError if the file is no such text, or holds no row.
 Sheet read_sheet(const fs::path& file, const std::function<bool(const std::string&)>& is_known);
 
+// The fields of one line, without their quotes and surrounding blanks. Throws InputError.
+std::vector<std::string> csv_fields(std::string_view line, char separator);
+
 // New texts, by position in `rows` and by column.
 using SheetEdits = std::map<std::size_t, std::map<std::size_t, std::string>>;
 std::string edited_sheet(const Sheet& sheet, const SheetEdits& edits);

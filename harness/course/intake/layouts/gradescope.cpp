@@ -17,7 +17,7 @@ namespace {
 // A line of "..." may stand between two entries, where YAML would end the document.
 std::string as_one_document(const std::string& content) {
   std::string text;
-  for (const std::string& line : split(replace_all(decode_saved_text(content).text, "\r\n", "\n"), '\n'))
+  for (const std::string& line : split(decode_text(content), '\n'))
     text += (line == "..." || line == "---" ? "" : line) + "\n";
   return text;
 }
