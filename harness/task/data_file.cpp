@@ -43,7 +43,8 @@ void append_line(std::string_view line, Scalar type, std::string& bytes) {
   if (contains(line, ",") && (contains(line, ";") || contains(trim(line), "\t")))
     throw InputError("a comma stands beside another separator; decimals are written with a point");
   char separator = ' ';
-  for (const char sign : {'\t', ';', ','}) separator = line.find(sign) == std::string_view::npos ? separator : sign;
+  for (const char sign : {'\t', ';', ','})
+    separator = line.find(sign) == std::string_view::npos ? separator : sign;
   for (const std::string& field : csv_fields(line, separator)) {
     std::istringstream words(field);
     for (std::string word; words >> std::quoted(word);) append_value(word, type, bytes);

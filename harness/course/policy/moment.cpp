@@ -1,13 +1,18 @@
+// Reads and writes dates and times. The date library parses, and ICU knows the months' names.
 #include "course/policy/moment.hpp"
 
-#include <date/tz.h>
+#include <date/date.h>
+#include <unicode/dtfmtsym.h>
 
 #include <algorithm>
 #include <array>
-#include <regex>
+#include <map>
+#include <set>
+#include <sstream>
 
 #include <fmt/format.h>
 
+#include "course/policy/zone_abbreviation.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -16,86 +21,124 @@ namespace warpgrade {
 namespace {
 
 using namespace std::chrono_literals;
+using DateFields = date::fields<std::chrono::nanoseconds>;
 
-constexpr std::array<std::string_view, 12> month_names = {"january gennaio januar janner janvier enero",
-                                                          "february febbraio februar fevrier febrero",
-                                                          "march marzo marz mars",
-                                                          "april aprile avril abril",
-                                                          "may maggio mai mayo",
-                                                          "june giugno juni juin junio",
-                                                          "july luglio juli juillet julio",
-                                                          "august agosto aout",
-                                                          "september settembre septembre septiembre",
-                                                          "october ottobre oktober octobre octubre",
-                                                          "november novembre noviembre",
-                                                          "december dicembre dezember decembre diciembre"};
-
-// 0 unless the word is the name of just one month, or three or more of its first letters.
-unsigned month_named(const std::string& word) {
-  unsigned found = 0;
-  for (unsigned month = 1; word.size() >= 3 && month <= month_names.size(); ++month) {
-    if (!contains(fmt::format(" {}", month_names.at(month - 1)), " " + word)) continue;
-    if (found != 0) return 0;
-    found = month;
+// By folded name, long or short. Croatian is missing because its October is Polish for November.
+std::map<std::string, unsigned> month_numbers() {
+  std::map<std::string, unsigned> months;
+  for (const char* language : {"en", "it", "de", "de_AT", "fr", "es", "pt", "nl", "ca", "gl",
+                               "ro", "sv", "da", "nb",    "pl", "cs", "tr", "el", "ru", "uk"}) {
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::DateFormatSymbols symbols(icu::Locale(language), status);
+    for (const auto context : {icu::DateFormatSymbols::FORMAT, icu::DateFormatSymbols::STANDALONE}) {
+      for (const auto width : {icu::DateFormatSymbols::WIDE, icu::DateFormatSymbols::ABBREVIATED}) {
+        std::int32_t count = 0;
+        const icu::UnicodeString* names = symbols.getMonths(count, context, width);
+        for (std::int32_t index = 0; index < count; ++index) {
+          std::string name;
+          months.emplace(folded_words(names[index].toUTF8String(name)).back(), index + 1);
+        }
+      }
+    }
   }
-  return found;
+  return months;
 }
 
-struct Day {
-  date::year_month_day date;
+// English for a month's name or an unambiguous start of one, nothing for a filler, and else the word itself.
+std::string english_word(const std::string& word) {
+  const std::string plain = folded(word);
+  if (contains(" de del d of at um alle ore à as uhr st nd rd th er ", " " + word + " ")) return "";
+  if (plain.size() < 3) return word;
+  static const std::map<std::string, unsigned> months = month_numbers();
+  std::set<unsigned> found;
+  for (auto month = months.lower_bound(plain); month != months.end() && month->first.starts_with(plain);
+       ++month) {
+    found.insert(month->second);
+    if (month->first == plain) break;
+  }
+  return found.size() == 1 ? date::format("%b", date::month(*found.begin())) : word;
+}
+
+std::string in_english(std::string_view typed) {
+  std::string text = lower_case(typed);
+  for (const char* blank : {"\u00a0", "\u202f", ","}) text = replace_all(text, blank, " ");
+  for (const char* dotted : {". m.", ".m.", ".m"}) {
+    for (const std::string half : {"a", "p"}) text = replace_all(text, " " + half + dotted, " " + half + "m");
+  }
+  std::string english;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find_first_of("0123456789 .:/_+-()'", start), text.size());
+    english += end == start ? text.substr(start, 1) : english_word(text.substr(start, end - start));
+    start = std::max(end, start + 1);
+  }
+  return std::string(trim(english));
+}
+
+// On success `text` keeps only what follows, which must not continue a number.
+bool take(std::string& text, const char* format, DateFields& fields) {
+  std::istringstream stream(text + "\n");
+  fields = {};
+  fields.has_tod = true;
   std::string rest;
-};
-
-Day day_of(const std::string& year, unsigned month, const std::string& day, std::string rest) {
-  return {date::year(std::stoi(year)) / date::month(month) / date::day(std::stoi(day)), std::move(rest)};
-}
-
-std::optional<Day> leading_day(const std::string& text) {
-  static const std::regex year_first(R"((\d{4})[-/](\d\d?)[-/](\d\d?)(?!\d)(.*))");
-  static const std::regex dotted(R"((\d\d?)\.(\d\d?)\.(\d{4})(?!\d)(.*))");
-  // Both may follow the name of a day of the week.
-  static const std::regex day_first(
-      R"((?:[^\d ]+ )?(\d\d?)\.?[ -](?:de )?([^\d ,-]+),?[ -](?:de )?(\d{4})(?!\d)(.*))");
-  static const std::regex month_first(R"((?:[^\d ]+ )?([^\d ]+) (\d\d?),? (\d{4})(?!\d)(.*))");
-  std::smatch part;
-  if (std::regex_match(text, part, year_first)) return day_of(part[1], std::stoi(part[2]), part[3], part[4]);
-  if (std::regex_match(text, part, dotted)) return day_of(part[3], std::stoi(part[2]), part[1], part[4]);
-  if (std::regex_match(text, part, day_first))
-    return day_of(part[3], month_named(folded(part[2].str())), part[1], part[4]);
-  if (std::regex_match(text, part, month_first))
-    return day_of(part[3], month_named(folded(part[1].str())), part[2], part[4]);
-  return std::nullopt;
-}
-
-bool add_time_of_day(const std::string& text, Moment& moment) {
-  static const std::regex time(
-      R"((?:t|[-_]|,? (?:at )?)(\d\d?)[-:._]?(\d\d)(?:[-:._](\d\d)(?:\.\d+)?)?(?: ?([ap])m| uhr)?)"
-      R"((?: ?(z|utc|gmt))?(?: ?([-+])(\d\d):?(\d\d)?)?)");
-  std::smatch part;
-  if (!std::regex_match(text, part, time)) return false;
-  const auto number = [&](std::size_t group) { return part[group].matched ? std::stoi(part[group]) : 0; };
-  int hour = number(1);
-  if (hour > (part[4].matched ? 12 : 23) || number(2) > 59 || number(3) > 60 || number(7) > 14) return false;
-  if (part[4].matched) hour = hour % 12 + (part[4] == "p" ? 12 : 0);
-  moment.clock += hour * 1h + number(2) * 1min + number(3) * 1s;
-  moment.precision = part[3].matched ? 1s : 1min;
-  if (part[5].matched || part[6].matched)
-    moment.offset = (part[6] == "-" ? -1 : 1) * (number(7) * 1h + number(8) * 1min);
+  if (!date::from_stream(stream, format, fields) || !std::getline(stream, rest)) return false;
+  if (is_digits(rest.substr(0, 1))) return false;
+  text = trim(rest);
   return true;
 }
 
-const date::time_zone* zone_named(const std::string& zone) {
-  try {
-    return date::locate_zone(zone);
-  } catch (const std::runtime_error&) {
-    std::vector<std::string> names;
-    try {
-      for (const date::time_zone& known : date::get_tzdb().zones) names.push_back(known.name());
-    } catch (const std::runtime_error&) {
-      throw InputError("this machine has no time zones; install the package tzdata");
-    }
-    throw InputError(fmt::format("there is no time zone '{}'{}", zone, suggest(zone, names)));
+// All formats are tried, so that a day and a month which could be either way round are noticed.
+std::optional<date::sys_days> take_day(std::string& text) {
+  std::map<date::sys_days, std::string> readings;
+  for (const char* format : {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d. %m. %Y", "%d/%m/%Y", "%m/%d/%Y",
+                             "%d-%m-%Y", "%m-%d-%Y", "%d %b %Y", "%d. %b %Y", "%d %b. %Y", "%d. %b. %Y",
+                             "%d-%b-%Y", "%d-%b.-%Y", "%b %d %Y", "%b. %d %Y"}) {
+    std::string rest = text;
+    DateFields fields;
+    // A year of two digits could be the day.
+    if (!take(rest, format, fields) || !fields.ymd.ok() || fields.ymd.year() < date::year(1000)) continue;
+    readings.emplace(fields.ymd, rest);
+    if (std::string_view(format).starts_with("%Y")) break;
   }
+  if (readings.size() != 1) return std::nullopt;
+  text = readings.begin()->second;
+  return readings.begin()->first;
+}
+
+bool take_time_of_day(std::string& text, Moment& moment) {
+  if (contains("t-_", text.substr(0, 1))) text = trim(text.substr(1));
+  constexpr std::array formats = {"%H:%M:%S", "%H-%M-%S", "%H.%M.%S", "%H_%M_%S", "%H:%M", "%H-%M",
+                                  "%H.%M",    "%H_%M",    "%Hh%M",    "%H",       "%1H%M", "%H%M"};
+  DateFields fields;
+  const auto* format =
+      std::ranges::find_if(formats, [&](const char* one) { return take(text, one, fields); });
+  if (format == formats.end() || fields.tod.minutes() > 59min || fields.tod.seconds() > 60s) return false;
+  Seconds time = std::chrono::floor<Seconds>(fields.tod.to_duration());
+  text = replace_all(text, ".", "");
+  if (text.starts_with("am") || text.starts_with("pm")) {
+    if (time >= 13h) return false;
+    time = time % 12h + (text.front() == 'p' ? 12h : 0h);
+    text = trim(text.substr(2));
+  } else if (time > 24h || !contains(*format, "%M")) {
+    return false;
+  }
+  moment.clock += time;
+  moment.precision = contains(*format, "%S") ? 1s : 1min;
+  return true;
+}
+
+// "z", "cet", "+01:00" or "gmt+1".
+std::optional<Seconds> offset_in(std::string text, Seconds clock) {
+  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+  const std::size_t sign = std::min(text.find_first_of("+-"), text.size());
+  const std::string name(trim(text.substr(0, sign)));
+  const bool is_utc = name.empty() || name == "z" || name == "utc" || name == "gmt";
+  if (sign == text.size()) return is_utc ? 0s : offset_of_abbreviation(name, clock);
+  std::string rest = text.substr(sign + 1);
+  DateFields fields;
+  if (!is_utc || !(take(rest, "%H:%M", fields) || take(rest, "%H", fields) || take(rest, "%H%M", fields)) ||
+      !rest.empty() || fields.tod.hours() > 14h)
+    return std::nullopt;
+  return (text[sign] == '-' ? -1 : 1) * std::chrono::floor<Seconds>(fields.tod.to_duration());
 }
 
 }  // namespace
@@ -103,17 +146,32 @@ const date::time_zone* zone_named(const std::string& zone) {
 std::optional<Moment> moment_in(std::string_view text) {
   constexpr std::size_t longest = 80;
   if (text.size() > longest) return std::nullopt;
-  std::string plain = lower_case(text);
-  for (const char* space : {"\u00a0", "\u202f", "  "}) plain = replace_all(plain, space, " ");
-  const std::optional<Day> day = leading_day(std::string(trim(plain)));
-  if (!day || !day->date.ok()) return std::nullopt;
-  Moment moment{date::sys_days(day->date).time_since_epoch(), std::nullopt, 24h};
-  return day->rest.empty() || add_time_of_day(day->rest, moment) ? std::optional(moment) : std::nullopt;
+  std::string rest = in_english(text);
+  std::optional<date::sys_days> day = take_day(rest);
+  // The day of the week may come first.
+  if (const std::size_t blank = rest.find(' '); !day && blank < rest.find_first_of("0123456789")) {
+    rest = trim(rest.substr(blank));
+    day = take_day(rest);
+  }
+  if (!day) return std::nullopt;
+  Moment moment{day->time_since_epoch(), std::nullopt, 24h};
+  if (!rest.empty() && !take_time_of_day(rest, moment)) return std::nullopt;
+  if (rest.empty()) return moment;
+  moment.offset = offset_in(rest, moment.clock);
+  return moment.offset ? std::optional(moment) : std::nullopt;
 }
 
 Moment parse_moment(std::string_view text) {
   if (const auto moment = moment_in(text)) return *moment;
-  throw InputError(fmt::format("cannot read '{}' as a time{}; write it as 2027-03-02 23:59", text,
+  const std::size_t blank = std::min(text.rfind(' '), text.size());
+  const std::optional<Moment> start = moment_in(text.substr(0, blank));
+  if (start && start->precision < 24h)
+    throw InputError(
+        fmt::format("cannot read '{}' as a time: '{}' is not one zone on that day; leave it out, or write an "
+                    "offset such as +01:00",
+                    printable_line(text), printable_line(trim(text.substr(blank)))));
+  throw InputError(fmt::format("cannot read '{}' as a time{}; write it as 2027-03-02 23:59",
+                               printable_line(text.substr(0, 100)),
                                contains(text, "/") ? ", as day and month could be either way round" : ""));
 }
 
@@ -123,46 +181,6 @@ std::string to_text(const Moment& moment) {
   if (!moment.offset) return text;
   const auto minutes = std::chrono::abs(*moment.offset) / 1min;
   return fmt::format("{} {}{:02}:{:02}", text, *moment.offset < 0s ? '-' : '+', minutes / 60, minutes % 60);
-}
-
-std::optional<Seconds> duration_in(std::string_view text) {
-  if (contains(text, "\u00a0")) return duration_in(replace_all(std::string(text), "\u00a0", " "));
-  const std::size_t unit_start = std::min(text.find_first_not_of("+0123456789., "), text.size());
-  const std::optional<double> count = typed_number(text.substr(0, unit_start));
-  const std::string unit = lower_case(trim(text.substr(unit_start)));
-  constexpr double most = 1e6;
-  if (!count || *count > most) return std::nullopt;
-  if (*count == 0) return 0s;
-  const std::array<std::pair<std::string_view, Seconds>, 5> units = {
-      {{"seconds", 1s}, {"minutes", 1min}, {"hours", 1h}, {"days", 24h}, {"weeks", 7 * 24h}}};
-  for (const auto& [name, length] : units) {
-    if (!unit.empty() && name.starts_with(unit)) return std::chrono::round<Seconds>(*count * length);
-  }
-  return std::nullopt;
-}
-
-std::string to_text(Seconds duration) {
-  std::vector<std::string> parts;
-  if (duration >= 24h) parts.push_back(count_of(duration / 24h, "day"));
-  if (duration % 24h >= 1h) parts.push_back(fmt::format("{} h", duration % 24h / 1h));
-  if (duration % 1h >= 1min && duration < 24h) parts.push_back(fmt::format("{} min", duration % 1h / 1min));
-  return parts.empty() ? fmt::format("{} s", duration.count()) : fmt::format("{}", fmt::join(parts, " "));
-}
-
-void check_zone(const std::string& zone) {
-  zone_named(zone);
-}
-
-Seconds utc_of(const Moment& moment, const std::string& zone, Repeat repeat) {
-  if (moment.offset || zone.empty()) return moment.clock - moment.offset.value_or(0s);
-  return zone_named(zone)
-      ->to_sys(date::local_seconds(moment.clock),
-               repeat == Repeat::earlier ? date::choose::earliest : date::choose::latest)
-      .time_since_epoch();
-}
-
-Seconds clock_at(Seconds utc, const std::string& zone) {
-  return zone.empty() ? utc : zone_named(zone)->to_local(date::sys_seconds(utc)).time_since_epoch();
 }
 
 }  // namespace warpgrade

@@ -19,15 +19,15 @@ struct Moment {
   bool operator==(const Moment&) const = default;
 };
 
-// Reads ISO 8601 and dates with a month's name in English, Italian, German, French or Spanish. "3/4/2026" is
-// not read, as it means two different days.
+// Reads ISO 8601, and dates with a month's name in most European languages. "3/4/2026" is not read, as it
+// means two different days.
 std::optional<Moment> moment_in(std::string_view text);
 // The same, but throws InputError.
 Moment parse_moment(std::string_view text);
 // "2026-03-02 23:41 +01:00". Reading it gives the same moment.
 std::string to_text(const Moment& moment);
 
-// "15 min", "2 days", "36h". Nothing if it is no such length of time.
+// "15 min", "2 days", "1h30m", "0:15". Nothing if it is no such length of time.
 std::optional<Seconds> duration_in(std::string_view text);
 // "1 day 2 h", in at most two units.
 std::string to_text(Seconds duration);

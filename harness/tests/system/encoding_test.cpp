@@ -10,8 +10,8 @@ namespace {
 
 TEST_CASE("encoding: a text is read back however it was saved") {
   CHECK(rc::check([] {
-    const auto pieces = rc::gen::element<std::string>("the ", "and ", "71,", "\n", "Ren\u00e9", "Zo\u00eb", "O\u2019Neil",
-                                                      "Mu\u00f1oz", "\u0160t", "x");
+    const auto pieces = rc::gen::element<std::string>("the ", "and ", "71,", "\n", "Ren\u00e9", "Zo\u00eb",
+                                                      "O\u2019Neil", "Mu\u00f1oz", "\u0160t", "x");
     SavedText saved{fmt::format("id,{}", fmt::join(*rc::gen::container<Words>(pieces), "")),
                     *rc::gen::element<std::string>("UTF-8", "UTF-16LE", "UTF-16BE", "windows-1252")};
     saved.has_mark = saved.encoding != "windows-1252" && *rc::gen::arbitrary<bool>();
