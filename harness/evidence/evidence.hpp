@@ -1,8 +1,9 @@
-// Evidence: all that was observed of one submission. It holds no points; grading/ derives those from it.
+// Evidence: all that was observed of one submission. It holds no points; scoring derives those from it.
 #pragma once
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,23 @@ struct Timing {
   double sequential_milliseconds = 0;  // of the task's version for one CPU core; 0 if unknown
 };
 
+// Both ends are included.
+struct IndexRange {
+  std::uint64_t first = 0;
+  std::uint64_t last = 0;
+
+  bool operator==(const IndexRange&) const = default;
+};
+
+// Thumbnails of an output that is an image, each a PNG in base64.
+struct ImageComparison {
+  unsigned width = 0;
+  unsigned height = 0;
+  std::string expected;
+  std::string actual;
+  std::string difference;
+};
+
 // Where an output is wrong, in a grid of cells that each stand for one element or for a patch of them.
 struct MismatchMap {
   static constexpr char right = '.';
@@ -47,6 +65,10 @@ struct MismatchMap {
   bool is_matrix = false;  // else the cells are a vector, wrapped into lines
   unsigned width = 0;      // in cells
   std::string cells;
+  std::uint64_t wrong_count = 0;         // 0 if unknown
+  std::vector<IndexRange> wrong_ranges;  // the first few
+  std::uint64_t range_count = 0;
+  std::optional<ImageComparison> images;
 };
 
 // One case on one back end.
@@ -59,6 +81,7 @@ struct CaseRun {
   Counters reference_counters;
   std::optional<Timing> timing;  // GPU only
   std::vector<MismatchMap> mismatches;
+  std::string checker_notes;  // what the task's own checker wrote for staff
 };
 
 // Whether the kernels, and not the host, produced the answer.
@@ -69,7 +92,16 @@ struct Provenance {
   std::string seed;
   std::string toolkit;
   std::string grader;
-  std::string gpu;  // empty until a GPU has run something
+  std::string gpu;              // empty until a GPU has run something
+  unsigned judge_revision = 1;  // see revision.hpp; the first revision stored no number
+};
+
+// The cell of a notebook that wrote a source file from `first_line` on.
+struct NotebookCell {
+  std::string notebook;
+  int cell = 0;
+  std::string file;
+  int first_line = 1;
 };
 
 struct Evidence {
@@ -79,6 +111,9 @@ struct Evidence {
   std::map<std::string, CaseRun> simulated;
   std::map<std::string, CaseRun> on_gpu;
   AnswerSource answer_source = AnswerSource::unchecked;
+  // Counters that did not exist when it was made. Their values are unknown, not zero.
+  std::set<Counter> uncounted;
+  std::vector<NotebookCell> notebook_cells;
 };
 
 }  // namespace warpgrade

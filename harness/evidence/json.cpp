@@ -2,7 +2,10 @@
 
 #include <cmath>
 
-#include "evidence/json_fields.hpp"
+#include <fmt/format.h>
+
+#include "evidence/revision.hpp"
+#include "evidence/stored_fields.hpp"
 #include "system/errors.hpp"
 
 namespace warpgrade {
@@ -21,56 +24,148 @@ NLOHMANN_JSON_SERIALIZE_ENUM(AnswerSource, {{AnswerSource::unchecked, "unchecked
                                             {AnswerSource::host, "host"},
                                             {AnswerSource::doubtful, "doubtful"}})
 
-WARPGRADE_JSON_FIELDS(Place, file, line, note)
-WARPGRADE_JSON_FIELDS(LineProfile, file, line, counters)
-WARPGRADE_JSON_FIELDS(KernelProfile, name, symbol, grid, block, counters, lines)
-WARPGRADE_JSON_FIELDS(TimelineEntry, name, engine, stream, start, end, file, line)
-WARPGRADE_JSON_FIELDS(Profile, totals, kernels, timeline)
-WARPGRADE_JSON_FIELDS(Timing, milliseconds, reference_milliseconds, status, doubt, share_of_limit,
-                      sequential_milliseconds)
-WARPGRADE_JSON_FIELDS(MismatchMap, buffer, rows, columns, is_matrix, width, cells)
-WARPGRADE_JSON_FIELDS(CaseRun, outcome, completed, findings, printed, profile, reference_counters, timing,
-                      mismatches)
-WARPGRADE_JSON_FIELDS(Provenance, task_hash, seed, toolkit, grader, gpu)
-WARPGRADE_JSON_FIELDS(Evidence, provenance, built, findings, simulated, on_gpu, answer_source)
-
-void to_json(Json& json, const Finding& finding) {
-  json["kind"] = name_of(finding.kind);
-  json["severity"] = name_of(finding.severity);
-  json["file"] = finding.file;
-  json["line"] = finding.line;
-  json["related"] = finding.related;
-  json["case"] = finding.case_name;
-  json["message"] = finding.message;
-  json["hint"] = finding.hint;
-  json["count"] = finding.count;
-  if (!finding.kernel.empty()) json["kernel"] = finding.kernel;
-  if (!finding.block.empty()) json["block"] = finding.block;
-  if (!finding.thread.empty()) json["thread"] = finding.thread;
-  if (!finding.buffer.empty()) json["buffer"] = finding.buffer;
-  if (finding.by_wall_clock) json["by_wall_clock"] = true;
-  if (finding.index) json["index"] = *finding.index;
+void to_json(Json& json, const FindingKind& kind) {
+  json = name_of(kind);
 }
 
-void from_json(const Json& json, Finding& finding) {
-  finding.kind = kind_named(json.at("kind").get<std::string>()).value_or(FindingKind::grader_fault);
-  finding.severity = severity_named(json.at("severity").get<std::string>()).value_or(Severity::error);
-  const auto read = [&](const char* key, auto& field) {
-    if (json.contains(key)) json.at(key).get_to(field);
-  };
-  read("file", finding.file);
-  read("line", finding.line);
-  read("related", finding.related);
-  read("case", finding.case_name);
-  read("message", finding.message);
-  read("hint", finding.hint);
-  read("count", finding.count);
-  read("kernel", finding.kernel);
-  read("block", finding.block);
-  read("thread", finding.thread);
-  read("buffer", finding.buffer);
-  read("index", finding.index);
-  read("by_wall_clock", finding.by_wall_clock);
+void from_json(const Json& json, FindingKind& kind) {
+  kind = kind_named(json.get<std::string>()).value_or(FindingKind::grader_fault);
+}
+
+void to_json(Json& json, const Severity& severity) {
+  json = name_of(severity);
+}
+
+void from_json(const Json& json, Severity& severity) {
+  severity = severity_named(json.get<std::string>()).value_or(Severity::error);
+}
+
+WARPGRADE_STORED_FIELDS(Place) {
+  field("file", value.file);
+  field("line", value.line);
+  field("note", value.note);
+}
+
+WARPGRADE_STORED_FIELDS(Finding) {
+  field("kind", value.kind);
+  field("severity", value.severity);
+  field("file", value.file);
+  field("line", value.line);
+  field("related", value.related);
+  field("case", value.case_name);
+  field("message", value.message);
+  field("hint", value.hint);
+  field("count", value.count);
+  field.if_set("kernel", value.kernel);
+  field.if_set("block", value.block);
+  field.if_set("thread", value.thread);
+  field.if_set("buffer", value.buffer);
+  field.if_set("by_wall_clock", value.by_wall_clock);
+  field.if_set("index", value.index);
+}
+
+WARPGRADE_STORED_FIELDS(LineProfile) {
+  field("file", value.file);
+  field("line", value.line);
+  field("counters", value.counters);
+}
+
+WARPGRADE_STORED_FIELDS(KernelProfile) {
+  field("name", value.name);
+  field("symbol", value.symbol);
+  field("grid", value.grid);
+  field("block", value.block);
+  field("counters", value.counters);
+  field("lines", value.lines);
+}
+
+WARPGRADE_STORED_FIELDS(TimelineEntry) {
+  field("name", value.name);
+  field("engine", value.engine);
+  field("stream", value.stream);
+  field("start", value.start);
+  field("end", value.end);
+  field("file", value.file);
+  field("line", value.line);
+}
+
+WARPGRADE_STORED_FIELDS(Profile) {
+  field("totals", value.totals);
+  field("kernels", value.kernels);
+  field("timeline", value.timeline);
+}
+
+WARPGRADE_STORED_FIELDS(Timing) {
+  field("milliseconds", value.milliseconds);
+  field("reference_milliseconds", value.reference_milliseconds);
+  field("status", value.status);
+  field("doubt", value.doubt);
+  field("share_of_limit", value.share_of_limit);
+  field("sequential_milliseconds", value.sequential_milliseconds);
+}
+
+WARPGRADE_STORED_FIELDS(IndexRange) {
+  field("first", value.first);
+  field("last", value.last);
+}
+
+WARPGRADE_STORED_FIELDS(ImageComparison) {
+  field("width", value.width);
+  field("height", value.height);
+  field("expected", value.expected);
+  field("actual", value.actual);
+  field("difference", value.difference);
+}
+
+WARPGRADE_STORED_FIELDS(MismatchMap) {
+  field("buffer", value.buffer);
+  field("rows", value.rows);
+  field("columns", value.columns);
+  field("is_matrix", value.is_matrix);
+  field("width", value.width);
+  field("cells", value.cells);
+  field.if_set("wrong_count", value.wrong_count);
+  field.if_set("wrong_ranges", value.wrong_ranges);
+  field.if_set("range_count", value.range_count);
+  field.if_set("images", value.images);
+}
+
+WARPGRADE_STORED_FIELDS(CaseRun) {
+  field("outcome", value.outcome);
+  field("completed", value.completed);
+  field("findings", value.findings);
+  field("printed", value.printed);
+  field("profile", value.profile);
+  field("reference_counters", value.reference_counters);
+  field("timing", value.timing);
+  field("mismatches", value.mismatches);
+  field.if_set("checker_notes", value.checker_notes);
+}
+
+WARPGRADE_STORED_FIELDS(Provenance) {
+  field("task_hash", value.task_hash);
+  field("seed", value.seed);
+  field("toolkit", value.toolkit);
+  field("grader", value.grader);
+  field("gpu", value.gpu);
+  field("judge_revision", value.judge_revision);
+}
+
+WARPGRADE_STORED_FIELDS(NotebookCell) {
+  field("notebook", value.notebook);
+  field("cell", value.cell);
+  field("file", value.file);
+  field("first_line", value.first_line);
+}
+
+WARPGRADE_STORED_FIELDS(Evidence) {
+  field("provenance", value.provenance);
+  field("built", value.built);
+  field("findings", value.findings);
+  field("simulated", value.simulated);
+  field("on_gpu", value.on_gpu);
+  field("answer_source", value.answer_source);
+  field.if_set("notebook_cells", value.notebook_cells);
 }
 
 void to_json(Json& json, const Counters& counters) {
@@ -96,12 +191,25 @@ Json json_number(double value) {
 }
 
 std::string encode_evidence(const Evidence& evidence) {
-  return json_text(evidence);
+  Json json = {{"format", evidence_format}};
+  to_json(json, evidence);
+  json["counted"] = counted_names(evidence.uncounted);
+  return json_text(json);
 }
 
 Evidence decode_evidence(std::string_view text) {
   try {
-    return Json::parse(text).get<Evidence>();
+    const Json json = Json::parse(text);
+    const unsigned format = json.value("format", 1U);
+    if (format > evidence_format) {
+      throw GraderFault(
+          fmt::format("stored evidence has format {}, and this warpgrade reads up to {}; upgrade to use it",
+                      format, evidence_format));
+    }
+    auto evidence = json.get<Evidence>();
+    evidence.uncounted = uncounted_by(format == 1 ? counted_in_format_1()
+                                                  : json.at("counted").get<std::vector<std::string>>());
+    return evidence;
   } catch (const Json::exception& error) {
     throw GraderFault(std::string("stored evidence is damaged: ") + error.what());
   }

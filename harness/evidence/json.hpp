@@ -1,5 +1,5 @@
 // The JSON form of evidence, as the simulator reports it and the gradebook and cache store it.
-// A reader gives absent fields their defaults, so that fields can be added without a migration.
+// Fields can be added without a migration: see stored_fields.hpp and revision.hpp.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -26,7 +26,7 @@ std::string json_text(const Json& json, int indent = -1);
 Json json_number(double value);
 
 std::string encode_evidence(const Evidence& evidence);
-// Throws GraderFault if the text is damaged.
+// Throws GraderFault if the text is damaged or of a newer format.
 Evidence decode_evidence(std::string_view text);
 
 }  // namespace warpgrade

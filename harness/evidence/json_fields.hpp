@@ -1,4 +1,5 @@
-// Declares the JSON form of a plain struct from a list of its members.
+// Declares the JSON form of a message between our own processes from a list of its members. What is stored
+// needs keys that survive a rename: see stored_fields.hpp.
 #pragma once
 
 #include <optional>

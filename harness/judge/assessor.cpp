@@ -4,9 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "evidence/revision.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/scoring/criteria.hpp"
 #include "judge/scoring/grade.hpp"
+#include "judge/stored_evidence.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
 #include "system/parallel.hpp"
@@ -234,11 +236,16 @@ const Build& Assessor::reference() {
 }
 
 Evidence Assessor::assess(const Sources& sources, std::optional<Evidence> earlier, unsigned threads) {
-  const bool is_new = !earlier || earlier->provenance.task_hash != task_hash_ ||
-                      (!earlier->built && has_grader_fault(earlier->findings));
-  Evidence evidence =
-      is_new ? Evidence{{task_hash_, task_.seed, machine_.toolkit.description(), WARPGRADE_VERSION}}
-             : std::move(*earlier);
+  if (earlier && !is_for_task(earlier->provenance, task_)) earlier.reset();
+  const bool is_new =
+      !earlier || is_stale(*earlier) || (!earlier->built && has_grader_fault(earlier->findings));
+  Evidence evidence{{task_hash_, task_.seed, machine_.toolkit.description(), WARPGRADE_VERSION, "",
+                     current_judge_revision}};
+  if (!is_new) {
+    evidence = std::move(*earlier);
+  } else if (earlier) {
+    keep_gpu_runs(*earlier, evidence);
+  }
   forget_own_faults(evidence);
   try {
     Assessment(*this, sources, evidence, threads).run(is_new);

@@ -56,7 +56,7 @@ const Fill* fill_of(const Buffer& buffer, const Case& test_case) {
   return buffer.fill ? &*buffer.fill : nullptr;
 }
 
-std::string evidence_hash(const Task& task) {
+std::string hash_without_timing(const Task& task) {
   Digest digest("task evidence 1");
   add_sources(digest, "reference", task.reference);
   if (task.kit) add_sources(digest, "kit", encode_kit(*task.kit));
@@ -77,6 +77,15 @@ std::string evidence_hash(const Task& task) {
   const RunLimits& limits = task.limits;
   digest.add("limits", fmt::format("{} {} {} {} {}", limits.instructions, limits.host_seconds,
                                    limits.gpu_seconds, limits.memory_mb, limits.device_memory_mb));
+  return digest.hex();
+}
+
+std::string evidence_hash(const Task& task) {
+  if (!task.work && task.sequential.empty()) return hash_without_timing(task);
+  Digest digest("task evidence 2");
+  digest.add("task", hash_without_timing(task));
+  if (task.work) digest.add(task.work->in_bytes ? "bytes" : "flops", task.work->amount.text());
+  add_sources(digest, "sequential", task.sequential);
   return digest.hex();
 }
 

@@ -152,6 +152,9 @@ std::size_t element_count(const Buffer& buffer, const Case& test_case);
 const Fill* fill_of(const Buffer& buffer, const Case& test_case);
 
 // Changes whenever evidence for the task could: not with titles, points, rules or severities.
+// Gradebooks store it, so a new key of the spec may add to it only in tasks that use the key.
 std::string evidence_hash(const Task& task);
+// The same without `work` and `sequential`, which is what the first revision of the judge stored.
+std::string hash_without_timing(const Task& task);
 
 }  // namespace warpgrade

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "judge/scoring/grade.hpp"
+#include "judge/stored_evidence.hpp"
 #include "system/errors.hpp"
 #include "system/parallel.hpp"
 
@@ -19,7 +20,8 @@ bool has_wall_clock_finding(const std::vector<Finding>& findings) {
 // compiler. The flag tells whether there was any such thing.
 std::pair<bool, std::optional<Evidence>> without_new_timeouts(Evidence evidence,
                                                               const std::optional<Evidence>& earlier) {
-  const bool continues = earlier && earlier->provenance.task_hash == evidence.provenance.task_hash;
+  const bool continues =
+      earlier && !is_stale(*earlier) && earlier->provenance.task_hash == evidence.provenance.task_hash;
   if (has_wall_clock_finding(evidence.findings))
     return {!continues || !has_wall_clock_finding(earlier->findings), std::nullopt};
   std::size_t stopped = 0;

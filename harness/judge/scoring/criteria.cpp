@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "judge/stored_evidence.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
 
@@ -94,6 +95,8 @@ class Judge {
   }
 
   Judgement operator()(const RuleTest& test) const {
+    if (const std::optional<Counter> unknown = uncounted_in(test, evidence_))
+      return {.pending = 1, .reason = fmt::format("needs {}, which a regrade will count", name_of(*unknown))};
     Judgement first_failure;
     for (const std::string& name : test.cases) {
       const CaseRun* run = run_in(evidence_.simulated, name);

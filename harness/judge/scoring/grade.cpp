@@ -40,12 +40,24 @@ class Grader {
     if (needs_review_ || evidence.answer_source == AnswerSource::doubtful ||
         has_grader_fault(evidence.findings))
       result_.status = Status::review;
+    if (result_.status == Status::review) result_.review_cause = review_cause();
   }
 
   Result& result() { return result_; }
   const std::set<std::string>& awaited() const { return awaited_; }
 
  private:
+  ReviewCause review_cause() const {
+    const auto is_implausible = [](const auto& run) {
+      return run.second.timing && run.second.timing->status == TimingStatus::implausible;
+    };
+    if (has_kind(result_.findings, FindingKind::grader_fault)) return ReviewCause::grader_fault;
+    if (std::ranges::any_of(evidence_.on_gpu, is_implausible)) return ReviewCause::implausible_time;
+    if (evidence_.answer_source == AnswerSource::doubtful) return ReviewCause::doubtful_answer_source;
+    return has_kind(result_.findings, FindingKind::unsupported) ? ReviewCause::unsupported
+                                                                : ReviewCause::undecided_criterion;
+  }
+
   void collect_findings() {
     const auto add = [&](const std::vector<Finding>& findings) {
       for (const Finding& finding : findings) result_.findings.push_back(as_task_sees(task_, finding));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "evidence/json_fields.hpp"
+#include "evidence/stored_fields.hpp"
 #include "judge/scoring/result_json.hpp"
 #include "system/errors.hpp"
 
@@ -48,16 +48,72 @@ void from_json(const Json& json, Verdict& verdict) {
   verdict = value_named<Verdict>(verdict_names, json);
 }
 
-WARPGRADE_JSON_FIELDS(CriterionResult, id, title, status, points, max, pending, bonus, reason, manual)
-WARPGRADE_JSON_FIELDS(CaseResult, name, status, hidden, backend, sizes, printed, counters)
-WARPGRADE_JSON_FIELDS(TimeResult, case_name, ms, reference_ms, ratio, rate, unit, share_of_limit, speedup)
+NLOHMANN_JSON_SERIALIZE_ENUM(ReviewCause, {{ReviewCause::undecided_criterion, "undecided-criterion"},
+                                           {ReviewCause::grader_fault, "grader-fault"},
+                                           {ReviewCause::implausible_time, "implausible-time"},
+                                           {ReviewCause::doubtful_answer_source, "doubtful-answer-source"},
+                                           {ReviewCause::unsupported, "unsupported"}})
+
+WARPGRADE_STORED_FIELDS(CriterionResult) {
+  field("id", value.id);
+  field("title", value.title);
+  field("status", value.status);
+  field("points", value.points);
+  field("max", value.max);
+  field("pending", value.pending);
+  field("bonus", value.bonus);
+  field("reason", value.reason);
+  field("manual", value.manual);
+}
+
+WARPGRADE_STORED_FIELDS(CaseResult) {
+  field("name", value.name);
+  field("status", value.status);
+  field("hidden", value.hidden);
+  field("backend", value.backend);
+  field("sizes", value.sizes);
+  field("printed", value.printed);
+  field("counters", value.counters);
+}
+
+WARPGRADE_STORED_FIELDS(TimeResult) {
+  field("case_name", value.case_name);
+  field("ms", value.ms);
+  field("reference_ms", value.reference_ms);
+  field("ratio", value.ratio);
+  field("rate", value.rate);
+  field("unit", value.unit);
+  field("share_of_limit", value.share_of_limit);
+  field("speedup", value.speedup);
+}
 
 namespace stored {
-WARPGRADE_JSON_FIELDS(Result, task, status, score, max, pending, bonus, criteria, findings, cases, times,
-                      provenance)
+WARPGRADE_STORED_FIELDS(Result) {
+  field("task", value.task);
+  field("status", value.status);
+  field.if_set("review_cause", value.review_cause);
+  field("score", value.score);
+  field("max", value.max);
+  field("pending", value.pending);
+  field("bonus", value.bonus);
+  field("criteria", value.criteria);
+  field("findings", value.findings);
+  field("cases", value.cases);
+  field("times", value.times);
+  field("provenance", value.provenance);
+}
+
 }  // namespace stored
 
 namespace {
+
+// The first revision of the judge stored no cause, so it is read from the findings.
+ReviewCause inferred_review_cause(const Result& result) {
+  if (has_kind(result.findings, FindingKind::grader_fault)) return ReviewCause::grader_fault;
+  if (has_kind(result.findings, FindingKind::not_on_device)) return ReviewCause::doubtful_answer_source;
+  return has_kind(result.findings, FindingKind::unsupported) ? ReviewCause::unsupported
+                                                             : ReviewCause::implausible_time;
+}
 
 void drop_empty_fractions(Json& json) {
   if (json.is_number_float()) json = json_number(json.get<double>());
@@ -81,6 +137,8 @@ Result decode_result(std::string_view text) {
   try {
     Result result;
     stored::from_json(Json::parse(text), result);
+    if (result.status == Status::review && result.review_cause == ReviewCause::none)
+      result.review_cause = inferred_review_cause(result);
     return result;
   } catch (const Json::exception& error) {
     throw GraderFault(std::string("a stored result is damaged: ") + error.what());

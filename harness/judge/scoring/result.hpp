@@ -10,6 +10,16 @@ enum class Status : std::uint8_t { graded, pending, review };
 // Of a criterion or a case. `pending` awaits a back end, and `review` a person.
 enum class Verdict : std::uint8_t { passed, partial, failed, pending, review };
 
+// Why a result has the status `review`.
+enum class ReviewCause : std::uint8_t {
+  none,
+  grader_fault,
+  implausible_time,
+  doubtful_answer_source,
+  unsupported,
+  undecided_criterion,
+};
+
 std::string_view name_of(Status status);
 std::string_view name_of(Verdict verdict);
 
@@ -58,6 +68,7 @@ struct Result {
   std::vector<CaseResult> cases;
   std::vector<TimeResult> times;
   Provenance provenance;
+  ReviewCause review_cause = ReviewCause::none;
 
   bool has_lost_points() const;
 };

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "judge/scoring/grade.hpp"
+#include "judge/stored_evidence.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
 
@@ -94,7 +95,7 @@ class Dispatcher {
   }
 
   bool needs_stage(const std::optional<Evidence>& evidence, Stage stage) const {
-    if (!evidence || evidence->provenance.task_hash != task_hash_) return true;
+    if (!evidence || evidence->provenance.task_hash != task_hash_ || is_stale(*evidence)) return true;
     const Result result = grade(task_, *evidence);
     const bool awaits_case = std::ranges::any_of(cases_awaited(task_, *evidence), [&](const Case* awaited) {
       return stage == Stage::gpu ? awaited->timed || !rules_.simulates : !awaited->timed;
