@@ -6,8 +6,9 @@ list(APPEND functions cudaProfilerStart cudaProfilerStop
   # What nvcc's generated code calls.
   __cudaRegisterFatBinary __cudaRegisterFatBinaryEnd __cudaUnregisterFatBinary __cudaRegisterFunction __cudaRegisterVar
   __cudaRegisterManagedVar __cudaInitModule __cudaGetKernel __cudaLaunchKernel)
-# These return more than a word, and are written out.
-list(REMOVE_ITEM functions cudaGetErrorString cudaGetErrorName cudaCreateChannelDesc)
+# These return more than a word or take large structs, and are written out.
+list(REMOVE_ITEM functions cudaGetErrorString cudaGetErrorName cudaCreateChannelDesc
+  cudaMalloc3D cudaMemset3D cudaMemset3DAsync)
 # CUDA_API_PER_THREAD_DEFAULT_STREAM gives the calls that use a stream other names.
 set(with_stream ${functions})
 list(FILTER with_stream INCLUDE REGEX "Memcpy|Memset|Async|Stream|Launch|EventRecord")

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/checkers/checkers.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/entry_buffers.hpp"
 #include "simulator/runtime/host_lines.hpp"
@@ -44,6 +45,7 @@ class Session {
         files_(files),
         runtime_(job, files.socket, files.mapped),
         lines_(job.module_path, runtime_.device.locations) {
+    subscribe_checkers(runtime_.device.observers);
     runtime_.answer_watch.records_uploads = job.experiment == Experiment::scramble_host_view;
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
     runtime_.device.fetch_registered = [this](Region& region) {
@@ -61,11 +63,11 @@ class Session {
     Device& device = runtime_.device;
     report_.device_failed = device.fault != DeviceFault::none;
     if (report_.returned && !report_.stopped && !report_.device_failed) {
-      report_leaks(runtime_);
+      device.observers.notify(CleanExit{device});
       forgive_handled_errors();
     }
+    report_.profile = summarise(runtime_.tracer.finish(runtime_.queue.timeline()));
     report_forbidden_libraries(runtime_);
-    report_.profile = make_profile(runtime_);
     report_.findings = std::move(device.log.findings());
     drop_consequences(report_.findings);
     return std::move(report_);
@@ -210,7 +212,8 @@ class Session {
   Word begin_call(Word arguments) {
     if (!job_.entry || in_call_ || calls_made_ == job_.calls) return 0;
     if (!buffers_) buffers_.emplace(runtime_, *job_.entry, files_.data);
-    restart_profile(runtime_);
+    runtime_.tracer.restart();
+    runtime_.queue.timeline().forget_slots();
     const std::vector<Word> values = buffers_->prepare();
     runtime_.host.write(arguments, std::as_bytes(std::span(values)));
     in_call_ = true;

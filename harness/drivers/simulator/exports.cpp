@@ -10,6 +10,15 @@
 #include "drivers/simulator/connection.hpp"
 
 namespace warpgrade::cudart {
+
+// Each ABI passes structs this large in a way of its own, so the calls that take them are written out.
+struct Extent {
+  Word width, height, depth;
+};
+struct PitchedPointer {
+  Word address, pitch, width, height;
+};
+
 namespace {
 
 // <<<...>>> pushes its configuration, and the kernel's stub pops it and launches.
@@ -39,6 +48,12 @@ const char* error_text(std::string_view name, int error) {
   Text& text = (*texts)[{name, error}];
   forward_call(name, {static_cast<Word>(error), reinterpret_cast<Word>(text.data()), text.size()});
   return text.data();
+}
+
+Word forward_memset_3d(std::string_view name, const PitchedPointer& to, Word value, const Extent& extent,
+                       Word stream = 0) {
+  return forward_call(
+      name, {reinterpret_cast<Word>(&to), value, extent.width, extent.height, extent.depth, stream});
 }
 
 }  // namespace
@@ -76,6 +91,23 @@ int __cudaPopCallConfiguration(std::array<unsigned, 3>* grid, std::array<unsigne
   *stream = top.stream;
   launch_stack = top.stack;
   return 0;
+}
+
+Word cudaMalloc3D(Word result, Extent extent) {
+  return forward_call(__func__, {result, extent.width, extent.height, extent.depth});
+}
+
+Word cudaMemset3D(PitchedPointer to, Word value, Extent extent) {
+  return forward_memset_3d(__func__, to, value, extent);
+}
+Word cudaMemset3D_ptds(PitchedPointer to, Word value, Extent extent) {
+  return forward_memset_3d(__func__, to, value, extent);
+}
+Word cudaMemset3DAsync(PitchedPointer to, Word value, Extent extent, Word stream) {
+  return forward_memset_3d(__func__, to, value, extent, stream);
+}
+Word cudaMemset3DAsync_ptsz(PitchedPointer to, Word value, Extent extent, Word stream) {
+  return forward_memset_3d(__func__, to, value, extent, stream);
 }
 
 const char* cudaGetErrorString(int error) {

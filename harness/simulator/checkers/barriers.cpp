@@ -1,8 +1,7 @@
-#include "simulator/checkers/barriers.hpp"
-
+// barrier-divergence: threads that wait for others that are waiting somewhere else.
 #include <fmt/format.h>
 
-#include "simulator/machine/launch.hpp"
+#include "simulator/checkers/checkers.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -24,11 +23,10 @@ void report_different_barriers(Warp& warp, const Path& path, const Warp& other_w
   });
 }
 
-}  // namespace
-
-void check_barrier_agreement(Block& block) {
+// Threads that have exited count as arrived, so an early return is legal.
+void check_barrier_agreement(const BlockWaiting& event) {
   Warp* first_warp = nullptr;
-  for (Warp& warp : block.warps()) {
+  for (Warp& warp : event.block.warps()) {
     for (const Path& path : warp.paths()) {
       if (first_warp == nullptr) first_warp = &warp;
       const Path& first = first_warp->paths().front();
@@ -37,7 +35,10 @@ void check_barrier_agreement(Block& block) {
   }
 }
 
-void report_missing_lanes(Warp& warp, const Path& path, Mask missing) {
+void report_missing_lanes(const MissingLanes& event) {
+  Warp& warp = event.warp;
+  const Path& path = event.path;
+  const Mask missing = event.missing;
   warp.device.log.report({FindingKind::barrier_divergence, path.at->location}, [&] {
     warp.enter(*path.frame);
     Finding finding = warp.finding(
@@ -53,6 +54,13 @@ void report_missing_lanes(Warp& warp, const Path& path, Mask missing) {
     }
     return finding;
   });
+}
+
+}  // namespace
+
+void subscribe_barriers(Observers& observers) {
+  observers.subscribe(check_barrier_agreement);
+  observers.subscribe(report_missing_lanes);
 }
 
 }  // namespace warpgrade::sim

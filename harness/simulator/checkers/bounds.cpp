@@ -1,17 +1,13 @@
-#include "simulator/checkers/bounds.hpp"
-
+// out-of-bounds, misaligned and use-after-free in kernels: puts a bad address into words.
 #include <fmt/format.h>
 
-#include "simulator/machine/launch.hpp"
+#include "simulator/checkers/checkers.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
 namespace {
 
-// A GPU maps memory in pages this large, and notices no overrun within one.
-constexpr std::int64_t hardware_page = 2 << 20;
-
-void describe_wild(Finding& finding, const Access& access, Word address) {
+void describe_wild_pointer(Finding& finding, const Access& access, Word address) {
   constexpr Word near_null = 1 << 24;
   if (address < near_null) {
     finding.message = fmt::format("{} through a null pointer (address {:#x})", access.noun(), address);
@@ -57,35 +53,21 @@ void describe_overrun(Finding& finding, const Access& access, Word address) {
   }
 }
 
-FindingKind classify(const Access& access, Word address) {
-  const Region* region = access.region;
-  if (region == nullptr) return FindingKind::out_of_bounds;
-  if (region->freed) return FindingKind::use_after_free;
-  const bool inside = region->kind == RegionKind::local || region->holds(address, 1);
-  return inside && address % access.width != 0 ? FindingKind::misaligned : FindingKind::out_of_bounds;
+FindingKind finding_kind_of(AddressFault fault) {
+  if (fault == AddressFault::freed) return FindingKind::use_after_free;
+  return fault == AddressFault::misaligned ? FindingKind::misaligned : FindingKind::out_of_bounds;
 }
 
-// The simulator goes on after any bad access, but the host hears of those that a GPU would trap.
-DeviceFault fault_on_hardware(FindingKind kind, const Region* region, Word address) {
-  if (kind == FindingKind::misaligned) return DeviceFault::misaligned_address;
-  if (region == nullptr) return DeviceFault::illegal_address;
-  const auto offset = static_cast<std::int64_t>(address - region->base);
-  const bool far =
-      offset < -hardware_page || offset > static_cast<std::int64_t>(region->size) + hardware_page;
-  return region->is_global() && far ? DeviceFault::illegal_address : DeviceFault::none;
-}
-
-}  // namespace
-
-void report_bad_access(const Access& access, unsigned lane, Word address) {
+void report_bad_access(const BadAccess& event) {
+  const Access& access = event.access;
+  const Word address = event.address;
   Device& device = access.warp.device;
-  const FindingKind kind = classify(access, address);
-  if (device.fault == DeviceFault::none) device.fault = fault_on_hardware(kind, access.region, address);
+  const FindingKind kind = finding_kind_of(event.fault);
   device.log.report({kind, access.instruction.location, unknown_location, access.writes()}, [&] {
-    Finding finding = access.warp.finding(kind, access.instruction, lane, "", "");
+    Finding finding = access.warp.finding(kind, access.instruction, event.lane, "", "");
     const Region* region = access.region;
     if (region == nullptr) {
-      describe_wild(finding, access, address);
+      describe_wild_pointer(finding, access, address);
       return finding;
     }
     const auto offset = static_cast<std::int64_t>(address - region->base);
@@ -113,6 +95,12 @@ void report_bad_access(const Access& access, unsigned lane, Word address) {
     }
     return finding;
   });
+}
+
+}  // namespace
+
+void subscribe_bounds(Observers& observers) {
+  observers.subscribe(report_bad_access);
 }
 
 }  // namespace warpgrade::sim

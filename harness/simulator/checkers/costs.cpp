@@ -1,8 +1,8 @@
-#include "simulator/checkers/costs.hpp"
-
+// Counts what a kernel's work costs: bytes, sectors, bank conflicts, divergence and how evenly threads share
+// it.
 #include <algorithm>
 
-#include "simulator/machine/launch.hpp"
+#include "simulator/checkers/checkers.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -10,6 +10,14 @@ namespace {
 constexpr unsigned sector_bytes = 32;
 constexpr unsigned bank_count = 32;
 constexpr unsigned bank_bytes = 4;
+
+struct BlockCosts {
+  std::uint64_t global_load_bytes = 0;
+};
+
+struct WarpCosts {
+  LaneCounts shared_words_loaded;
+};
 
 // The different values of offset >> shift, in order.
 std::span<std::uint32_t> distinct_units(const Offsets& offsets, Mask lanes, unsigned shift, Offsets& units) {
@@ -74,15 +82,27 @@ unsigned count_sectors(const Access& access) {
 void count_global(const Access& access, unsigned bytes) {
   Warp& warp = access.warp;
   const unsigned sectors = count_sectors(access);
-  warp.launch.global_sectors += sectors;
+  warp.block.effects.work.global_sectors += sectors;
   if (access.instruction.role == Role::atomic)
     return warp.count(access.instruction, Counter::global_atomics, lane_count(access.lanes));
   const bool loads = !access.writes();
-  if (loads) warp.block.global_load_bytes += bytes;
+  if (loads) warp.block.state.get<BlockCosts>().global_load_bytes += bytes;
   warp.count(access.instruction, loads ? Counter::global_load_requests : Counter::global_store_requests, 1);
   warp.count(access.instruction, loads ? Counter::global_load_bytes : Counter::global_store_bytes, bytes);
   warp.count(access.instruction, loads ? Counter::global_load_sectors : Counter::global_store_sectors,
              sectors);
+}
+
+// The bytes that lanes load and that another thread wrote, as the race checker's records show.
+std::uint64_t count_exchanged_bytes(const Access& access) {
+  const AccessRecord* writes = access.region->access_records().writes.get();
+  const unsigned first_thread = access.warp.first_thread;
+  unsigned exchanged = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const unsigned writer = writes[std::size_t{access.offsets[lane]} / 4].thread();
+    exchanged += only_if((writer != first_thread + lane) & ((access.lanes & lane_bits[lane]) != 0), 1);
+  }
+  return std::uint64_t{exchanged} * access.width;
 }
 
 void count_shared(const Access& access, unsigned bytes) {
@@ -97,7 +117,10 @@ void count_shared(const Access& access, unsigned bytes) {
     warp.count(access.instruction,
                loads ? Counter::dynamic_shared_load_bytes : Counter::dynamic_shared_store_bytes, bytes);
   }
-  if (loads) warp.count_shared_words(access.lanes, (access.width + bank_bytes - 1) / bank_bytes);
+  if (!loads) return;
+  warp.count(access.instruction, Counter::shared_exchanged_bytes, count_exchanged_bytes(access));
+  const unsigned words = (access.width + bank_bytes - 1) / bank_bytes;
+  warp.state.get<WarpCosts>().shared_words_loaded.add(access.lanes, warp.existing, words);
 }
 
 void count_by_region(const Access& access) {
@@ -115,10 +138,44 @@ void count_by_region(const Access& access) {
   }
 }
 
+template <typename Event, Counter counter>
+void count_warps(const Event& event) {
+  event.warp.count(event.instruction, counter, 1);
+}
+
+template <typename Event, Counter counter>
+void count_lanes(const Event& event) {
+  event.warp.count(event.instruction, counter, lane_count(event.lanes));
+}
+
+void count_imbalance(const BlockEnd& event) {
+  Block& block = event.block;
+  std::uint64_t most_instructions_run = 0;
+  std::uint64_t most_loaded = 0;
+  std::uint64_t all_loaded = 0;
+  for (Warp& warp : block.warps()) {
+    const LaneCounts& loaded = warp.state.get<WarpCosts>().shared_words_loaded;
+    most_instructions_run = std::max(most_instructions_run, warp.instructions_run().most());
+    most_loaded = std::max(most_loaded, loaded.most());
+    all_loaded += loaded.sum(warp.existing);
+  }
+  const std::uint64_t mean_loaded = all_loaded / block.launch.threads;
+  Counters& counters = block.launch.counters;
+  counters.record(Counter::busiest_thread_instructions, static_cast<double>(most_instructions_run));
+  counters.record(Counter::busiest_block_load_bytes,
+                  static_cast<double>(block.state.get<BlockCosts>().global_load_bytes));
+  counters.record(Counter::serial_shared_loads, static_cast<double>(most_loaded - mean_loaded));
+}
+
 }  // namespace
 
-void count_costs(const Access& access) {
-  fastest<count_by_region>()(access);
+void subscribe_costs(Observers& observers) {
+  observers.subscribe(fastest<count_by_region>());
+  observers.subscribe(count_warps<Divergence, Counter::divergent_branches>);
+  observers.subscribe(count_warps<BarrierArrival, Counter::barriers>);
+  observers.subscribe(count_lanes<Shuffle, Counter::shuffles>);
+  observers.subscribe(count_lanes<TextureFetch, Counter::texture_fetches>);
+  observers.subscribe(count_imbalance);
 }
 
 }  // namespace warpgrade::sim

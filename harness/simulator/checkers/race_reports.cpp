@@ -72,16 +72,12 @@ std::string later_side(const Access& access, unsigned lane, Relation relation) {
 
 }  // namespace
 
-std::string stream_text(unsigned stream) {
-  return stream == 0 ? "the default stream" : fmt::format("stream {}", stream);
-}
-
 void relate_earlier_operation(const Device& device, Finding& finding, AccessRecord earlier) {
   const Operation& operation = *device.history.slice_at(earlier.time()).operation;
   device.locations.relate(
       finding, earlier.location(),
       fmt::format("{} {} it here", operation_text(operation), verb(earlier.wrote(), earlier.strength())));
-  if (operation.is_kernel)
+  if (operation.is_kernel())
     device.locations.relate(finding, operation.issued_at, "that kernel is launched here");
 }
 

@@ -13,8 +13,8 @@ struct Conflict {
   bool same_value = false;  // both store it
 };
 
-// Whether two accesses are of kinds that are meant to meet without an order.
-constexpr bool may_meet(Strength first, Strength second) {
+// Whether two accesses are of kinds that are meant to need no order.
+constexpr bool may_be_unordered(Strength first, Strength second) {
   if (first == Strength::plain || second == Strength::plain) return false;
   return first != Strength::marked_volatile || second != Strength::marked_volatile;
 }
@@ -23,8 +23,6 @@ void report_race(const Access& access, unsigned lane, const Conflict& conflict);
 
 // Relates the earlier side of a conflict between operations: its line, and where a kernel was launched.
 void relate_earlier_operation(const Device& device, Finding& finding, AccessRecord earlier);
-// "stream 2", or "the default stream".
-std::string stream_text(unsigned stream);
 inline constexpr std::string_view stream_race_hint =
     "Work in different streams has no order. Put both in one stream, or record an event after the first and "
     "cudaStreamWaitEvent on it before the second.";

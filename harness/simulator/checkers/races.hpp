@@ -1,19 +1,13 @@
-// shared-race, global-race and warp-sync, and stream-race where a kernel is the later side.
-// Two accesses conflict if one writes and nothing orders them, whatever order they happened to run in.
+// The race checker's state: for each warp, block and launch, which earlier accesses are ordered before its
+// own. races.cpp keeps it up to date and judges conflicts; race_records.cpp finds the candidates.
 #pragma once
 
 #include <array>
 #include <unordered_map>
 
-#include "simulator/memory/region.hpp"
+#include "simulator/machine/access.hpp"
 
 namespace warpgrade::sim {
-
-struct Access;
-class Block;
-class Warp;
-
-enum class FenceScope : std::uint8_t { block, device };
 
 // All of these hold times: accesses from before that time are ordered.
 struct WarpOrder {
@@ -27,27 +21,15 @@ struct WarpOrder {
   std::array<Fenced, 2> fenced;                           // by scope
   bool has_unreleased_fence = false;
   Time acquired = 0;  // it sees what was released before then
-
-  void restart() {
-    fenced = {};
-    has_unreleased_fence = false;
-    acquired = 0;
-  }
 };
 
-struct BlockOrder {
-  Time started = 0;
-  Time slice_start = 0;
-  Time last_barrier = 0;
-};
-
-// The words that a warp's lanes touch at once, and the part of the stamp that all of them leave.
-struct Touches {
-  explicit Touches(const Access& access);
+// The words that a warp's lanes touch at once, and the part of the record that all of them leave.
+struct WordAccesses {
+  explicit WordAccesses(const Access& access);
 
   Offsets offsets;
   Region* region;
-  AccessRecord stamp;
+  AccessRecord record;
   Mask lanes;
   unsigned width;
   unsigned first_thread;
@@ -63,20 +45,21 @@ struct LaunchOrder {
     FenceScope scope = FenceScope::block;
   };
 
-  Time horizon = 0;
+  Time horizon = 0;  // older records belong to operations that are ordered before this launch
   std::unordered_map<std::uint64_t, std::vector<Release>> releases;  // by warp or block
   // The running block's reads of shared arrays that it has not written since its last barrier. Most often the
-  // next barrier comes before any write, and they never need their stamps.
-  std::vector<Touches> deferred_reads;
+  // next barrier comes before any write, and they never need their records.
+  std::vector<WordAccesses> deferred_reads;
 };
 
-void check_races(const Access& access);
+struct BlockOrder {
+  LaunchOrder* launch = nullptr;  // kept here to save a look-up at every access
+  Time slice_start = 0;           // later records are this block's own, as no other has run since
+  Time last_barrier = 0;          // or the block's start
+};
 
-// A block starts or goes on running; it stops for others before it has finished.
-void begin_turn(Block& block);
-void interrupt_turn(Block& block);
-void synchronise_block(Block& block);
-void synchronise_lanes(Warp& warp, Mask lanes);
-void fence(Warp& warp, FenceScope scope);
+// Reports a race unless something orders the earlier access to the word before the lane's.
+void judge_conflict(const Access& access, unsigned lane, std::size_t word, AccessRecord current,
+                    AccessRecord earlier);
 
 }  // namespace warpgrade::sim

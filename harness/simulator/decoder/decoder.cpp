@@ -167,6 +167,7 @@ Routine Decoder::run() {
   }
   statement_ = nullptr;
   for (Instruction& instruction : routine_.code) {
+    instruction.number = static_cast<std::uint32_t>(&instruction - routine_.code.data());
     if (instruction.role == Role::branch) instruction.target = starts[instruction.target];
   }
   for (auto& table : routine_.branch_tables) {

@@ -41,6 +41,7 @@ enum class Role : std::uint8_t {
 
 struct Instruction {
   Handler run = nullptr;
+  std::uint32_t number = 0;  // its position in the routine's code
   Register guard = no_register;
   LocationId location = unknown_location;
   bool guard_negated = false;

@@ -48,10 +48,10 @@ Graph build_graph(Routine& routine) {
 
 class Ordering {
  public:
-  explicit Ordering(const Graph& graph) : graph_(graph), marks_(graph.successors.size()) {}
+  explicit Ordering(const Graph& graph) : graph_(graph), visits_(graph.successors.size()) {}
 
   Nodes run() {
-    Nodes all(marks_.size());
+    Nodes all(visits_.size());
     for (Node node = 0; node < all.size(); ++node) all[node] = node;
     // Each entry is a component whose first node is its header; the one to come next is at the back.
     std::vector<Nodes> pending = components(all, {0});
@@ -69,7 +69,7 @@ class Ordering {
   }
 
  private:
-  struct Mark {
+  struct Visit {
     std::uint32_t index = 0;
     std::uint32_t low = 0;
     std::uint32_t next_edge = 0;
@@ -78,45 +78,45 @@ class Ordering {
 
   // Tarjan's algorithm on a subgraph, without recursion. It yields components in reverse topological order.
   std::vector<Nodes> components(const Nodes& subgraph, const Nodes& roots) {
-    for (const Node node : subgraph) marks_[node] = {.open = true};
+    for (const Node node : subgraph) visits_[node] = {.open = true};
     std::vector<Nodes> found;
     for (const Node root : roots) {
-      if (marks_[root].open && marks_[root].index == 0) discover(root);
+      if (visits_[root].open && visits_[root].index == 0) discover(root);
       while (!path_.empty()) step(found);
     }
-    for (const Node node : subgraph) marks_[node].open = false;
+    for (const Node node : subgraph) visits_[node].open = false;
     return found;
   }
 
   void discover(Node node) {
-    marks_[node].index = marks_[node].low = ++visits_;
+    visits_[node].index = visits_[node].low = ++visit_count_;
     path_.push_back(node);
     stack_.push_back(node);
   }
 
   void step(std::vector<Nodes>& found) {
     const Node node = path_.back();
-    Mark& mark = marks_[node];
-    if (mark.next_edge < graph_.successors[node].size()) {
-      const Node next = graph_.successors[node][mark.next_edge++];
-      if (!marks_[next].open) return;
-      if (marks_[next].index == 0) return discover(next);
-      mark.low = std::min(mark.low, marks_[next].index);
+    Visit& visit = visits_[node];
+    if (visit.next_edge < graph_.successors[node].size()) {
+      const Node next = graph_.successors[node][visit.next_edge++];
+      if (!visits_[next].open) return;
+      if (visits_[next].index == 0) return discover(next);
+      visit.low = std::min(visit.low, visits_[next].index);
       return;
     }
     path_.pop_back();
-    if (!path_.empty()) marks_[path_.back()].low = std::min(marks_[path_.back()].low, mark.low);
-    if (mark.low != mark.index) return;
+    if (!path_.empty()) visits_[path_.back()].low = std::min(visits_[path_.back()].low, visit.low);
+    if (visit.low != visit.index) return;
     const auto start = std::prev(std::find(stack_.rbegin(), stack_.rend(), node).base());
-    for (const Node member : found.emplace_back(start, stack_.end())) marks_[member].open = false;
+    for (const Node member : found.emplace_back(start, stack_.end())) visits_[member].open = false;
     stack_.erase(start, stack_.end());
   }
 
   const Graph& graph_;
-  std::vector<Mark> marks_;
+  std::vector<Visit> visits_;
   Nodes path_;
   Nodes stack_;
-  std::uint32_t visits_ = 0;
+  std::uint32_t visit_count_ = 0;
 };
 
 }  // namespace

@@ -23,13 +23,14 @@ class BuiltinCall {
   Word argument(std::size_t index) const {
     Word value = 0;
     if (index < site_.arguments.size())
-      read_region(warp.stacks(), offset_of(site_.arguments[index]), bytes_of(value, site_.arguments[index]));
+      read_region(warp.stack.memory(), offset_of(site_.arguments[index]),
+                  bytes_of(value, site_.arguments[index]));
     return value;
   }
 
   void give(Word value) const {
     if (!site_.results.empty())
-      write_region(warp.stacks(), offset_of(site_.results[0]), bytes_of(value, site_.results[0]));
+      write_region(warp.stack.memory(), offset_of(site_.results[0]), bytes_of(value, site_.results[0]));
   }
 
   std::string string_at(Word address) const {
@@ -48,7 +49,7 @@ class BuiltinCall {
 
  private:
   std::size_t offset_of(Slot slot) const {
-    return warp.stack_offset(lane, warp.frame().stack_offset + slot.offset);
+    return warp.stack.offset_of(lane, warp.frame().stack_offset + slot.offset);
   }
   static std::span<std::byte> bytes_of(Word& value, Slot slot) {
     return {reinterpret_cast<std::byte*>(&value), std::min<std::size_t>(sizeof value, slot.bytes)};
@@ -83,10 +84,13 @@ class Printer {
     next_ = round_up(next_, bytes);
     if (peek(call_.warp, call_.lane, next_, {reinterpret_cast<std::byte*>(&value), bytes}) &&
         local_window.holds(next_)) {
-      Region& stacks = call_.warp.stacks();
-      const std::size_t offset = call_.warp.stack_offset(call_.lane, next_ - local_window.base - stack_start);
+      Device& device = call_.warp.device;
+      Region& stacks = call_.warp.stack.memory();
+      const std::size_t offset =
+          call_.warp.stack.offset_of(call_.lane, next_ - local_window.base - stack_start);
       if (stacks.validity.state(offset) == ByteState::undefined)
-        report_undefined(call_.warp.device, stacks.validity.origin(offset), Use::printed, call_.in.location);
+        device.observers.notify(
+            UndefinedUse{device, stacks.validity.origin(offset), Use::printed, call_.in.location});
     }
     next_ += bytes;
     ++taken_;
@@ -132,10 +136,10 @@ class Printer {
 
 void call_printf(const BuiltinCall& call) {
   Printer printer(call);
-  std::string& printed = call.warp.device.printed;
+  std::string& printed = call.warp.block.effects.printed;
   printed += printer.format(call.string_at(call.argument(0)));
   call.give(printer.taken());
-  if (printed.size() <= most_printed_bytes) return;
+  if (call.warp.device.printed.size() + printed.size() <= most_printed_bytes) return;
   call.warp.device.log.stop(call.warp.finding(FindingKind::output_limit, call.in, call.lane,
                                               "the kernel prints more than allowed",
                                               "Remove the printf, or let only one thread call it."));
@@ -181,7 +185,7 @@ void call_assert(const BuiltinCall& call) {
   const Finding finding =
       call.warp.finding(FindingKind::crash, call.in, call.lane,
                         fmt::format("the assertion '{}' fails in a kernel", condition), "");
-  device.printed_errors +=
+  call.warp.block.effects.printed_errors +=
       fmt::format("{}:{}: {}: block: [{}], thread: [{}] Assertion `{}` failed.\n",
                   call.string_at(call.argument(1)), call.argument(2), call.string_at(call.argument(3)),
                   fmt::join(finding.block, ","), fmt::join(finding.thread, ","), condition);

@@ -9,8 +9,8 @@ namespace {
 // In a warp operation in[0] is the value offered, and this operand the mask of members.
 constexpr std::size_t members_operand = 3;
 
-Mask meet(Warp& warp, In in, Mask lanes) {
-  return warp.meet(in, lanes, in.in[members_operand], in.in[0]);
+Mask rendezvous(Warp& warp, In in, Mask lanes) {
+  return warp.rendezvous(in, lanes, in.in[members_operand], in.in[0]);
 }
 
 Mask partners_of(Warp& warp, In in, unsigned lane, Mask present) {
@@ -34,10 +34,10 @@ void take_warp_operands(Decoder& decoder, std::size_t values) {
   if (decoder->out[1] == no_register) decoder->out[1] = decoder.temporary();
 }
 
-enum class Shuffle : std::uint8_t { up, down, butterfly, index };
+enum class ShuffleMode : std::uint8_t { up, down, butterfly, index };
 
 // Nothing if the source lies outside the lane's segment.
-std::optional<unsigned> shuffle_source(Shuffle mode, unsigned lane, Word selector, Word bounds) {
+std::optional<unsigned> shuffle_source(ShuffleMode mode, unsigned lane, Word selector, Word bounds) {
   const auto amount = static_cast<int>(selector % warp_size);
   const auto segment = static_cast<int>((bounds >> 8) % warp_size);
   const int first = static_cast<int>(lane) & segment;
@@ -45,17 +45,17 @@ std::optional<unsigned> shuffle_source(Shuffle mode, unsigned lane, Word selecto
   const std::array<int, 4> sources = {static_cast<int>(lane) - amount, static_cast<int>(lane) + amount,
                                       static_cast<int>(lane) ^ amount, first | (amount & ~segment)};
   const int source = sources[static_cast<std::size_t>(mode)];
-  if (mode == Shuffle::up ? source < limit : source > limit) return std::nullopt;
+  if (mode == ShuffleMode::up ? source < limit : source > limit) return std::nullopt;
   return source;
 }
 
 void run_shuffle(Warp& warp, In in, Mask lanes) {
-  const Mask present = meet(warp, in, lanes);
+  const Mask present = rendezvous(warp, in, lanes);
   if (present == 0) return;
-  warp.count(in, Counter::shuffles, lane_count(lanes));
+  warp.device.observers.notify(Shuffle{{warp, in, lanes}});
   for (const unsigned lane : EachLane(lanes)) {
-    const auto in_range =
-        shuffle_source(static_cast<Shuffle>(in.variant), lane, warp[in.in[1]][lane], warp[in.in[2]][lane]);
+    const auto in_range = shuffle_source(static_cast<ShuffleMode>(in.variant), lane, warp[in.in[1]][lane],
+                                         warp[in.in[2]][lane]);
     const unsigned source = in_range.value_or(lane);
     set_result(warp, in.out[1], lane, to_word(in_range.has_value()), 0);
     if (has_lane(present, source)) {
@@ -75,14 +75,14 @@ void decode_shuffle(Decoder& decoder) {
 }
 
 void run_vote(Warp& warp, In in, Mask lanes) {
-  const Mask present = meet(warp, in, lanes);
+  const Mask present = rendezvous(warp, in, lanes);
   if (present == 0) return;
-  const Mask in_favour = true_lanes(warp.exchange().values);
+  const Mask true_votes = true_lanes(warp.exchange().values);
   for (const unsigned lane : EachLane(lanes)) {
     const Mask voters = partners_of(warp, in, lane, present);
-    const Mask ayes = voters & in_favour;
-    const std::array<Word, 4> results = {to_word(ayes == voters), to_word(ayes != 0),
-                                         to_word(ayes == 0 || ayes == voters), ayes};
+    const Mask ballot = voters & true_votes;
+    const std::array<Word, 4> results = {to_word(ballot == voters), to_word(ballot != 0),
+                                         to_word(ballot == 0 || ballot == voters), ballot};
     // Programs mask out the bits of a ballot that they have no use for, so only a wholly undefined vote
     // counts as such.
     set_result(warp, in.out[0], lane, results[in.variant],
@@ -98,7 +98,7 @@ void decode_vote(Decoder& decoder) {
 
 // `flag` asks whether all match.
 void run_match(Warp& warp, In in, Mask lanes) {
-  const Mask present = meet(warp, in, lanes);
+  const Mask present = rendezvous(warp, in, lanes);
   if (present == 0) return;
   const Lanes& values = warp.exchange().values;
   for (const unsigned lane : EachLane(lanes)) {
@@ -118,9 +118,9 @@ void decode_match(Decoder& decoder) {
 }
 
 void run_reduction(Warp& warp, In in, Mask lanes) {
-  const Mask present = meet(warp, in, lanes);
+  const Mask present = rendezvous(warp, in, lanes);
   if (present == 0) return;
-  warp.count(in, Counter::shuffles, lane_count(lanes));
+  warp.device.observers.notify(Shuffle{{warp, in, lanes}});
   for (const unsigned lane : EachLane(lanes)) {
     const Mask partners = partners_of(warp, in, lane, present);
     Word total = warp.exchange().values[lane];
@@ -147,11 +147,11 @@ void decode_active_mask(Decoder& decoder) {
 }
 
 void run_warp_barrier(Warp& warp, In in, Mask lanes) {
-  const Mask present = meet(warp, in, lanes);
+  const Mask present = rendezvous(warp, in, lanes);
   // Tiles of a warp each name their own members.
   for (Mask rest = present == 0 ? 0 : lanes; rest != 0;) {
     const Mask group = partners_of(warp, in, first_lane(rest), present) | lane_bit(first_lane(rest));
-    synchronise_lanes(warp, group);
+    warp.device.observers.notify(WarpSync{{warp, in, group}});
     rest &= ~group;
   }
 }
@@ -163,8 +163,8 @@ void run_barrier(Warp& warp, In in, Mask lanes) {
   const bool reduces = static_cast<BarrierReduction>(in.variant) != BarrierReduction::none;
   warp.block.arrive(number, from_word<unsigned>(warp[in.in[1]][leader]), lanes,
                     reduces ? true_lanes(warp[in.in[2]]) : 0);
-  warp.count(in, Counter::barriers, 1);
-  warp.note_barrier();
+  warp.device.observers.notify(BarrierArrival{{warp, in, lanes}});
+  warp.stall.note_barrier();
   if (!in.flag) warp.park({&warp.frame(), &in, lanes, Wait::barrier, number});
 }
 

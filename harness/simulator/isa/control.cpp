@@ -10,9 +10,7 @@ namespace {
 
 [[noreturn]] void abort_kernel(Warp& warp, In in, Mask lanes, DeviceFault fault, const char* message,
                                const char* hint) {
-  warp.device.log.report({FindingKind::crash, in.location}, [&] {
-    return warp.finding(FindingKind::crash, in, first_lane(lanes), message, hint);
-  });
+  warp.report(in, first_lane(lanes), {FindingKind::crash, message, hint});
   warp.device.fault = fault;
   throw KernelAborted{};
 }
@@ -61,8 +59,8 @@ void copy_slots(Warp& warp, Mask lanes, const Frame& from, const std::vector<Slo
                 const std::vector<Slot>& targets) {
   for (std::size_t index = 0; index < std::min(sources.size(), targets.size()); ++index) {
     for (const unsigned lane : EachLane(lanes)) {
-      copy_region(warp.stacks(), warp.stack_offset(lane, from.stack_offset + sources[index].offset),
-                  warp.stacks(), warp.stack_offset(lane, to.stack_offset + targets[index].offset),
+      copy_region(warp.stack.memory(), warp.stack.offset_of(lane, from.stack_offset + sources[index].offset),
+                  warp.stack.memory(), warp.stack.offset_of(lane, to.stack_offset + targets[index].offset),
                   std::min(sources[index].bytes, targets[index].bytes));
     }
   }

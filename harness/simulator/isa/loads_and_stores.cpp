@@ -18,8 +18,8 @@ T read_as(const void* bytes) {
   return value;
 }
 
-[[gnu::noinline]] void load_doubtful(const Access& access, unsigned lane, std::size_t offset,
-                                     Register target) {
+[[gnu::noinline]] void load_and_trace(const Access& access, unsigned lane, std::size_t offset,
+                                      Register target) {
   const unsigned bytes = ptx::bytes_of(access.instruction.type);
   Word value = 0;
   read_region(*access.region, offset, {reinterpret_cast<std::byte*>(&value), bytes});
@@ -49,7 +49,7 @@ void load_element(const Access& access, std::size_t start, Register target) {
   if (common == Validity::all_defined) return;
   for (const unsigned lane : EachLane(access.lanes)) {
     const std::size_t offset = start + access.offsets[lane];
-    if (Validity::doubt<T>(validity, offset) != 0) load_doubtful(access, lane, offset, target);
+    if (Validity::undefined_bytes<T>(validity, offset) != 0) load_and_trace(access, lane, offset, target);
   }
 }
 
@@ -70,7 +70,8 @@ void run_load(Warp& warp, In in, Mask lanes) {
       load_element<T>(*accesses, element * sizeof(T), in.out[element]);
   }
   if (accesses.rejected() != 0) give_garbage(warp, in, accesses.rejected());
-  if (in.strength != Strength::plain) warp.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
+  if (in.strength != Strength::plain)
+    warp.spin_detector.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
 }
 
 // A kernel's argument, at an offset that the decoder has checked.
@@ -101,7 +102,7 @@ void run_store(Warp& warp, In in, Mask lanes) {
   for (Accesses accesses(warp, in, lanes); accesses.next();) {
     for (unsigned element = 0; element < in.count; ++element)
       store_element<T>(*accesses, element * sizeof(T), in.in[1 + element]);
-    if ((*accesses).region->kind != RegionKind::local) ++warp.launch.stores;
+    if ((*accesses).region->kind != RegionKind::local) ++warp.block.effects.work.stores;
   }
 }
 
@@ -115,7 +116,7 @@ void update_atomically(const Access& access, unsigned lane) {
     if (has_lane(warp.undefined(source), lane)) undefined = warp.origin_of(source, lane, in);
   }
   warp.set_defined(in.out[0], lane_bit(lane));
-  load_doubtful(access, lane, offset, in.out[0]);
+  load_and_trace(access, lane, offset, in.out[0]);
   const Word old = warp[in.out[0]][lane];
   if (has_lane(warp.undefined(in.out[0]), lane) && !replaces_value(in))
     undefined = warp.origin_of(in.out[0], lane, in);
@@ -123,7 +124,7 @@ void update_atomically(const Access& access, unsigned lane) {
   const Word updated = atomic_result(in, access.region->is_shared(), old, operands[0], operands[1]);
   write_region(*access.region, offset, {reinterpret_cast<const std::byte*>(&updated), access.width});
   if (undefined) mark_undefined(access, offset, access.width, *undefined);
-  if (((updated ^ old) & in.value_mask) != 0) ++warp.launch.stores;
+  if (((updated ^ old) & in.value_mask) != 0) ++warp.block.effects.work.stores;
 }
 
 void run_atomic(Warp& warp, In in, Mask lanes) {
@@ -133,7 +134,7 @@ void run_atomic(Warp& warp, In in, Mask lanes) {
     for (const unsigned lane : EachLane((*accesses).lanes)) update_atomically(*accesses, lane);
   }
   give_garbage(warp, in, accesses.rejected());
-  if (in.acquires) warp.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
+  if (in.acquires) warp.spin_detector.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
 }
 
 void take_memory_modifiers(Decoder& decoder) {
@@ -206,8 +207,9 @@ void decode_atomic(Decoder& decoder) {
 }
 
 // `variant` is 0 for a block's scope.
-void run_fence(Warp& warp, In in, Mask /*lanes*/) {
-  fence(warp, in.variant == 0 ? FenceScope::block : FenceScope::device);
+void run_fence(Warp& warp, In in, Mask lanes) {
+  warp.device.observers.notify(
+      Fence{{warp, in, lanes}, in.variant == 0 ? FenceScope::block : FenceScope::device});
   if (in.reaches_host) warp.launch.operation.signals_host = true;
 }
 

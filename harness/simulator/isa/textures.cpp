@@ -7,18 +7,23 @@ namespace {
 
 // `count` is the number of coordinates, and `type` theirs.
 void run_texture(Warp& warp, In in, Mask lanes) {
+  const Region* region = nullptr;
+  Mask fetched = 0;  // from that region
   for (const unsigned lane : EachLane(lanes)) {
     const auto found = warp.device.textures.find(warp[in.in[0]][lane]);
     if (found == warp.device.textures.end() || found->second.region->freed) {
-      warp.device.log.report({FindingKind::use_after_free, in.location}, [&] {
-        return warp.finding(FindingKind::use_after_free, in, lane,
-                            "fetch through a texture object that does not exist, or whose memory was freed",
-                            "Create it with cudaCreateTextureObject, and keep it and its memory until the "
-                            "kernel has been issued.");
-      });
+      warp.report(in, lane,
+                  {FindingKind::use_after_free,
+                   "fetch through a texture object that does not exist, or whose memory was freed",
+                   "Create it with cudaCreateTextureObject, and keep it and its memory until the kernel has "
+                   "been issued."});
       warp.device.fault = DeviceFault::illegal_address;
       throw KernelAborted{};
     }
+    if (region != found->second.region && fetched != 0)
+      warp.device.observers.notify(TextureFetch{{warp, in, std::exchange(fetched, 0)}, *region});
+    region = found->second.region;
+    fetched |= lane_bit(lane);
     const Word x = warp[in.in[1]][lane];
     const Texel texel =
         in.type == Type::f32
@@ -27,8 +32,8 @@ void run_texture(Warp& warp, In in, Mask lanes) {
     for (unsigned channel = 0; channel < texel.size(); ++channel)
       warp[in.out[channel]][lane] = texel[channel];
   }
+  if (region != nullptr) warp.device.observers.notify(TextureFetch{{warp, in, fetched}, *region});
   for (const Register result : in.out) propagate(warp, in, result, lanes, 3);
-  warp.count(in, Counter::texture_fetches, lane_count(lanes));
 }
 
 void decode_texture(Decoder& decoder) {

@@ -1,7 +1,5 @@
 #include "simulator/machine/access.hpp"
 
-#include "simulator/checkers/bounds.hpp"
-#include "simulator/checkers/costs.hpp"
 #include "simulator/machine/launch.hpp"
 
 namespace warpgrade::sim {
@@ -66,6 +64,33 @@ void note_footprint(const Access& access) {
                                                                 instruction.strength != Strength::plain);
 }
 
+AddressFault classify(const Access& access, Word address) {
+  const Region* region = access.region;
+  if (region == nullptr) return AddressFault::out_of_bounds;
+  if (region->freed) return AddressFault::freed;
+  const bool inside = region->kind == RegionKind::local || region->holds(address, 1);
+  return inside && address % access.width != 0 ? AddressFault::misaligned : AddressFault::out_of_bounds;
+}
+
+// The simulator goes on after any bad access, but the host hears of those that a GPU would trap.
+DeviceFault fault_on_hardware(AddressFault fault, const Region* region, Word address) {
+  // A GPU maps memory in pages this large, and notices no overrun within one.
+  constexpr std::int64_t hardware_page = 2 << 20;
+  if (fault == AddressFault::misaligned) return DeviceFault::misaligned_address;
+  if (region == nullptr) return DeviceFault::illegal_address;
+  const auto offset = static_cast<std::int64_t>(address - region->base);
+  const bool far =
+      offset < -hardware_page || offset > static_cast<std::int64_t>(region->size) + hardware_page;
+  return region->is_global() && far ? DeviceFault::illegal_address : DeviceFault::none;
+}
+
+[[gnu::noinline]] void reject_address(const Access& access, unsigned lane, Word address) {
+  Device& device = access.warp.device;
+  const AddressFault fault = classify(access, address);
+  if (device.fault == DeviceFault::none) device.fault = fault_on_hardware(fault, access.region, address);
+  device.observers.notify(BadAccess{access, lane, address, fault});
+}
+
 }  // namespace
 
 const char* Access::noun() const {
@@ -75,7 +100,7 @@ const char* Access::noun() const {
 
 Region* region_near(Warp& warp, Word address) {
   if (shared_window.holds(address)) return warp.block.shared_region(address);
-  if (local_window.holds(address)) return &warp.stacks();
+  if (local_window.holds(address)) return &warp.stack.memory();
   if (parameter_window.holds(address)) return &warp.launch.parameters;
   return warp.device.memory.nearest(address);
 }
@@ -112,7 +137,7 @@ inline bool Accesses::gather() {
   access_.lanes = fastest<place_lanes>()(access_, access_.warp[instruction.in[0]], bounds, remaining_);
   if (region->kind == RegionKind::local) {
     for (unsigned lane = 0; lane < warp_size; ++lane)
-      access_.offsets[lane] += access_.warp.stack_offset(lane, 0);
+      access_.offsets[lane] += access_.warp.stack.offset_of(lane, 0);
   }
   return has_lane(access_.lanes, leader);
 }
@@ -120,17 +145,16 @@ inline bool Accesses::gather() {
 bool Accesses::next() {
   while (remaining_ != 0 && !gather()) {
     const unsigned lane = first_lane(remaining_);
-    report_bad_access(access_, lane, address_of(lane));
+    reject_address(access_, lane, address_of(lane));
     rejected_ |= lane_bit(lane);
     remaining_ &= remaining_ - 1;
   }
   if (remaining_ == 0) return false;
   remaining_ &= ~access_.lanes;
   if (access_.region->is_mapped() || access_.region->kind == RegionKind::registered) note_footprint(access_);
-  if (!access_.writes() && access_.region->is_shared()) access_.warp.note_shared_load();
-  if (!access_.writes() && access_.region->is_global()) access_.warp.note_global_load();
-  count_costs(access_);
-  check_races(access_);
+  if (!access_.writes() && access_.region->is_shared()) access_.warp.stall.note_shared_load();
+  if (!access_.writes() && access_.region->is_global()) access_.warp.stall.note_global_load();
+  access_.warp.device.observers.notify(access_);
   return true;
 }
 
@@ -140,7 +164,8 @@ bool peek(Warp& warp, unsigned lane, Word address, std::span<std::byte> bytes) {
   const Extent extent = visible_extent(warp, *region);
   const Word offset = address - extent.base;
   if (bytes.size() > extent.size || offset > extent.size - bytes.size()) return false;
-  read_region(*region, region->kind == RegionKind::local ? warp.stack_offset(lane, offset) : offset, bytes);
+  read_region(*region, region->kind == RegionKind::local ? warp.stack.offset_of(lane, offset) : offset,
+              bytes);
   return true;
 }
 

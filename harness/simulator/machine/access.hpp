@@ -1,4 +1,4 @@
-// A warp's access to memory: what the checkers observe, once for each instruction and region.
+// A warp's access to memory: an event for the observers, once for each instruction and region.
 #pragma once
 
 #include "simulator/machine/warp.hpp"
@@ -22,7 +22,7 @@ struct Access {
   const char* noun() const;
 };
 
-// Sorts the lanes of a load, store or atomic by region and has every checker look at them:
+// Sorts the lanes of a load, store or atomic by region and tells the observers:
 //   for (Accesses accesses(warp, instruction, lanes); accesses.next();) move the data of *accesses
 class Accesses {
  public:
@@ -46,7 +46,7 @@ class Accesses {
 // The region that a generic address lies in or near, as this warp sees it. Null if there is none.
 Region* region_near(Warp& warp, Word address);
 
-// Reads for a built-in function such as printf, without the checkers. False if the address is bad.
+// Reads for a built-in function such as printf, unobserved. False if the address is bad.
 bool peek(Warp& warp, unsigned lane, Word address, std::span<std::byte> bytes);
 
 }  // namespace warpgrade::sim

@@ -1,9 +1,7 @@
 #include "simulator/machine/block.hpp"
 
-#include <algorithm>
 #include <utility>
 
-#include "simulator/checkers/barriers.hpp"
 #include "simulator/machine/launch.hpp"
 
 namespace warpgrade::sim {
@@ -15,9 +13,8 @@ Block::Block(Launch& owner) : launch(owner) {
 void Block::start(std::uint64_t number) {
   number_ = number;
   position_ = launch.operation.grid.coordinates(number);
-  global_load_bytes = 0;
   barriers_ = {};
-  order = {};
+  state.reset();
   for (const auto& region : shared_) {
     if (region) region->validity.set(0, region->size, ByteState::unwritten);
   }
@@ -39,7 +36,8 @@ Region* Block::shared_region(Word address) {
 }
 
 Progress Block::run() {
-  begin_turn(*this);
+  const Observers& observers = launch.device.observers;
+  observers.notify(BlockResume{*this, launch.device.history.begin_slice(launch.operation, number_)});
   while (true) {
     bool spins = false;
     bool waits = false;
@@ -55,27 +53,26 @@ Progress Block::run() {
     } else if (stalls) {
       continue;
     } else if (spins) {
-      interrupt_turn(*this);
+      observers.notify(BlockSuspend{*this});
       return Progress::spinning;
     } else if (waits) {
-      check_barrier_agreement(*this);
+      observers.notify(BlockWaiting{*this});
       release(std::nullopt);
     } else {
-      tally();
       return Progress::finished;
     }
   }
 }
 
 void Block::arrive(unsigned barrier, unsigned expected, Mask lanes, Mask true_predicates) {
-  Barrier& state = barriers_[barrier];
-  state.threads += lane_count(lanes);
-  state.true_predicates += lane_count(true_predicates & lanes);
-  if (expected != 0 && ++state.warps_arrived * warp_size == expected) completed_.push_back(barrier);
+  Barrier& arrived = barriers_[barrier];
+  arrived.threads += lane_count(lanes);
+  arrived.true_predicates += lane_count(true_predicates & lanes);
+  if (expected != 0 && ++arrived.warps_arrived * warp_size == expected) completed_.push_back(barrier);
 }
 
 void Block::release(std::optional<unsigned> barrier) {
-  synchronise_block(*this);
+  launch.device.observers.notify(BarrierRelease{*this});
   for (Warp& warp : warps_) {
     waiting_.clear();
     waiting_.swap(warp.paths());
@@ -84,12 +81,12 @@ void Block::release(std::optional<unsigned> barrier) {
         warp.park(path);
         continue;
       }
-      const Barrier& state = barriers_[path.awaited];
+      const Barrier& arrived = barriers_[path.awaited];
       if (const auto reduction = static_cast<BarrierReduction>(path.at->variant);
           reduction != BarrierReduction::none) {
-        const std::array<Word, 3> results = {state.true_predicates,
-                                             to_word(state.true_predicates == state.threads),
-                                             to_word(state.true_predicates > 0)};
+        const std::array<Word, 3> results = {arrived.true_predicates,
+                                             to_word(arrived.true_predicates == arrived.threads),
+                                             to_word(arrived.true_predicates > 0)};
         warp.enter(*path.frame);
         for (const unsigned lane : EachLane(path.lanes))
           warp[path.at->out[0]][lane] = results[path.at->variant];
@@ -103,23 +100,6 @@ void Block::release(std::optional<unsigned> barrier) {
   } else {
     barriers_ = {};
   }
-}
-
-void Block::tally() {
-  std::uint64_t most_instructions_run = 0;
-  std::uint64_t most_loaded = 0;
-  std::uint64_t all_loaded = 0;
-  for (const Warp& warp : warps_) {
-    const Warp::Effort effort = warp.effort();
-    most_instructions_run = std::max(most_instructions_run, effort.most_instructions);
-    most_loaded = std::max(most_loaded, effort.most_shared_words);
-    all_loaded += effort.shared_words;
-  }
-  const std::uint64_t mean_loaded = all_loaded / launch.threads;
-  Counters& counters = launch.tally.counters;
-  counters.record(Counter::busiest_thread_instructions, static_cast<double>(most_instructions_run));
-  counters.record(Counter::busiest_block_load_bytes, static_cast<double>(global_load_bytes));
-  counters.record(Counter::serial_shared_loads, static_cast<double>(most_loaded - mean_loaded));
 }
 
 }  // namespace warpgrade::sim

@@ -8,6 +8,23 @@ namespace warpgrade::sim {
 // What a barrier computes from its threads' predicates. In the order of the instruction's modifiers.
 enum class BarrierReduction : std::uint8_t { count, all, any, none };
 
+// The work from which a launch's duration and progress are judged.
+struct WorkDone {
+  std::uint64_t instructions = 0;
+  std::uint64_t global_sectors = 0;
+  std::uint64_t stores = 0;           // that another thread could see
+  std::uint64_t cycles_observed = 0;  // the latest reading of a clock
+};
+
+// What a block has done that belongs to its launch or the device. It collects this on its own, and the launch
+// commits it in the order of the blocks. Stores, findings and counts by instruction take effect at once
+// instead: a block that waits for another must see its stores, and a finding may stop the run.
+struct BlockEffects {
+  WorkDone work;
+  std::string printed;
+  std::string printed_errors;
+};
+
 class Block {
  public:
   static constexpr unsigned barrier_count = 16;
@@ -29,8 +46,8 @@ class Block {
   // `expected` threads complete the barrier, or all live ones if it is 0.
   void arrive(unsigned barrier, unsigned expected, Mask lanes, Mask true_predicates);
 
-  BlockOrder order;
-  std::uint64_t global_load_bytes = 0;
+  BlockEffects effects;  // since they were last committed
+  ObserverState state;   // it starts afresh with each block
 
  private:
   struct Barrier {
@@ -41,7 +58,6 @@ class Block {
 
   // Every barrier, if none is named.
   void release(std::optional<unsigned> barrier);
-  void tally();
 
   std::uint64_t number_ = 0;
   std::array<unsigned, 3> position_{};

@@ -1,14 +1,15 @@
-// All that lasts from one kernel to the next.
+// The simulated device: all that lasts from one kernel to the next.
 #pragma once
 
 #include <algorithm>
 #include <functional>
 
 #include "protocol/job.hpp"
-#include "simulator/checkers/undefined.hpp"
 #include "simulator/decoder/program.hpp"
 #include "simulator/machine/finding_log.hpp"
 #include "simulator/machine/model.hpp"
+#include "simulator/machine/observer_state.hpp"
+#include "simulator/machine/undefined.hpp"
 #include "simulator/memory/texture.hpp"
 
 namespace warpgrade::sim {
@@ -51,6 +52,8 @@ struct Device {
   History history;
   Origins origins;
   std::map<Word, Texture> textures;
+  Observers observers;
+  ObserverState state;
 
   std::uint64_t instructions_left;
   std::size_t heap_limit = model::default_heap_bytes;

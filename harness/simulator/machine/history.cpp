@@ -10,7 +10,11 @@
 namespace warpgrade::sim {
 
 std::string operation_text(const Operation& operation) {
-  return operation.is_kernel ? fmt::format("kernel '{}'", operation.name) : std::string(operation.name);
+  return operation.is_kernel() ? fmt::format("kernel '{}'", operation.name) : std::string(operation.name);
+}
+
+std::string stream_text(unsigned stream) {
+  return stream == 0 ? "the default stream" : fmt::format("stream {}", stream);
 }
 
 std::string thread_text(const Dim3& shape, std::uint64_t number) {

@@ -1,11 +1,13 @@
-// Who did what when: the happens-before graph of a run, and the stamps that accesses leave in memory.
-// One clock ticks at every synchronisation, so a stamp's time also tells its operation and its block.
+// The happens-before order of a run's operations, and the records that accesses leave in memory.
+// One logical clock ticks at every synchronisation and whenever another block starts to run. A record's time
+// therefore also identifies its operation and its block, which is what lets a record fit in 8 bytes.
 #pragma once
 
 #include <algorithm>
 #include <deque>
 #include <vector>
 
+#include "evidence/trace.hpp"
 #include "simulator/machine/lanes.hpp"
 #include "simulator/machine/locations.hpp"
 
@@ -19,11 +21,13 @@ enum class Strength : std::uint8_t {
   atomic,
   // A load that is meant to meet other threads' writes: it polls a flag, or takes a first guess for an
   // atomic.
-  watching,
+  polling,
 };
 
 // One thread's access to some bytes of one word. Time 0 means that there was none.
 struct AccessRecord {
+  // From the lowest: thread (10), strength (2), bytes of the word (4), location (15), wrote (1) and time
+  // (32). The thread is lowest so that the records of neighbouring lanes are consecutive numbers.
   std::uint64_t bits = 0;
 
   static constexpr AccessRecord of(Time time, LocationId location, Strength strength, bool writes) {
@@ -67,14 +71,18 @@ struct Operation {
   Time started = 0;
   Dim3 grid;
   Dim3 block;
-  bool is_kernel = false;
-  bool signals_host = false;  // it fences or stores in a way that the host may poll for
+  OperationKind kind = OperationKind::memset;  // also for work that takes no time, such as a free
+  std::uint64_t bytes = 0;                     // that it copies or sets
+  bool signals_host = false;                   // it fences or stores in a way that the host may poll for
 
+  bool is_kernel() const { return kind == OperationKind::launch; }
   bool precedes(const VectorClock& clock) const { return number <= clock[stream]; }
 };
 
 // "kernel 'scale'" or "cudaMemcpyAsync".
 std::string operation_text(const Operation& operation);
+// "stream 2", or "the default stream".
+std::string stream_text(unsigned stream);
 // "7" or "(7,2)", with as many coordinates as the shape has.
 std::string thread_text(const Dim3& shape, std::uint64_t number);
 void set_thread(Finding& finding, const Operation& kernel, std::uint64_t block, unsigned thread);
@@ -100,7 +108,7 @@ class History {
   Time begin_slice(Operation& operation, std::uint64_t block);
   Slice slice_at(Time time) const;
 
-  // Every stamp older than this belongs to an operation that precedes the clock.
+  // Every access older than this belongs to an operation that precedes the clock.
   Time horizon(const VectorClock& clock) const;
 
  private:

@@ -1,16 +1,16 @@
 #include "simulator/machine/launch.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpgrade::sim {
 
 Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after,
-               KernelTally& counts, const LaunchSetup& setup)
+               const LaunchSetup& setup)
     : device(on),
       kernel(routine),
       operation(as),
       clock(after),
-      tally(counts),
       threads(static_cast<unsigned>(as.block.volume())),
       dynamic_shared_bytes(setup.dynamic_shared_bytes),
       grid_workspace(setup.grid_workspace),
@@ -24,13 +24,36 @@ Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorCl
 }
 
 Progress Launch::run() {
-  order.horizon = device.history.horizon(clock);
-  // AccessRecords of this launch itself are never beyond question.
-  if (operation.started != 0) order.horizon = std::min(order.horizon, operation.started);
+  if (next_block_ == 0) device.observers.notify(LaunchStart{*this});
+  device.observers.notify(LaunchResume{*this});
   try {
-    return run_blocks();
+    if (run_blocks() == Progress::spinning) return Progress::spinning;
   } catch (const KernelAborted&) {
-    return Progress::finished;
+    resident_.clear();
+  }
+  device.observers.notify(LaunchEnd{*this});
+  return Progress::finished;
+}
+
+void Launch::commit(BlockEffects& effects) {
+  work.instructions += effects.work.instructions;
+  work.global_sectors += effects.work.global_sectors;
+  work.stores += effects.work.stores;
+  work.cycles_observed = std::max(work.cycles_observed, effects.work.cycles_observed);
+  effects.work = {};
+  if (!effects.printed.empty()) device.printed += std::exchange(effects.printed, {});
+  if (!effects.printed_errors.empty()) device.printed_errors += std::exchange(effects.printed_errors, {});
+}
+
+Progress Launch::run_and_commit(Block& block) {
+  try {
+    const Progress progress = block.run();
+    commit(block.effects);
+    if (progress == Progress::finished) device.observers.notify(BlockEnd{block});
+    return progress;
+  } catch (const KernelAborted&) {
+    commit(block.effects);  // what it has printed, such as a failed assertion, still arrives
+    throw;
   }
 }
 
@@ -42,17 +65,17 @@ void Launch::admit_block() {
 }
 
 Progress Launch::run_blocks() {
-  // A round in which nothing is stored may still move threads up to a store, so one such round proves
+  // A round in which nothing is stored may still move threads up to a store, so one such round shows
   // nothing.
   constexpr unsigned quiet_rounds_when_stuck = 3;
   const std::uint64_t blocks = operation.grid.volume();
   for (unsigned quiet_rounds = 0; quiet_rounds < quiet_rounds_when_stuck;) {
-    const std::uint64_t stores_before = stores;
+    const std::uint64_t stores_before = work.stores;
     const std::size_t idle_before = idle_.size();
     for (std::size_t index = 0;
          index < resident_.size() || (next_block_ < blocks && index < most_resident_);) {
       if (index == resident_.size()) admit_block();
-      if (resident_[index]->run() == Progress::spinning) {
+      if (run_and_commit(*resident_[index]) == Progress::spinning) {
         ++index;
         continue;
       }
@@ -60,7 +83,7 @@ Progress Launch::run_blocks() {
       resident_.erase(resident_.begin() + static_cast<std::ptrdiff_t>(index));
     }
     if (resident_.empty()) return Progress::finished;
-    quiet_rounds = stores == stores_before && idle_.size() == idle_before ? quiet_rounds + 1 : 0;
+    quiet_rounds = work.stores == stores_before && idle_.size() == idle_before ? quiet_rounds + 1 : 0;
   }
   return Progress::spinning;
 }

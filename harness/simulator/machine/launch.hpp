@@ -6,15 +6,6 @@
 
 namespace warpgrade::sim {
 
-// The counts of all launches of one kernel.
-struct KernelTally {
-  std::string name;
-  Dim3 grid{0, 0, 0};  // of the largest launch
-  Dim3 block;
-  Counters counters;
-  std::vector<LineCounts> lines;  // by location
-};
-
 // Thrown by an instruction that ends the whole kernel.
 struct KernelAborted {};
 
@@ -28,7 +19,7 @@ struct LaunchSetup {
 
 class Launch {
  public:
-  Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after, KernelTally& counts,
+  Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after,
          const LaunchSetup& setup);
 
   // Returns `spinning` if it can only go on once the host or another kernel has written something; call it
@@ -39,24 +30,24 @@ class Launch {
   const Routine& kernel;
   Operation& operation;
   const VectorClock& clock;
-  KernelTally& tally;
   const unsigned threads;  // in a block
   const std::size_t dynamic_shared_bytes;
   const Word grid_workspace;
   const std::uint64_t first_cycle;
   Region parameters;
 
-  LaunchOrder order;
   Footprints footprints;  // in memory that the host can reach too
-  std::uint64_t stores = 0;
-  std::uint64_t instructions = 0;
-  std::uint64_t global_sectors = 0;
-  std::uint64_t cycles_observed = 0;
+  WorkDone work;          // of the blocks that are committed
+  CountsByRoutine counts;
+  Counters counters;  // those of no one instruction
+  ObserverState state;
   std::size_t register_bytes = 0;
 
  private:
   Progress run_blocks();
   void admit_block();
+  Progress run_and_commit(Block& block);
+  void commit(BlockEffects& effects);
 
   std::uint64_t most_resident_;
   std::uint64_t next_block_ = 0;

@@ -1,15 +1,15 @@
-// How a warp runs its paths.
+// How a warp runs its paths: which is next, when they part and join, and how they meet in warp operations.
 #include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "simulator/checkers/barriers.hpp"
 #include "simulator/machine/launch.hpp"
 
 namespace warpgrade::sim {
 namespace {
 
+// A path inside a call comes first, as the paths in its caller may be waiting just after that call.
 bool runs_before(const Path& first, const Path& second) {
   if (first.frame->depth != second.frame->depth) return first.frame->depth > second.frame->depth;
   return first.at->rank < second.at->rank;
@@ -31,7 +31,7 @@ Progress Warp::run() {
       const Path path = *best;
       paths_.erase(best);
       run_path(path, runnable == 1);
-      if (std::exchange(stalls_, false)) return Progress::stalled;
+      if (stall.end()) return Progress::stalled;
     } else if (complete_rendezvous(false)) {
       continue;
     } else if (spins) {
@@ -48,7 +48,7 @@ Progress Warp::run() {
 }
 
 // The simulator's inner loop. It ends when the lanes part or wait or, if other paths could join them, at a
-// new block.
+// new basic block, since paths can join nowhere else.
 void Warp::run_path(Path path, bool alone) {
   enter(*path.frame);
   active_ = path.lanes;
@@ -64,9 +64,10 @@ void Warp::run_path(Path path, bool alone) {
     next_ = at + 1;
     if (lanes != 0) at->run(*this, *at, lanes);
     last = std::exchange(at, next_);
-  } while (++executed < allowed && active_ == path.lanes && !stalls_ && (alone || !at->starts_block));
+  } while (++executed < allowed && active_ == path.lanes && !stall.is_stalled() &&
+           (alone || !at->starts_block));
   if (active_ != 0) park({path.frame, at, active_});
-  account(*last, path.lanes, executed);
+  charge_instructions(*last, path.lanes, executed);
 }
 
 inline Mask Warp::guarded_lanes(const Instruction& instruction) {
@@ -76,9 +77,9 @@ inline Mask Warp::guarded_lanes(const Instruction& instruction) {
   return active_ & (instruction.guard_negated ? ~truth : truth);
 }
 
-void Warp::account(const Instruction& last, Mask lanes, std::uint64_t executed) {
+void Warp::charge_instructions(const Instruction& last, Mask lanes, std::uint64_t executed) {
   instructions_.add(lanes, existing, executed);
-  launch.instructions += executed;
+  block.effects.work.instructions += executed;
   if (executed < device.instructions_left) {
     device.instructions_left -= executed;
     return;
@@ -102,12 +103,8 @@ void Warp::park(Path path) {
 }
 
 void Warp::jump(const Instruction& from, const Instruction& to, Mask lanes) {
-  bool spins = false;
-  if (to.rank <= from.rank && poll_hash_ != 0) {
-    spins = poll_hash_ == previous_poll_hash_;
-    previous_poll_hash_ = std::exchange(poll_hash_, 0);
-  }
-  if (lanes != active_) count(from, Counter::divergent_branches, 1);
+  const bool spins = to.rank <= from.rank && spin_detector.end_round();
+  if (lanes != active_) device.observers.notify(Divergence{{*this, from, lanes}});
   if (lanes == active_ && !spins) {
     next_ = &to;
   } else {
@@ -115,8 +112,8 @@ void Warp::jump(const Instruction& from, const Instruction& to, Mask lanes) {
   }
 }
 
-Mask Warp::meet(const Instruction& instruction, Mask lanes, Register members, Register offered) {
-  if (met_ != 0) return met_;
+Mask Warp::rendezvous(const Instruction& instruction, Mask lanes, Register members, Register offered) {
+  if (arrived_ != 0) return arrived_;
   Mask awaited = 0;
   for (const unsigned lane : EachLane(lanes)) {
     awaited |= static_cast<Mask>(values_[members][lane]);
@@ -145,15 +142,15 @@ bool Warp::complete_rendezvous(bool force) {
     for (const Path& path : party) present |= path.lanes;
     const Mask missing = first.awaited & live_ & ~present;
     if (missing != 0 && !force) continue;
-    if (missing != 0) report_missing_lanes(*this, first, missing);
+    if (missing != 0) device.observers.notify(MissingLanes{*this, first, missing});
     std::erase_if(paths_, takes_part);
-    met_ = present;
+    arrived_ = present;
     for (const Path& path : party) {
       enter(*path.frame);
       path.at->run(*this, *path.at, path.lanes);
       park({path.frame, path.at + 1, path.lanes});
     }
-    met_ = 0;
+    arrived_ = 0;
     return true;
   }
   return false;

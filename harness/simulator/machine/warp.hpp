@@ -1,42 +1,18 @@
-// A warp: 32 threads that run each instruction together. Where they diverge, each set of lanes is a path;
-// the path with the lowest rank runs first, and paths that reach the same instruction join again.
+// A warp: 32 threads that run each instruction together. Where they diverge, each set of lanes is a path.
+//
+// Paths reconverge without a stack. The path at the instruction of lowest rank runs first
+// (decoder/analysis.hpp), so one that has reached a join waits there for those that are still inside the
+// branch or loop, and paths at the same instruction merge. Any order would be legal for CUDA. This one also
+// gives the lockstep result on which volatile warp reductions rely, and a GPU's counts of divergence and
+// coalescing.
 #pragma once
 
-#include <memory>
-#include <numeric>
-#include <utility>
-
-#include "evidence/counters.hpp"
-#include "simulator/checkers/races.hpp"
+#include "simulator/machine/call_stack.hpp"
 #include "simulator/machine/device.hpp"
+#include "simulator/machine/pacing.hpp"
 #include "simulator/machine/vectors.hpp"
 
 namespace warpgrade::sim {
-
-class Block;
-class Launch;
-
-// Which lanes of a register hold no defined value, and for which of those the origin is known.
-struct Taint {
-  Mask undefined = all_lanes;
-  Mask traced = 0;
-};
-
-// One call of a function by some lanes.
-struct Frame {
-  const Routine* routine = nullptr;
-  Frame* caller = nullptr;
-  const Instruction* call = nullptr;
-  unsigned depth = 0;
-  Mask lanes = 0;  // those that have not left it; with none, the frame is free for another call
-  std::uint32_t stack_offset = 0;
-  std::vector<Lanes> values;
-  std::vector<Taint> taints;
-  std::vector<Taint> first_taints;
-  Zeroed<std::array<OriginId, warp_size>> origins;
-
-  std::uint32_t stack_end() const { return stack_offset + routine->frame_bytes; }
-};
 
 enum class Wait : std::uint8_t {
   nothing,
@@ -56,34 +32,11 @@ struct Path {
 // How far a warp, block or launch got before it could go no further.
 enum class Progress : std::uint8_t { finished, at_barrier, spinning, stalled };
 
-using LineCounts = std::array<std::uint64_t, static_cast<std::size_t>(Counter::launches)>;
-
-// A count for each lane of a warp.
-class LaneCounts {
- public:
-  void add(Mask lanes, Mask existing, std::uint64_t amount) {
-    if (lanes == existing) {
-      common_ += amount;
-      return;
-    }
-    differs_ = true;
-    for (const unsigned lane : EachLane(lanes)) own_[lane] += amount;
-  }
-  void clear() {
-    common_ = 0;
-    if (std::exchange(differs_, false)) own_.fill(0);
-  }
-
-  std::uint64_t operator[](unsigned lane) const { return common_ + own_[lane]; }
-  std::uint64_t most() const { return common_ + (differs_ ? std::ranges::max(own_) : 0); }
-  std::uint64_t sum(Mask existing) const {
-    return common_ * lane_count(existing) + (differs_ ? std::reduce(own_.begin(), own_.end()) : 0);
-  }
-
- private:
-  std::uint64_t common_ = 0;
-  bool differs_ = false;
-  std::array<std::uint64_t, warp_size> own_{};
+// What the lanes at a rendezvous offer each other.
+struct Exchange {
+  Lanes values;
+  Mask undefined = 0;
+  std::array<OriginId, warp_size> origins;
 };
 
 class Warp {
@@ -100,6 +53,10 @@ class Warp {
   const unsigned first_thread;
   const Mask existing;                  // the last warp of a block may be short
   std::array<Lanes, 3> thread_index{};  // by axis
+  CallStack stack;
+  SpinDetector spin_detector;
+  MemoryStall stall;
+  ObserverState state;  // it starts afresh with each block
 
   // The registers of the path that is running.
   Lanes& operator[](Register number) { return values_[number]; }
@@ -120,82 +77,47 @@ class Warp {
   Frame* call(const Instruction& instruction, const Routine& routine, Mask lanes);
   void return_from_call(Mask lanes);
   void exit(Mask lanes);
-  // Notes what a load or atomic that may be polling saw. A loop that sees the same again is spinning.
-  void note_poll(Word address, Word value) {
-    poll_hash_ = (poll_hash_ + address + 1) * 0x9E3779B97F4A7C15 + value;
-  }
-  // On a GPU the other warps catch up while one waits for global memory. Doing the same after a read of
-  // shared memory gives a program that lacks a barrier the answer that it gets there, so the race costs it no
-  // more than it should.
-  void note_shared_load() { has_read_shared_ = true; }
-  void note_global_load() { stalls_ |= std::exchange(has_read_shared_, false); }
-  void note_barrier() { has_read_shared_ = false; }
   std::vector<Path>& paths() { return paths_; }
 
   // Waits until all live lanes of `members` are at an instruction like this one. Returns the lanes that are
   // there, whose `offered` values are then in `exchange`, or none if `lanes` must wait; the handler runs
   // again later.
-  Mask meet(const Instruction& instruction, Mask lanes, Register members, Register offered);
-  struct Exchange {
-    Lanes values;
-    Mask undefined = 0;
-    std::array<OriginId, warp_size> origins;
-  };
+  Mask rendezvous(const Instruction& instruction, Mask lanes, Register members, Register offered);
   const Exchange& exchange() const { return exchange_; }
 
-  // All lanes' stacks, one after the other.
-  Region& stacks();
-  std::size_t stack_offset(unsigned lane, std::uint32_t offset) const { return lane * stack_bytes_ + offset; }
-
+  // The instruction must be one of the running path's function.
   void count(const Instruction& instruction, Counter counter, std::uint64_t amount) {
-    (*line_counts_)[instruction.location][static_cast<std::size_t>(counter)] += amount;
+    counts_[instruction.number][static_cast<std::size_t>(counter)] += amount;
   }
-
-  void count_shared_words(Mask lanes, unsigned words) { shared_words_.add(lanes, existing, words); }
-  struct Effort {
-    std::uint64_t most_instructions;
-    std::uint64_t most_shared_words;
-    std::uint64_t shared_words;
-  };
-  Effort effort() const;
+  const LaneCounts& instructions_run() const { return instructions_; }
   std::uint64_t read_clock();
-
-  WarpOrder order;
 
   // A finding at the instruction, with the kernel, block and thread filled in.
   Finding finding(FindingKind kind, const Instruction& at, unsigned lane, std::string message,
                   std::string hint) const;
+  // Logs the finding, placed like that. Another of its kind and severity on that line only adds to its count.
+  void report(const Instruction& at, unsigned lane, const Finding& found) const;
 
  private:
-  Frame& open_frame(const Routine& routine, Mask lanes, std::uint32_t stack_offset);
   void run_path(Path path, bool alone);
   Mask guarded_lanes(const Instruction& instruction);
-  void account(const Instruction& last, Mask lanes, std::uint64_t executed);
+  void charge_instructions(const Instruction& last, Mask lanes, std::uint64_t executed);
   bool complete_rendezvous(bool force);
 
   Frame* frame_ = nullptr;
+  // Those of `frame_`, one load nearer.
   Lanes* values_ = nullptr;
   Taint* taints_ = nullptr;
+  InstructionCounts* counts_ = nullptr;
+
   const Instruction* next_ = nullptr;
   Mask active_ = 0;
   Mask live_ = 0;
-  std::vector<LineCounts>* line_counts_;
-  std::vector<Path> paths_;
-  std::vector<std::unique_ptr<Frame>> frames_;
-
-  bool has_read_shared_ = false;
-  bool stalls_ = false;
-  Word poll_hash_ = 0;
-  Word previous_poll_hash_ = 0;
-  Mask met_ = 0;  // while a rendezvous completes: the lanes that came
+  std::vector<Path> paths_;  // all but the one that is running
+  Mask arrived_ = 0;         // while a rendezvous completes: the lanes that came
   Exchange exchange_{};
-
-  std::size_t stack_bytes_;
-  Region stacks_;
   LaneCounts instructions_;
-  LaneCounts shared_words_;  // loaded
-  std::uint64_t clock_reads_ = 0;
-  std::uint64_t clock_skipped_ = 0;
+  CycleClock clock_;
 };
 
 }  // namespace warpgrade::sim

@@ -56,7 +56,7 @@ struct Region {
     data = nullptr;
     storage = {};
     validity = {};
-    stamps_.reset();
+    access_records_.reset();
   }
 
   bool is_mapped() const { return kind == RegionKind::pinned || kind == RegionKind::managed; }
@@ -67,13 +67,13 @@ struct Region {
   }
 
   // They are created on first use.
-  AccessRecords& stamps() { return stamps_ ? *stamps_ : create_stamps(); }
-  bool has_stamps() const { return stamps_.has_value(); }
+  AccessRecords& access_records() { return access_records_ ? *access_records_ : create_access_records(); }
+  bool has_access_records() const { return access_records_.has_value(); }
 
  private:
-  [[gnu::noinline]] AccessRecords& create_stamps() { return stamps_.emplace(size / 4); }
+  [[gnu::noinline]] AccessRecords& create_access_records() { return access_records_.emplace(size / 4); }
 
-  std::optional<AccessRecords> stamps_;
+  std::optional<AccessRecords> access_records_;
 };
 
 }  // namespace warpgrade::sim

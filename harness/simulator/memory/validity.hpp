@@ -14,7 +14,7 @@ enum class ByteState : std::uint8_t {
   undefined,  // it was written, with a value that came from unwritten memory
 };
 
-// Names the load that an undefined value came from. See check/undefined.hpp.
+// Names the load that an undefined value came from. See machine/undefined.hpp.
 using OriginId = std::uint32_t;
 inline constexpr unsigned origin_bits = 24;
 
@@ -47,7 +47,7 @@ class Validity {
   Entry* entries() const { return entries_.get(); }
   // Zero if all of its bytes are defined.
   template <typename T>
-  static Entry doubt(const Entry* entries, std::size_t offset) {
+  static Entry undefined_bytes(const Entry* entries, std::size_t offset) {
     if constexpr (sizeof(T) == 8) return ~(entries[offset / 4] & entries[offset / 4 + 1]) & all_defined;
     return ~entries[offset / 4] & bytes_in_word<T>(offset);
   }

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "simulator/checkers/transfers.hpp"
+#include "simulator/machine/transfer.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -17,12 +17,15 @@ constexpr std::size_t largest_piece = 4 << 20;
 // One end of a copy.
 struct End {
   Rows rows;
+  std::size_t height = 1;    // the rows that are copied of each slice
   Region* region = nullptr;  // null for pageable memory
 
   // Only the program has such bytes.
   bool is_remote() const { return region == nullptr || region->kind == RegionKind::registered; }
   bool is_on_host() const { return is_remote() || region->kind == RegionKind::pinned; }
-  Word address_of(std::size_t row) const { return rows.address + row * rows.pitch; }
+  Word address_of(std::size_t row) const {
+    return rows.address + (row / height * rows.slice_rows + row % height) * rows.pitch;
+  }
   std::size_t offset_of(std::size_t row) const { return address_of(row) - region->base; }
 };
 
@@ -64,16 +67,19 @@ void check_pageable_range(Runtime& runtime, Word address, std::size_t extent, co
 }
 
 End resolve(Runtime& runtime, Rows rows, Shape shape, const char* verb) {
-  if (shape.width > largest_extent || shape.height > largest_extent / std::max<std::size_t>(rows.pitch, 1)) {
+  const std::size_t most_rows = largest_extent / std::max<std::size_t>(rows.pitch, 1);
+  if (shape.width > largest_extent || shape.height > most_rows ||
+      shape.depth - 1 > most_rows / std::max(rows.slice_rows, shape.height)) {
     throw ApiError{cudaErrorInvalidValue, "the size is impossibly large",
                    "A negative int becomes a huge size_t. Check the last chunk's size."};
   }
-  const std::size_t extent = (shape.height - 1) * rows.pitch + shape.width;
+  const std::size_t extent =
+      ((shape.depth - 1) * rows.slice_rows + shape.height - 1) * rows.pitch + shape.width;
   Region* region = runtime.device.memory.nearest(Host::not_null(rows.address));
   if (region != nullptr && (region->freed || !region->holds(rows.address, extent)))
     reject_range(runtime, *region, rows.address, extent, verb);
   if (region == nullptr) check_pageable_range(runtime, rows.address, extent, verb);
-  return {rows, region};
+  return {rows, shape.height, region};
 }
 
 void check_direction(const End& to, const End& from, int direction) {
@@ -94,8 +100,7 @@ class Copy {
  public:
   Copy(Runtime& runtime, End to, End from, Shape shape, bool awaited)
       : runtime_(runtime), to_(to), from_(from), shape_(shape), awaited_(awaited) {
-    if (shape.width * shape.height > runtime.device.memory.capacity())
-      runtime.stop_unsupported("a copy of this size");
+    if (shape.bytes() > runtime.device.memory.capacity()) runtime.stop_unsupported("a copy of this size");
     // Pageable memory is read during the call, so the program may change it afterwards.
     if (from.region == nullptr && !awaited && !runtime.queue.is_idle()) capture();
   }
@@ -111,19 +116,19 @@ class Copy {
     runtime_.device.history.begin_slice(*work.operation, 0);
     Transfer transfer{runtime_.device, *work.operation, work.after.clock, awaited_};
 
-    for (std::size_t row = 0; row < shape_.height; ++row) {
+    for (std::size_t row = 0; row < shape_.row_count(); ++row) {
       if (from_.region != nullptr) transfer.touch(*from_.region, from_.offset_of(row), shape_.width, false);
       if (to_.region != nullptr) transfer.touch(*to_.region, to_.offset_of(row), shape_.width, true);
       move_row(row, work.operation->issued_at);
     }
     runtime_.guards.add(work, transfer.footprints);
-    return count();
+    return duration();
   }
 
  private:
   void capture() {
-    captured_.resize(shape_.width * shape_.height);
-    for (std::size_t row = 0; row < shape_.height; ++row)
+    captured_.resize(shape_.bytes());
+    for (std::size_t row = 0; row < shape_.row_count(); ++row)
       runtime_.host.read(from_.address_of(row),
                          std::span(captured_).subspan(row * shape_.width, shape_.width));
   }
@@ -160,17 +165,10 @@ class Copy {
     write_region(*to_.region, to_.offset_of(row) + start, piece_);
   }
 
-  // Returns the duration.
-  double count() const {
-    const auto bytes = static_cast<double>(shape_.width * shape_.height);
-    if (engine() != Engine::compute) {
-      runtime_.counters[engine() == Engine::upload ? Counter::bytes_to_device : Counter::bytes_to_host] +=
-          bytes;
-      return bytes / model::link_bytes;
-    }
-    if (to_.is_on_host()) return 0;
-    runtime_.counters[Counter::bytes_within_device] += bytes;
-    return 2 * bytes / model::memory_bytes;
+  double duration() const {
+    const auto bytes = static_cast<double>(shape_.bytes());
+    if (engine() != Engine::compute) return bytes / model::link_bytes;
+    return to_.is_on_host() ? 0 : 2 * bytes / model::memory_bytes;
   }
 
   Runtime& runtime_;
@@ -186,8 +184,8 @@ class Copy {
 
 void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int direction,
                 std::optional<StreamHandle> stream) {
-  const Operation operation = runtime.operation_in(stream.value_or(StreamHandle{}));
-  if (shape.width == 0 || shape.height == 0) return;
+  Operation operation = runtime.operation_in(stream.value_or(StreamHandle{}));
+  if (shape.empty()) return;
   if (shape.width > to_rows.pitch || shape.width > from_rows.pitch)
     throw ApiError{cudaErrorInvalidPitchValue, "a pitch is smaller than the width"};
   const End to = resolve(runtime, to_rows, shape, "writes");
@@ -207,6 +205,8 @@ void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int
       !to.is_on_host() && !from.is_on_host() && !to.region->is_mapped() && !from.region->is_mapped();
   const bool awaited =
       stream ? to.region == nullptr || (to.is_on_host() && from.is_on_host()) : !within_device;
+  operation.kind = OperationKind::copy;
+  operation.bytes = shape.bytes();
   Copy copy(runtime, to, from, shape, awaited);
   const Engine engine = copy.engine();
   const VectorClock clock = runtime.queue.issue(
@@ -217,20 +217,21 @@ void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int
 }
 
 void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::optional<StreamHandle> stream) {
-  const Operation operation = runtime.operation_in(stream.value_or(StreamHandle{}));
-  if (shape.width == 0 || shape.height == 0) return;
+  Operation operation = runtime.operation_in(stream.value_or(StreamHandle{}));
+  if (shape.empty()) return;
   if (shape.width > rows.pitch) throw ApiError{cudaErrorInvalidValue, "the pitch is smaller than the width"};
   const End to = resolve(runtime, rows, shape, "writes");
   if (to.region == nullptr)
     throw ApiError{cudaErrorInvalidValue, "the pointer is to pageable host memory",
                    "Use memset for host memory."};
   const bool awaited = !stream && (to.is_on_host() || to.region->is_mapped());
+  operation.bytes = shape.bytes();
   const auto fill = [&runtime, to, value, shape, awaited](Work& work) {
     if (to.region->freed) return 0.0;
     runtime.device.history.begin_slice(*work.operation, 0);
     Transfer transfer{runtime.device, *work.operation, work.after.clock, awaited};
 
-    for (std::size_t row = 0; row < shape.height; ++row) {
+    for (std::size_t row = 0; row < shape.row_count(); ++row) {
       transfer.touch(*to.region, to.offset_of(row), shape.width, true);
       const std::span bytes(to.region->data + to.offset_of(row), shape.width);
       std::ranges::fill(bytes, static_cast<std::byte>(value));
@@ -238,7 +239,7 @@ void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::opti
       if (to.is_remote()) runtime.host.write(to.address_of(row), bytes);
     }
     runtime.guards.add(work, transfer.footprints);
-    return static_cast<double>(shape.width * shape.height) / model::memory_bytes;
+    return static_cast<double>(shape.bytes()) / model::memory_bytes;
   };
   const VectorClock clock = runtime.queue.issue(operation, {.needs_host = to.is_remote(), .run = fill});
   if (awaited) runtime.wait_for(clock);

@@ -8,11 +8,17 @@ namespace warpgrade::sim {
 struct Rows {
   Word address = 0;
   std::size_t pitch = 0;
+  std::size_t slice_rows = 0;  // from one slice of a 3D array to the next
 };
 
 struct Shape {
   std::size_t width = 0;  // in bytes
   std::size_t height = 1;
+  std::size_t depth = 1;
+
+  std::size_t row_count() const { return height * depth; }
+  std::size_t bytes() const { return width * row_count(); }
+  bool empty() const { return width == 0 || height == 0 || depth == 0; }
 };
 
 // Without a stream, it is the call's synchronous form.

@@ -106,7 +106,7 @@ void EntryBuffers::collect(SimulatorReport& report) {
     if (buffer.argument->output && buffer.argument->memory == MemoryKind::pinned)
       runtime_.guards.require_arrived(*buffer.region);
   }
-  runtime_.queue.join_host(runtime_.queue.mark_everything().clock);
+  runtime_.queue.join_host(runtime_.queue.after_everything().clock);
   runtime_.deliver_printed();
   report.input_bytes_read_by_host = input_bytes_on_host_ + runtime_.answer_watch.input_bytes_downloaded();
   if (call_.returns) {

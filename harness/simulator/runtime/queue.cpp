@@ -13,7 +13,7 @@ unsigned Queue::add_stream(bool blocking) {
   return static_cast<unsigned>(streams_.size() - 1);
 }
 
-Mark Queue::mark(unsigned stream) {
+StreamPoint Queue::end_of(unsigned stream) {
   VectorClock& clock = streams_[stream].clock;
   clock.join(host_.clock);
   if (stream != default_stream && streams_[stream].blocking) clock.join(streams_[default_stream].clock);
@@ -25,19 +25,19 @@ Mark Queue::mark(unsigned stream) {
   return {clock, host_.host_time};
 }
 
-Mark Queue::mark_everything() const {
-  Mark all = host_;
+StreamPoint Queue::after_everything() const {
+  StreamPoint all = host_;
   for (unsigned stream = 0; stream < streams_.size(); ++stream)
     all.clock.raise(stream, history_.issued(stream));
   return all;
 }
 
-void Queue::wait_in_stream(unsigned stream, const Mark& mark) {
-  streams_[stream].clock.join(mark.clock);
+void Queue::wait_in_stream(unsigned stream, const StreamPoint& point) {
+  streams_[stream].clock.join(point.clock);
 }
 
 VectorClock Queue::issue(const Operation& operation, Work work) {
-  work.after = mark(operation.stream);
+  work.after = end_of(operation.stream);
   work.operation = &history_.add(operation);
   work.after.clock.raise(operation.stream, work.operation->number);
   VectorClock clock = streams_[operation.stream].clock = work.after.clock;
@@ -87,11 +87,11 @@ void Queue::join_host(const VectorClock& clock) {
   if (is_idle()) timeline_.forget_before(host_.host_time);
 }
 
-double Queue::time_of(const Mark& mark) const {
-  double time = mark.host_time;
-  for (unsigned stream = 0; stream < mark.clock.size(); ++stream) {
+double Queue::time_of(const StreamPoint& point) const {
+  double time = point.host_time;
+  for (unsigned stream = 0; stream < point.clock.size(); ++stream) {
     const std::vector<double>& ends = streams_[stream].end_times;
-    const std::size_t count = std::min<std::size_t>(mark.clock[stream], ends.size());
+    const std::size_t count = std::min<std::size_t>(point.clock[stream], ends.size());
     if (count > 0) time = std::max(time, ends[count - 1]);
   }
   return time;

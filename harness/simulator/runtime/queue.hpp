@@ -14,14 +14,14 @@ namespace warpgrade::sim {
 inline constexpr unsigned default_stream = 0;
 
 // A point in a stream, as an event records it.
-struct Mark {
+struct StreamPoint {
   VectorClock clock;
   double host_time = 0;
 };
 
 struct Work {
   Operation* operation = nullptr;
-  Mark after;  // its clock includes the work itself
+  StreamPoint after;  // its clock includes the work itself
   Engine engine = Engine::compute;
   bool needs_host = false;  // can run only while the program is in a call
   // Returns its duration, or nothing if it has to go on later.
@@ -36,9 +36,9 @@ class Queue {
   unsigned add_stream(bool blocking);
 
   // What the next operation in the stream would come after.
-  Mark mark(unsigned stream);
-  Mark mark_everything() const;
-  void wait_in_stream(unsigned stream, const Mark& mark);
+  StreamPoint end_of(unsigned stream);
+  StreamPoint after_everything() const;
+  void wait_in_stream(unsigned stream, const StreamPoint& point);
 
   // Returns the clock that includes it.
   VectorClock issue(const Operation& operation, Work work);
@@ -56,8 +56,8 @@ class Queue {
   void inform_host(const VectorClock& clock) { informed_.join(clock); }
   const VectorClock& informed_clock() const { return informed_; }
 
-  // When the work before the mark ends, in microseconds. It must be done.
-  double time_of(const Mark& mark) const;
+  // When the work before the point ends, in microseconds. It must be done.
+  double time_of(const StreamPoint& point) const;
   Timeline& timeline() { return timeline_; }
 
  private:
@@ -73,7 +73,7 @@ class Queue {
   std::deque<Stream> streams_;
   std::list<Work> pending_;
   bool advancing_ = false;
-  Mark host_;
+  StreamPoint host_;
   VectorClock informed_;
   Timeline timeline_;
 };

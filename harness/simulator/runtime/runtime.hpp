@@ -1,9 +1,9 @@
 // The state of the simulated CUDA runtime, which the calls in calls/ work on.
 #pragma once
 
-#include "simulator/checkers/answer_source.hpp"
-#include "simulator/checkers/host_guards.hpp"
-#include "simulator/machine/launch.hpp"
+#include "simulator/runtime/answer_source.hpp"
+#include "simulator/runtime/host_guards.hpp"
+#include "simulator/runtime/tracer.hpp"
 
 namespace warpgrade::sim {
 
@@ -11,7 +11,7 @@ struct Kernel {
   Function* function = nullptr;
   KernelResources resources;
   std::size_t most_dynamic_shared_bytes = 0;
-  KernelTally tally;
+  std::string name;  // as the source has it
   std::set<LocationId> launched_at;
 };
 
@@ -25,7 +25,7 @@ struct StreamRecord {
 
 struct EventRecord {
   unsigned flags = 0;
-  std::optional<Mark> mark;  // of the latest cudaEventRecord
+  std::optional<StreamPoint> point;  // of the latest cudaEventRecord
   LocationId destroyed_at = unknown_location;
   bool destroyed = false;
 };
@@ -61,6 +61,7 @@ struct Runtime {
   Queue queue{device.history};
   HostGuards guards{device, host, queue};
   AnswerWatch answer_watch;
+  Tracer tracer{device.locations};
   CurrentCall call;
 
   std::map<Word, Kernel> kernels;  // by the address of the host's stub
@@ -79,7 +80,6 @@ struct Runtime {
   std::map<Word, cudaError_t> last_errors;  // by thread
   cudaError_t sticky_error = cudaSuccess;
   std::set<cudaError_t> errors_looked_at;
-  Counters counters;  // those of no one kernel
 
   // A value that no other stream, event, array or texture has had.
   Word new_handle() { return next_handle_ += 16; }
@@ -89,7 +89,7 @@ struct Runtime {
   Operation operation_in(StreamHandle handle);
   // The host waits. What kernels have printed arrives, and a kernel's fault is thrown as ApiError.
   void wait_for(const VectorClock& clock);
-  void wait_for_all() { wait_for(queue.mark_everything().clock); }
+  void wait_for_all() { wait_for(queue.after_everything().clock); }
   void deliver_printed();
 
   // Creates memory for the current call, named after the variable that the source line assigns.

@@ -1,15 +1,11 @@
-// What can only be said once a run is over: its profile, its leaks and the libraries that it used.
+// What can only be said once a run is over: the libraries that it used, and which findings are mere effects.
 #pragma once
 
 #include "simulator/runtime/runtime.hpp"
 
 namespace warpgrade::sim {
 
-Profile make_profile(Runtime& runtime);
-// Forgets all counts, so that the profile is that of the next call of the entry.
-void restart_profile(Runtime& runtime);
-
-void report_leaks(Runtime& runtime);
+// Call it once the trace is finished.
 void report_forbidden_libraries(Runtime& runtime);
 
 // Drops findings that only restate another one.

@@ -8,27 +8,26 @@ namespace warpgrade::sim {
 
 class Timeline {
  public:
-  // Puts work into the engine's first gap at or after `ready`, and returns its end.
-  double place(const Operation& operation, Engine engine, double ready, double duration);
-  // Nothing can start before this any more.
-  void forget_before(double time);
-  // Leaves what has been placed out of the profile.
-  void restart_profile();
-
-  void add_to(Profile& profile, const Locations& locations) const;
-
- private:
-  struct Placed {
+  struct Slot {
     const Operation* operation;
     Engine engine;
     double start;
     double end;
   };
 
-  void count_kernel_time(Counters& totals) const;
+  // Puts work into the engine's first gap at or after `ready`, and returns its end.
+  double place(const Operation& operation, Engine engine, double ready, double duration);
+  // Nothing can start before this any more.
+  void forget_before(double time);
 
+  // The work that took time, in the order in which it was placed.
+  const std::vector<Slot>& slots() const { return slots_; }
+  // Their engines stay busy.
+  void forget_slots() { slots_.clear(); }
+
+ private:
   std::array<std::map<double, double>, 3> busy_;  // for each engine, from start to end
-  std::vector<Placed> placed_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace warpgrade::sim

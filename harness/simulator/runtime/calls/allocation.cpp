@@ -2,10 +2,11 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <cstddef>
 
 #include <fmt/format.h>
 
-#include "simulator/checkers/transfers.hpp"
+#include "simulator/machine/transfer.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 
 namespace warpgrade::sim {
@@ -40,6 +41,15 @@ void allocate_pitched(Runtime& runtime, HostPointer<Word> pointer, HostPointer<s
       width == 0 || height == 0 ? 0 : round_up(std::min(width, largest), model::pitch_alignment);
   runtime.host.put(pitch, row);
   allocate<RegionKind::device>(runtime, pointer, row * std::min(height, largest));
+}
+
+void allocate_3d(Runtime& runtime, HostPointer<cudaPitchedPtr> result, std::size_t width, std::size_t height,
+                 std::size_t depth) {
+  constexpr std::size_t largest = 1ULL << 31;
+  runtime.host.put(result, {nullptr, 0, width, height});
+  allocate_pitched(runtime, {result.address + offsetof(cudaPitchedPtr, ptr)},
+                   {result.address + offsetof(cudaPitchedPtr, pitch)}, width,
+                   std::min(height, largest) * std::min(depth, largest));
 }
 
 // The live region that starts at the address and is of a kind that the current call frees.
@@ -188,6 +198,7 @@ std::span<const RuntimeCall> allocation_calls() {
       {"cudaMalloc", serve<allocate<RegionKind::device>>},
       {"cudaMallocAsync", serve<allocate_in_stream>},
       {"cudaMallocPitch", serve<allocate_pitched>},
+      {"cudaMalloc3D", serve<allocate_3d>},
       {"cudaMallocManaged", serve<allocate_managed>},
       {"cudaMallocHost", serve<allocate<RegionKind::pinned>>},
       {"cudaHostAlloc", serve<allocate_pinned>},

@@ -1,5 +1,6 @@
 // Every form of copy and memset, as rows of bytes.
 #include "simulator/runtime/calls/calls.hpp"
+#include "simulator/runtime/calls/enumerators.hpp"
 #include "simulator/runtime/copy.hpp"
 
 namespace warpgrade::sim {
@@ -78,12 +79,37 @@ void copy_from_array(Runtime& runtime, Word to, Word array, Size x, Size y, Size
   copy(runtime, to, rows_of(runtime, array, x, y, 0).address, size, direction, stream);
 }
 
+// `position.x` is in bytes.
+Rows rows_at(const cudaPitchedPtr& memory, const cudaPos& position, const Shape& shape) {
+  const bool spans_slices = shape.depth > 1 || position.z > 0;
+  require(!spans_slices || (position.y <= memory.ysize && shape.height <= memory.ysize - position.y),
+          "the extent is higher than a slice");
+  return {reinterpret_cast<Word>(memory.ptr) + (position.z * memory.ysize + position.y) * memory.pitch +
+              position.x,
+          memory.pitch, memory.ysize};
+}
+
+void copy_3d(Runtime& runtime, HostPointer<cudaMemcpy3DParms> pointer, StreamHandle stream) {
+  const cudaMemcpy3DParms given = runtime.host.get(pointer);
+  if (given.srcArray != nullptr || given.dstArray != nullptr)
+    runtime.stop_unsupported("cudaMemcpy3D to or from a CUDA array");
+  const Shape shape{given.extent.width, given.extent.height, given.extent.depth};
+  issue_copy(runtime, rows_at(given.dstPtr, given.dstPos, shape), rows_at(given.srcPtr, given.srcPos, shape),
+             shape, static_cast<int>(number_in_field(given.kind)), stream_of(runtime, stream));
+}
+
 void set(Runtime& runtime, Word to, int value, Size size, StreamHandle stream) {
   issue_memset(runtime, {to, size}, value, {size}, stream_of(runtime, stream));
 }
 
 void set_2d(Runtime& runtime, Word to, Size pitch, int value, Size width, Size height, StreamHandle stream) {
   issue_memset(runtime, {to, pitch}, value, {width, height}, stream_of(runtime, stream));
+}
+
+void set_3d(Runtime& runtime, HostPointer<cudaPitchedPtr> to, int value, Size width, Size height, Size depth,
+            StreamHandle stream) {
+  const Shape shape{width, height, depth};
+  issue_memset(runtime, rows_at(runtime.host.get(to), {}, shape), value, shape, stream_of(runtime, stream));
 }
 
 }  // namespace
@@ -94,6 +120,8 @@ std::span<const RuntimeCall> copy_calls() {
       {"cudaMemcpyAsync", serve<copy>},
       {"cudaMemcpy2D", serve<copy_2d>},
       {"cudaMemcpy2DAsync", serve<copy_2d>},
+      {"cudaMemcpy3D", serve<copy_3d>},
+      {"cudaMemcpy3DAsync", serve<copy_3d>},
       {"cudaMemcpyToSymbol", serve<copy_to_symbol>},
       {"cudaMemcpyToSymbolAsync", serve<copy_to_symbol>},
       {"cudaMemcpyFromSymbol", serve<copy_from_symbol>},
@@ -110,6 +138,8 @@ std::span<const RuntimeCall> copy_calls() {
       {"cudaMemsetAsync", serve<set>},
       {"cudaMemset2D", serve<set_2d>},
       {"cudaMemset2DAsync", serve<set_2d>},
+      {"cudaMemset3D", serve<set_3d>},
+      {"cudaMemset3DAsync", serve<set_3d>},
   });
   return table;
 }

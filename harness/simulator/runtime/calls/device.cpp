@@ -55,7 +55,7 @@ void set_cache_config(Runtime& runtime, unsigned config) {
 }
 
 void reset_device(Runtime& runtime) {
-  runtime.queue.join_host(runtime.queue.mark_everything().clock);
+  runtime.queue.join_host(runtime.queue.after_everything().clock);
   runtime.deliver_printed();
   runtime.guards.update();
   for (Region* region : runtime.device.memory.live_regions()) {

@@ -33,7 +33,7 @@ std::string shape_text(const Dim3& shape) {
 void check_configuration(const Kernel& kernel, const Configuration& launch) {
   const auto refuse = [&](cudaError_t code, const std::string& why, const char* hint) {
     throw ApiError{code,
-                   fmt::format("{}<<<{}, {}>>> does not run: {}", kernel.tally.name, shape_text(launch.grid),
+                   fmt::format("{}<<<{}, {}>>> does not run: {}", kernel.name, shape_text(launch.grid),
                                shape_text(launch.block), why),
                    hint, FindingKind::invalid_launch};
   };
@@ -83,15 +83,15 @@ std::vector<std::byte> read_arguments(Runtime& runtime, const Routine& routine, 
   return bytes;
 }
 
-void count_launch(const Runtime& runtime, Kernel& kernel, const Configuration& launch,
-                  unsigned blocks_per_multiprocessor) {
-  KernelTally& tally = kernel.tally;
-  if (launch.grid.volume() > tally.grid.volume()) {
-    tally.grid = launch.grid;
-    tally.block = launch.block;
-  }
+// What can be counted of a launch before it runs.
+KernelProfile describe_launch(const Runtime& runtime, const Kernel& kernel, const Configuration& launch,
+                              unsigned blocks_per_multiprocessor) {
+  KernelProfile described{kernel.name,
+                          kernel.function->syntax->name,
+                          {launch.grid.x, launch.grid.y, launch.grid.z},
+                          {launch.block.x, launch.block.y, launch.block.z}};
   const auto record = [&](Counter counter, auto value) {
-    tally.counters.record(counter, static_cast<double>(value));
+    described.counters.record(counter, static_cast<double>(value));
   };
   record(Counter::launches, 1);
   record(Counter::blocks, launch.grid.volume());
@@ -109,36 +109,45 @@ void count_launch(const Runtime& runtime, Kernel& kernel, const Configuration& l
       static_cast<double>(blocks_per_multiprocessor * round_up(launch.block.volume(), warp_size));
   record(Counter::occupancy,
          resident_threads / model::multiprocessor_of(runtime.device.job.architecture).threads);
+  return described;
 }
 
 // A launch in the queue, from its first step to its last.
 class KernelWork {
  public:
-  KernelWork(Runtime& runtime, Kernel& kernel, LaunchSetup setup)
-      : runtime_(runtime), kernel_(kernel), setup_(std::move(setup)) {}
+  KernelWork(Runtime& runtime, const Routine& kernel, IssuedLaunch& issued, LaunchSetup setup)
+      : runtime_(runtime), kernel_(kernel), issued_(issued), setup_(std::move(setup)) {}
 
   std::optional<double> operator()(Work& work) {
-    Device& device = runtime_.device;
-    if (device.job.experiment == Experiment::skip_kernels || device.fault != DeviceFault::none) return 0;
-    if (!launch_) {
-      setup_.first_cycle = static_cast<std::uint64_t>(runtime_.queue.time_of(work.after) * model::cycles);
-      launch_ = std::make_shared<Launch>(device, *kernel_.function->routine, *work.operation,
-                                         work.after.clock, kernel_.tally, setup_);
-    }
-    const Progress progress = launch_->run();
-    write_back_registered();
-    if (progress == Progress::spinning) return std::nullopt;
-    runtime_.guards.add(work, launch_->footprints);
-    if (Region* workspace = device.memory.find(setup_.grid_workspace)) device.memory.release(*workspace);
-    constexpr double sector_bytes = 32;
-    return std::max({sector_bytes * static_cast<double>(launch_->global_sectors) / model::memory_bytes,
-                     static_cast<double>(launch_->instructions) / model::warp_instructions,
-                     static_cast<double>(launch_->cycles_observed) / model::cycles});
+    const Device& device = runtime_.device;
+    const bool skipped =
+        device.job.experiment == Experiment::skip_kernels || device.fault != DeviceFault::none;
+    const std::optional<double> duration = skipped ? 0 : run(work);
+    if (duration) runtime_.tracer.close(issued_);
+    return duration;
   }
 
  private:
-  void write_back_registered() {
-    std::erase_if(launch_->footprints, [&](const auto& entry) {
+  std::optional<double> run(Work& work) {
+    Device& device = runtime_.device;
+    if (!issued_.running) {
+      setup_.first_cycle = static_cast<std::uint64_t>(runtime_.queue.time_of(work.after) * model::cycles);
+      issued_.running.emplace(device, kernel_, *work.operation, work.after.clock, setup_);
+    }
+    Launch& launch = *issued_.running;
+    const Progress progress = launch.run();
+    write_back_registered(launch.footprints);
+    if (progress == Progress::spinning) return std::nullopt;
+    runtime_.guards.add(work, launch.footprints);
+    if (Region* workspace = device.memory.find(setup_.grid_workspace)) device.memory.release(*workspace);
+    constexpr double sector_bytes = 32;
+    return std::max({sector_bytes * static_cast<double>(launch.work.global_sectors) / model::memory_bytes,
+                     static_cast<double>(launch.work.instructions) / model::warp_instructions,
+                     static_cast<double>(launch.work.cycles_observed) / model::cycles});
+  }
+
+  void write_back_registered(Footprints& footprints) {
+    std::erase_if(footprints, [&](const auto& entry) {
       const Region& region = *entry.first;
       const Footprint::Range& written = entry.second.written;
       if (region.kind != RegionKind::registered) return false;
@@ -150,9 +159,9 @@ class KernelWork {
   }
 
   Runtime& runtime_;
-  Kernel& kernel_;
+  const Routine& kernel_;
+  IssuedLaunch& issued_;
   LaunchSetup setup_;
-  std::shared_ptr<Launch> launch_;
 };
 
 Word make_grid_workspace(Runtime& runtime) {
@@ -179,16 +188,17 @@ void launch_configured(Runtime& runtime, Word stub, Word arguments, const Config
         "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number of multiprocessors.",
         FindingKind::invalid_launch};
   }
-  setup.parameters = read_arguments(runtime, runtime.device.program.routine_of(*kernel.function), arguments);
+  const Routine& routine = runtime.device.program.routine_of(*kernel.function);
+  setup.parameters = read_arguments(runtime, routine, arguments);
   if (launch.cooperative) setup.grid_workspace = make_grid_workspace(runtime);
-  count_launch(runtime, kernel, launch, resident);
-  operation.name = kernel.tally.name;
-  operation.is_kernel = true;
+  IssuedLaunch& issued = runtime.tracer.open(describe_launch(runtime, kernel, launch, resident));
+  operation.name = kernel.name;
+  operation.kind = OperationKind::launch;
   operation.grid = launch.grid;
   operation.block = launch.block;
   kernel.launched_at.insert(runtime.call.location);
   runtime.queue.issue(operation, {.needs_host = runtime.registered_ranges > 0,
-                                  .run = KernelWork(runtime, kernel, std::move(setup))});
+                                  .run = KernelWork(runtime, routine, issued, std::move(setup))});
 }
 
 template <bool cooperative>

@@ -60,7 +60,7 @@ void register_function(Runtime& runtime, Word image, Word stub, Word /*device_st
   kernel.most_dynamic_shared_bytes =
       model::shared_bytes_per_block -
       std::min<std::size_t>(kernel.resources.shared_bytes, model::shared_bytes_per_block);
-  kernel.tally.name = short_name(name);
+  kernel.name = short_name(name);
 }
 
 Region* named_variable(Runtime& runtime, Word image, Word name_address) {

@@ -52,23 +52,23 @@ void get_capture_status(Runtime& runtime, StreamHandle stream, HostPointer<cudaS
   runtime.host.put(status, cudaStreamCaptureStatusNone);
 }
 
-Mark mark_of(Runtime& runtime, StreamHandle stream) {
-  return runtime.queue.mark(runtime.stream(stream).number);
+StreamPoint end_of_stream(Runtime& runtime, StreamHandle stream) {
+  return runtime.queue.end_of(runtime.stream(stream).number);
 }
 
 // A query that succeeds is a wait. "Not ready" is an answer and no error.
-Word query(Runtime& runtime, const Mark& mark) {
+Word query(Runtime& runtime, const StreamPoint& point) {
   runtime.queue.advance(true);
-  if (!runtime.queue.is_done(mark.clock)) return cudaErrorNotReady;
-  runtime.wait_for(mark.clock);
+  if (!runtime.queue.is_done(point.clock)) return cudaErrorNotReady;
+  runtime.wait_for(point.clock);
   return cudaSuccess;
 }
 
 void synchronise_stream(Runtime& runtime, StreamHandle stream) {
-  runtime.wait_for(mark_of(runtime, stream).clock);
+  runtime.wait_for(end_of_stream(runtime, stream).clock);
 }
 Word query_stream(Runtime& runtime, StreamHandle stream) {
-  return query(runtime, mark_of(runtime, stream));
+  return query(runtime, end_of_stream(runtime, stream));
 }
 
 EventRecord& event_at(Runtime& runtime, Word handle) {
@@ -101,24 +101,24 @@ void destroy_event(Runtime& runtime, Word event) {
   event_at(runtime, event) = {.destroyed_at = runtime.call.location, .destroyed = true};
 }
 void record_event(Runtime& runtime, Word event, StreamHandle stream) {
-  event_at(runtime, event).mark = mark_of(runtime, stream);
+  event_at(runtime, event).point = end_of_stream(runtime, stream);
 }
 
 // An event that was never recorded stands for no work.
-Mark recorded_mark(Runtime& runtime, Word event) {
-  return event_at(runtime, event).mark.value_or(Mark{});
+StreamPoint recorded_point(Runtime& runtime, Word event) {
+  return event_at(runtime, event).point.value_or(StreamPoint{});
 }
 
 void synchronise_event(Runtime& runtime, Word event) {
-  runtime.wait_for(recorded_mark(runtime, event).clock);
+  runtime.wait_for(recorded_point(runtime, event).clock);
 }
 Word query_event(Runtime& runtime, Word event) {
-  return query(runtime, recorded_mark(runtime, event));
+  return query(runtime, recorded_point(runtime, event));
 }
 
 void wait_for_event(Runtime& runtime, StreamHandle stream, Word event, unsigned flags) {
   require(flags <= cudaEventWaitExternal, "the flags are not valid");
-  runtime.queue.wait_in_stream(runtime.stream(stream).number, recorded_mark(runtime, event));
+  runtime.queue.wait_in_stream(runtime.stream(stream).number, recorded_point(runtime, event));
 }
 
 Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word start, Word stop) {
@@ -126,14 +126,15 @@ Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word st
   std::vector<double> times;
   for (const Word handle : {start, stop}) {
     const EventRecord& event = event_at(runtime, handle);
-    if (!event.mark)
+    if (!event.point)
       throw ApiError{cudaErrorInvalidResourceHandle, "one of the events was never recorded",
                      "Call cudaEventRecord on both first."};
     if ((event.flags & cudaEventDisableTiming) != 0)
       throw ApiError{cudaErrorInvalidResourceHandle, "one of the events has timing disabled"};
-    if (!runtime.queue.is_done(event.mark->clock)) return cudaErrorNotReady;
-    times.push_back(runtime.queue.time_of(*event.mark));
-    if (times.back() > runtime.queue.time_of(Mark{runtime.queue.host_clock(), event.mark->host_time})) {
+    if (!runtime.queue.is_done(event.point->clock)) return cudaErrorNotReady;
+    times.push_back(runtime.queue.time_of(*event.point));
+    if (times.back() >
+        runtime.queue.time_of(StreamPoint{runtime.queue.host_clock(), event.point->host_time})) {
       runtime.report(FindingKind::unsynchronized,
                      "the time is asked of an event that the host has not waited for; on a GPU this can fail "
                      "as 'not ready'",

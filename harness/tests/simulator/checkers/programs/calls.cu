@@ -55,6 +55,37 @@ SCENARIO(stream_destroyed_twice) {
   cudaStreamDestroy(stream);
 }
 
+__global__ void number_cells(cudaPitchedPtr cells) {
+  char* row = static_cast<char*>(cells.ptr) + (threadIdx.z * cells.ysize + threadIdx.y) * cells.pitch;
+  reinterpret_cast<int*>(row)[threadIdx.x] += 100 * threadIdx.z + 10 * threadIdx.y + threadIdx.x;
+}
+// Copies 2 x 2 x `depth` cells from (1, 1, 1) of a 5 x 3 x 4 array.
+void copy_part_of_volume(int (&host)[4][2][2], size_t depth) {
+  const cudaExtent whole = make_cudaExtent(5 * sizeof(int), 3, 4);
+  cudaMemcpy3DParms copy = {};
+  cudaMalloc3D(&copy.srcPtr, whole);
+  verify(copy.srcPtr.pitch == 512 && copy.srcPtr.xsize == 20 && copy.srcPtr.ysize == 3);
+  cudaMemset3D(copy.srcPtr, 0, whole);
+  number_cells<<<1, dim3(5, 3, 4)>>>(copy.srcPtr);
+  copy.srcPos = make_cudaPos(sizeof(int), 1, 1);
+  copy.dstPtr = make_cudaPitchedPtr(host, sizeof host[0][0], 2, 2);
+  copy.extent = make_cudaExtent(2 * sizeof(int), 2, depth);
+  copy.kind = cudaMemcpyDeviceToHost;
+  // expect volume_copy_too_deep: error out-of-bounds
+  // expect volume_copy_too_deep: error api-error
+  cudaMemcpy3D(&copy);
+  cudaFree(copy.srcPtr.ptr);
+}
+SCENARIO(volume_copy) {
+  int host[4][2][2] = {};
+  copy_part_of_volume(host, 3);
+  verify(host[0][0][0] == 111 && host[1][1][0] == 221 && host[2][1][1] == 322 && host[3][0][0] == 0);
+}
+SCENARIO(volume_copy_too_deep) {
+  int host[4][2][2] = {};
+  copy_part_of_volume(host, 4);
+}
+
 cudaError_t allocate_too_much() {
   void* pointer = nullptr;
   // expect failure_handled: warning api-error

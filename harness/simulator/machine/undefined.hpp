@@ -1,18 +1,14 @@
-// uninitialized-read. Loading unwritten memory is no fault: the value is undefined, and so is all that is
-// computed from it. It is reported, at the load, once it decides a branch, forms an address or becomes a
+// How undefined values travel. Loading unwritten memory is no fault: the value is undefined, and so is all
+// that is computed from it. It becomes an UndefinedUse once it decides a branch, forms an address or is a
 // result.
 #pragma once
 
-#include "simulator/decoder/instruction.hpp"
+#include "simulator/machine/events.hpp"
 #include "simulator/memory/region.hpp"
 
 namespace warpgrade::sim {
 
-struct Access;
-struct Device;
-
-enum class Use : std::uint8_t { branch, address, result, printed };
-
+// Where an undefined value came from.
 struct Origin {
   LocationId location = unknown_location;
   const Operation* operation = nullptr;
@@ -42,7 +38,6 @@ class Origins {
   std::map<LocationId, OriginId> first_at_;
 };
 
-void report_undefined(Device& device, OriginId origin, Use use, LocationId used_at);
 // Reports the lanes in which the register is undefined.
 void require_defined(Warp& warp, const Instruction& instruction, Register value, Mask lanes, Use use);
 // Reports undefined values that kernels have left in bytes that the host is about to see.

@@ -1,6 +1,8 @@
 // unsynchronized and host-access: what the host's own code does to memory.
-// Its accesses are invisible, so the pages that work in flight uses are closed to it. A fault is judged by
-// its byte, since correct programs share pages between chunks.
+// The host's code runs natively, so its accesses are invisible. Pinned and managed pages that work in flight
+// uses are therefore protected, from when that work runs until the host has waited for it, and an access
+// shows as a page fault. Correct programs share a page between chunks, so a fault is judged by the records of
+// its byte. If it is harmless, the program runs that one instruction with the page open, and the guard stays.
 #pragma once
 
 #include "simulator/machine/device.hpp"

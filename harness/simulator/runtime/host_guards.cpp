@@ -1,4 +1,4 @@
-#include "simulator/checkers/host_guards.hpp"
+#include "simulator/runtime/host_guards.hpp"
 
 #include <sys/mman.h>
 
@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "simulator/checkers/race_reports.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -39,6 +38,8 @@ void HostGuards::add(const Work& work, const Footprints& footprints) {
   }
 }
 
+// A page that work in flight reads stays readable; one that it writes is closed. Only runs of pages whose
+// protection changes are sent, as each costs the program a system call.
 void HostGuards::protect(const Region& region, Guarded& guarded) {
   std::vector<std::uint8_t> wanted(guarded.protection.size(), open_page);
   for (const InFlight& work : guarded.work) {
@@ -107,7 +108,8 @@ void HostGuards::report_conflict(const Region& region, const HostAccess& access,
                                   operation_text(operation), stream_text(operation.stream),
                                   earlier.wrote() ? "writes" : "reads");
     device_.locations.relate(finding, access.location, fmt::format("the host {} it here", verb));
-    if (operation.is_kernel) device_.locations.relate(finding, earlier.location(), "the kernel uses it here");
+    if (operation.is_kernel())
+      device_.locations.relate(finding, earlier.location(), "the kernel uses it here");
     return finding;
   });
 }
@@ -120,20 +122,23 @@ FaultVerdict HostGuards::judge(Region& region, const HostAccess& access) {
   if (entry == guarded_.end()) return FaultVerdict::retry;  // another thread's wait has opened it meanwhile
   Guarded& guarded = entry->second;
 
-  const auto stamps = offset < region.size ? region.stamps().of(offset / 4) : std::array<AccessRecord, 3>{};
-  for (std::size_t index = 0; index < (access.writes ? stamps.size() : 1); ++index) {
-    const AccessRecord stamp = stamps[index];
-    if (stamp.time() == 0 || !has_lane(stamp.bytes(), offset % 4) ||
-        (index > 0 && stamp.strength() != Strength::plain))
+  // A read conflicts only with the write. The slots for reads may also hold polls, which the host is meant to
+  // overwrite.
+  const auto records =
+      offset < region.size ? region.access_records().of(offset / 4) : std::array<AccessRecord, 3>{};
+  for (std::size_t index = 0; index < (access.writes ? records.size() : 1); ++index) {
+    const AccessRecord record = records[index];
+    if (record.time() == 0 || !has_lane(record.bytes(), offset % 4) ||
+        (index > 0 && record.strength() != Strength::plain))
       continue;
-    const Operation* operation = device_.history.slice_at(stamp.time()).operation;
+    const Operation* operation = device_.history.slice_at(record.time()).operation;
     const auto work = std::ranges::find(guarded.work, operation, &InFlight::operation);
     if (is_awaited(*operation) || work == guarded.work.end()) continue;
     if (operation->signals_host) {
       // The host polls for the kernel's signal, which is a way of waiting.
       queue_.join_host(VectorClock(work->clock));
     } else {
-      report_conflict(region, access, stamp);
+      report_conflict(region, access, record);
       guarded.work.erase(work);
     }
     guarded.changed = true;

@@ -1,3 +1,4 @@
+// Recognises flags, polling loops and compare-and-swap loops in a function's code. See analysis.hpp.
 #include <algorithm>
 #include <set>
 
@@ -9,9 +10,9 @@ namespace {
 // Polling loops and the way from a guess to its atomic are short.
 constexpr std::size_t reach = 48;
 
-class Signals {
+class SynchronisationFinder {
  public:
-  explicit Signals(Routine& routine)
+  explicit SynchronisationFinder(Routine& routine)
       : code_(routine.code), is_read_(routine.register_count), writers_(routine.register_count) {
     for (const Instruction& instruction : code_) {
       for (const Register source : instruction.in) {
@@ -28,7 +29,7 @@ class Signals {
       if (instruction.role == Role::fence) mark_flag_store(at);
       if (instruction.role != Role::load || instruction.strength == Strength::atomic) continue;
       const bool polls = instruction.strength == Strength::marked_volatile && decides_waiting_loop(at);
-      if (polls || guesses_for_atomic(at)) instruction.strength = Strength::watching;
+      if (polls || guesses_for_atomic(at)) instruction.strength = Strength::polling;
       instruction.acquires = polls;
       if (polls) mark_first_poll(at);
     }
@@ -74,7 +75,7 @@ class Signals {
       if (earlier.role != Role::load || earlier.strength != Strength::marked_volatile ||
           !same_address(earlier, code_[poll]))
         continue;
-      earlier.strength = Strength::watching;
+      earlier.strength = Strength::polling;
       earlier.acquires = true;
     }
   }
@@ -117,7 +118,7 @@ class Signals {
 }  // namespace
 
 void mark_synchronising_accesses(Routine& routine) {
-  Signals(routine).mark();
+  SynchronisationFinder(routine).mark();
 }
 
 }  // namespace warpgrade::sim

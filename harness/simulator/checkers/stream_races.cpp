@@ -1,15 +1,17 @@
-#include "simulator/checkers/transfers.hpp"
-
+// stream-race, where a copy, a memset or a free is the later side.
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/race_reports.hpp"
+#include "simulator/machine/transfer.hpp"
 
 namespace warpgrade::sim {
 namespace {
 
-struct Touch {
+// Judges the words of one range.
+struct RangeCheck {
   const Transfer& transfer;
   const Region& region;
   bool writes;
@@ -38,36 +40,42 @@ struct Touch {
   }
 };
 
-}  // namespace
-
-void Transfer::touch(Region& region, std::size_t offset, std::size_t size, bool writes) {
-  if (size == 0 || !device.job.checks_races) return;
-  if (awaited && (horizon > device.history.now() || !region.has_stamps())) return;
-  if (!awaited && region.is_mapped())
-    (writes ? footprints[&region].written : footprints[&region].read).add(offset, size);
-  const Touch access{*this, region, writes};
+void check_transfer(const TransferAccess& event) {
+  const auto& [transfer, region, offset, size, writes] = event;
+  Device& device = transfer.device;
+  const Time horizon = transfer.horizon;
+  if (!device.job.checks_races) return;
+  // With nothing unordered before it and nothing possible after it, it needs neither a check nor records.
+  if (transfer.awaited && (horizon > device.history.now() || !region.has_access_records())) return;
+  const RangeCheck check{transfer, region, writes};
   const AccessRecord common =
-      AccessRecord::of(device.history.now(), operation.issued_at, Strength::plain, writes);
-  AccessRecords& stamps = region.stamps();
-  const bool follows_writes = stamps.latest_write >= horizon;
-  const bool follows_reads = stamps.latest_read >= horizon;
-  (writes ? stamps.latest_write : stamps.latest_read) = common.time();
+      AccessRecord::of(device.history.now(), transfer.operation.issued_at, Strength::plain, writes);
+  AccessRecords& records = region.access_records();
+  const bool follows_writes = records.latest_write >= horizon;
+  const bool follows_reads = records.latest_read >= horizon;
+  (writes ? records.latest_write : records.latest_read) = common.time();
   const std::size_t end = offset + size;
   for (std::size_t word = offset / 4; word * 4 < end; ++word) {
     const Word bytes =
         low_bits(std::min<std::size_t>(end - word * 4, 4)) & ~low_bits(word * 4 < offset ? offset % 4 : 0);
     const AccessRecord current = common.with(0, bytes);
-    AccessRecord& last_read = stamps.last_reads.get()[word];
-    AccessRecord& distant_read = stamps.distant_reads.get()[word];
-    if (follows_writes) access.judge(word, current, stamps.writes.get()[word]);
+    AccessRecord& last_read = records.last_reads.get()[word];
+    AccessRecord& distant_read = records.distant_reads.get()[word];
+    if (follows_writes) check.judge(word, current, records.writes.get()[word]);
     if (writes && follows_reads) {
-      access.judge(word, current, last_read);
-      access.judge(word, current, distant_read);
+      check.judge(word, current, last_read);
+      check.judge(word, current, distant_read);
     } else if (follows_reads && last_read.time() >= horizon && distant_read.time() < horizon) {
       distant_read = last_read;
     }
-    (writes ? stamps.writes.get()[word] : last_read) = current;
+    (writes ? records.writes.get()[word] : last_read) = current;
   }
+}
+
+}  // namespace
+
+void subscribe_stream_races(Observers& observers) {
+  observers.subscribe(check_transfer);
 }
 
 }  // namespace warpgrade::sim

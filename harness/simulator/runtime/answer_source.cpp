@@ -1,4 +1,4 @@
-#include "simulator/checkers/answer_source.hpp"
+#include "simulator/runtime/answer_source.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -1,0 +1,153 @@
+// What the simulated machine tells its observers. An event concerns a whole warp, block or launch, never one
+// thread, so that a checker costs one call for 32 lanes. The machine does not know who is listening.
+#pragma once
+
+#include <tuple>
+#include <vector>
+
+#include "simulator/decoder/instruction.hpp"
+#include "simulator/memory/validity.hpp"
+
+namespace warpgrade::sim {
+
+class Block;
+class Launch;
+struct Device;
+struct Path;
+struct Region;
+struct Transfer;
+
+// A load, store or atomic with good addresses, before any data moves. access.hpp defines it.
+struct Access;
+
+enum class AddressFault : std::uint8_t { out_of_bounds, misaligned, freed };
+
+// One lane's address is bad, so that lane moves no data. `access.region` is the nearest region, or null.
+struct BadAccess {
+  const Access& access;
+  unsigned lane;
+  Word address;
+  AddressFault fault;
+};
+
+// Some lanes of a warp run an instruction. The events that derive from this say of what sort it is.
+struct WarpEvent {
+  Warp& warp;
+  const Instruction& instruction;
+  Mask lanes;
+};
+
+// `lanes` take a branch, and the other active lanes do not.
+struct Divergence : WarpEvent {};
+// A shuffle, or a reduction across the warp.
+struct Shuffle : WarpEvent {};
+// `lanes` have all reached a __syncwarp.
+struct WarpSync : WarpEvent {};
+// `lanes` arrive at a block's barrier.
+struct BarrierArrival : WarpEvent {};
+
+enum class FenceScope : std::uint8_t { block, device };
+
+struct Fence : WarpEvent {
+  FenceScope scope;
+};
+
+// `lanes` have fetched through a texture object that is bound to the region.
+struct TextureFetch : WarpEvent {
+  const Region& region;
+};
+
+// The path waits in a shuffle, vote or __syncwarp for lanes that will never come, and goes on without them.
+struct MissingLanes {
+  Warp& warp;
+  const Path& path;
+  Mask missing;
+};
+
+// Every thread that has not exited waits at a barrier, though perhaps not at the same one.
+struct BlockWaiting {
+  Block& block;
+};
+// The threads that wait at a barrier are about to go on.
+struct BarrierRelease {
+  Block& block;
+};
+
+// A block starts to run, or goes on after it was suspended. `now` is the start of its slice of the History.
+struct BlockResume {
+  Block& block;
+  Time now;
+};
+// A block that spins makes way for others.
+struct BlockSuspend {
+  Block& block;
+};
+// A block has finished, and its effects are committed.
+struct BlockEnd {
+  Block& block;
+};
+
+// Before the first block of a launch runs.
+struct LaunchStart {
+  Launch& launch;
+};
+// A launch runs: just after its start, and again after each time that it has waited for other work.
+struct LaunchResume {
+  Launch& launch;
+};
+// The last block has finished, or the kernel has failed.
+struct LaunchEnd {
+  Launch& launch;
+};
+
+// A copy, memset or free reads or writes a range of a region.
+struct TransferAccess {
+  const Transfer& transfer;
+  Region& region;
+  std::size_t offset;
+  std::size_t size;
+  bool writes;
+};
+
+enum class Use : std::uint8_t { branch, address, result, printed };
+
+// An undefined value has come to matter. undefined.hpp explains how such values travel.
+struct UndefinedUse {
+  Device& device;
+  OriginId origin;
+  Use use;
+  LocationId used_at;
+};
+
+// The program has come to its own end, and no kernel has failed.
+struct CleanExit {
+  Device& device;
+};
+
+// The functions that are called for each type of event, in the order in which they subscribed.
+template <typename... Events>
+class ObserversOf {
+ public:
+  template <typename Event>
+  using Observer = void (*)(const Event&);
+
+  template <typename Event>
+  void subscribe(Observer<Event> observer) {
+    std::get<std::vector<Observer<Event>>>(observers_).push_back(observer);
+  }
+
+  template <typename Event>
+  void notify(const Event& event) const {
+    for (const Observer<Event> observer : std::get<std::vector<Observer<Event>>>(observers_)) observer(event);
+  }
+
+ private:
+  std::tuple<std::vector<Observer<Events>>...> observers_;
+};
+
+using Observers =
+    ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence, TextureFetch,
+                MissingLanes, BlockWaiting, BarrierRelease, BlockResume, BlockSuspend, BlockEnd, LaunchStart,
+                LaunchResume, LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
+
+}  // namespace warpgrade::sim
