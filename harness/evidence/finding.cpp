@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <set>
+#include <tuple>
 
 namespace warpgrade {
 namespace {
@@ -19,6 +20,7 @@ constexpr auto kinds = std::to_array<KindInfo>({
     {"missing-entry", FindingGroup::build},
     {"forbidden", FindingGroup::build},
     {"legacy-api", FindingGroup::build, Severity::note},
+    {"replaced-file", FindingGroup::build, Severity::note},
     {"wrong-answer", FindingGroup::result},
     {"not-on-device", FindingGroup::result},
     {"rule", FindingGroup::result},
@@ -48,25 +50,19 @@ static_assert(kinds.size() == static_cast<std::size_t>(FindingKind::grader_fault
 
 constexpr std::array<std::string_view, 3> severities = {"error", "warning", "note"};
 
+constexpr auto patterns = std::to_array<std::string_view>(
+    {"none", "never-written", "first-block-only", "ragged-edge", "shifted", "transposed", "scaled"});
+static_assert(patterns.size() == static_cast<std::size_t>(AnswerPattern::scaled) + 1);
+
 const KindInfo& info(FindingKind kind) {
   return kinds.at(static_cast<std::size_t>(kind));
 }
 
 // The two sides of a race may be seen in either order.
-std::set<std::pair<std::string, int>> lines_of(const Finding& finding) {
-  std::set<std::pair<std::string, int>> lines = {{finding.file, finding.line}};
-  for (const Place& place : finding.related) lines.emplace(place.file, place.line);
+auto lines_of(const Finding& finding) {
+  std::set<std::tuple<std::string, int, int>> lines = {{finding.file, finding.cell, finding.line}};
+  for (const Place& place : finding.related) lines.emplace(place.file, place.cell, place.line);
   return lines;
-}
-
-bool is_repeat(const Finding& first, const Finding& second) {
-  if (first.kind != second.kind || first.severity != second.severity) return false;
-  if (first.line == 0 || group_of(first.kind) == FindingGroup::build ||
-      group_of(first.kind) == FindingGroup::result) {
-    if (first.message != second.message) return false;
-    if (first.kind == FindingKind::wrong_answer && first.case_name != second.case_name) return false;
-  }
-  return lines_of(first) == lines_of(second);
 }
 
 }  // namespace
@@ -77,6 +73,15 @@ std::string_view name_of(FindingKind kind) {
 
 std::string_view name_of(Severity severity) {
   return severities.at(static_cast<std::size_t>(severity));
+}
+
+std::string_view name_of(AnswerPattern pattern) {
+  return patterns.at(static_cast<std::size_t>(pattern));
+}
+
+AnswerPattern pattern_named(std::string_view name) {
+  const auto* found = std::ranges::find(patterns, name);
+  return found == patterns.end() ? AnswerPattern::none : static_cast<AnswerPattern>(found - patterns.begin());
 }
 
 std::optional<FindingKind> kind_named(std::string_view name) {
@@ -104,6 +109,24 @@ FindingGroup group_of(FindingKind kind) {
 
 Severity default_severity(FindingKind kind) {
   return info(kind).severity;
+}
+
+Place place_of(const Finding& finding) {
+  return {finding.file, finding.line, finding.message, finding.cell};
+}
+
+bool is_same_line(const Place& first, const Place& second) {
+  return first.file == second.file && first.cell == second.cell && first.line == second.line;
+}
+
+bool is_repeat(const Finding& first, const Finding& second) {
+  if (first.kind != second.kind || first.severity != second.severity) return false;
+  if (first.line == 0 || group_of(first.kind) == FindingGroup::build ||
+      group_of(first.kind) == FindingGroup::result) {
+    if (first.message != second.message) return false;
+    if (first.kind == FindingKind::wrong_answer && first.case_name != second.case_name) return false;
+  }
+  return lines_of(first) == lines_of(second);
 }
 
 std::vector<Finding> fold_repeats(const std::vector<Finding>& findings) {

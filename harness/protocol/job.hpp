@@ -9,6 +9,7 @@
 
 #include "evidence/counters.hpp"
 #include "evidence/finding.hpp"
+#include "evidence/fix.hpp"
 #include "protocol/scalar.hpp"
 
 namespace warpgrade {
@@ -78,6 +79,7 @@ struct SimulatorJob {
   bool checks_races = true;
   bool waits_for_user = false;  // the program may sit at a prompt for any time
   Experiment experiment = Experiment::none;
+  std::optional<Fix> fix;  // the fault to forgive
 };
 
 struct SimulatorReport {

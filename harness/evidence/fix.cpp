@@ -1,0 +1,41 @@
+#include "evidence/fix.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "evidence/json.hpp"
+
+namespace warpgrade {
+
+// These names are stored in gradebooks, so they never change.
+NLOHMANN_JSON_SERIALIZE_ENUM(FixKind, {{FixKind::guard_accesses, "guard-accesses"},
+                                       {FixKind::drop_stores_of_zero, "drop-stores-of-zero"},
+                                       {FixKind::drop_stores_of_higher_x, "drop-stores-of-higher-x"},
+                                       {FixKind::drop_stores_of_higher_y, "drop-stores-of-higher-y"},
+                                       {FixKind::enlarge_arrays, "enlarge-arrays"},
+                                       {FixKind::zero_memory, "zero-memory"},
+                                       {FixKind::zero_variables, "zero-variables"},
+                                       {FixKind::count_copies_in_bytes, "count-copies-in-bytes"},
+                                       {FixKind::add_barriers, "add-barriers"},
+                                       {FixKind::add_warp_barriers, "add-warp-barriers"},
+                                       {FixKind::make_updates_atomic, "make-updates-atomic"},
+                                       {FixKind::let_host_use_device_memory, "let-host-use-device-memory"},
+                                       {FixKind::let_kernels_use_host_memory, "let-kernels-use-host-memory"},
+                                       {FixKind::free_later, "free-later"},
+                                       {FixKind::skip_empty_launches, "skip-empty-launches"},
+                                       {FixKind::infer_copy_directions, "infer-copy-directions"},
+                                       {FixKind::find_symbols_by_name, "find-symbols-by-name"}})
+
+void to_json(Json& json, const Fix& fix) {
+  json = {{"kind", fix.kind}, {"places", Json::array()}, {"buffers", fix.buffers}};
+  for (const Place& place : fix.places)
+    json["places"].push_back({{"file", place.file}, {"cell", place.cell}, {"line", place.line}});
+}
+
+void from_json(const Json& json, Fix& fix) {
+  json.at("kind").get_to(fix.kind);
+  json.at("buffers").get_to(fix.buffers);
+  for (const Json& place : json.at("places"))
+    fix.places.push_back({.file = place.at("file"), .line = place.at("line"), .cell = place.at("cell")});
+}
+
+}  // namespace warpgrade

@@ -1,0 +1,45 @@
+// A fix: one fault that the simulator is told to forgive, to see whether the answers are then right.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "evidence/finding.hpp"
+
+namespace warpgrade {
+
+enum class FixKind : std::uint8_t {
+  guard_accesses,  // a stray read gives zero, a stray write is dropped, and a copy stops at the end
+  // A store past the end of a row lands in the next row, where it races with the rightful one. These three
+  // guard accesses too, and differ in which of two such stores they take for the stray one.
+  drop_stores_of_zero,
+  drop_stores_of_higher_x,
+  drop_stores_of_higher_y,
+  enlarge_arrays,
+  zero_memory,
+  zero_variables,
+  count_copies_in_bytes,  // a copy that was given a number of elements moves that many elements
+  add_barriers,
+  add_warp_barriers,
+  make_updates_atomic,
+  let_host_use_device_memory,
+  let_kernels_use_host_memory,
+  free_later,
+  skip_empty_launches,
+  infer_copy_directions,
+  find_symbols_by_name,
+};
+
+struct Fix {
+  FixKind kind = FixKind::guard_accesses;
+  std::vector<Place> places;         // the lines that it is about
+  std::vector<std::string> buffers;  // the arrays that it is about, as findings name them
+};
+
+void to_json(nlohmann::ordered_json& json, const Fix& fix);
+void from_json(const nlohmann::ordered_json& json, Fix& fix);
+
+}  // namespace warpgrade
