@@ -122,13 +122,17 @@ struct Task {
   std::vector<fs::path> starter_paths;
   std::vector<fs::path> handout_paths;  // other files that go into a kit
   std::vector<Example> examples;
-  Sources headers;                 // that every submission may include
-  std::optional<Signature> entry;  // without one, the student writes a whole program
+  Sources headers;                  // that every submission may include
+  std::optional<Signature> entry;   // without one, the student writes a whole program
+  Sources support;                  // the course's own files, by their names with folders
+  std::vector<std::string> submit;  // the files that are taken from an upload; empty for all
   std::vector<Buffer> buffers;
   Tolerance result_tolerance;  // of the return value, or of the numbers that a program prints
   bool compares_text = false;  // a program's output is compared word by word, not as numbers
   std::vector<Case> cases;
   std::vector<Criterion> rubric;
+  bool partial_credit = false;
+  double partial_credit_share = 1.0 / 3;
   std::string device_case;  // where `not-on-device` is judged; empty if nowhere
   std::vector<std::string> forbidden;
   std::map<FindingKind, Severity> severities;
