@@ -7,6 +7,7 @@
 
 #include "judge/scoring/criteria.hpp"
 #include "system/text/strings.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
@@ -99,9 +100,9 @@ void advise_on_slope(const Criterion& criterion, const SpeedTest& speed, const E
 Warnings advise_on_spec(const Task& task) {
   Warnings warnings;
   const std::optional<std::string> statement = read_file_if_present(task.folder / "README.md");
-  if (task.entry && statement && !contains(*statement, task.entry->name))
+  if (entry_of(task) != nullptr && statement && !contains(*statement, entry_name(task)))
     warnings.push_back(
-        fmt::format("the statement, README.md, never names the function {}", task.entry->name));
+        fmt::format("the statement, README.md, never names the function {}", entry_name(task)));
   if (task.starter_paths.empty()) warnings.emplace_back("there is no starter.cu beside the spec");
   if (!fs::exists(task.folder / "README.md"))
     warnings.emplace_back("there is no statement: a kit takes it from README.md beside the spec");
@@ -111,7 +112,7 @@ Warnings advise_on_spec(const Task& task) {
   const Case* judged = find_case(task, task.device_case);
   if (judged == nullptr) {
     warnings.emplace_back("without 'on_device', a result that the CPU computes earns points");
-  } else if (task.entry && !has_random_input(task, *judged)) {
+  } else if (entry_of(task) != nullptr && !has_random_input(task, *judged)) {
     warnings.push_back(fmt::format(
         "on_device: case '{}' has no random input, so a CPU result that a kernel only copies goes unnoticed",
         judged->name));

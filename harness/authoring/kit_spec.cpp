@@ -11,6 +11,7 @@
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/kit.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
@@ -87,7 +88,8 @@ class KitSpecWriter {
     for (const auto& size : test_case.sizes) copy(own, size.first);
     for (const char* key : {"calls", "tolerance"}) copy(own, key);
     for (const auto& [buffer, fill] : test_case.fills) written["fill"][buffer] = fill_text(fill);
-    write_program_input(test_case.input, written);
+    if (const auto* program = std::get_if<ProgramShape>(&task_.shape->form))
+      write_program_input(program->inputs.at(test_case.name), written);
   }
 
   // Each case gets its whole input, as what the cases have in common may be used by withheld ones alone.

@@ -11,6 +11,7 @@
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/kit.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
@@ -34,7 +35,7 @@ Sources work_in_kit(const Task& task) {
   if (sources.empty())
     throw InputError(
         fmt::format("there is no .cu file in {}; write one, or name yours", task.folder.string()));
-  const std::string entry = task.entry ? task.entry->name : "main";
+  const std::string entry = entry_name(task);
   const std::vector<std::string> versions = files_defining(sources, entry);
   if (versions.size() > 1) {
     throw InputError(
@@ -51,8 +52,7 @@ Sources without_kit_files(const Task& task, Sources sources) {
            task.kit->is_unchanged(name.filename(), file.second);
   };
   const auto names_entry = [&](const auto& file) {
-    return is_compiled_file(file.first) &&
-           contains(decode_text_file(file.second), task.entry ? task.entry->name : "main");
+    return is_compiled_file(file.first) && contains(decode_text_file(file.second), entry_name(task));
   };
   std::erase_if(sources, [&](const auto& file) { return is_as_given(task.handout_paths, file); });
   bool has_own_file = false;

@@ -13,6 +13,7 @@
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
@@ -30,8 +31,8 @@ bool compares_with_reference(const Task& task, const Case& test_case) {
 ExpectedResult result_for_kit(const KitMaker& maker, const Case& test_case) {
   constexpr std::size_t largest_fallback_answer = 1 << 20;
   const Task& task = maker.task;
-  const bool keeps_answer = !test_case.fallback || !task.entry ||
-                            lay_out(task, test_case, "").answer_bytes() <= largest_fallback_answer;
+  const bool keeps_answer = !test_case.fallback || entry_of(task) == nullptr ||
+                            lay_out(task, test_case).answer_bytes() <= largest_fallback_answer;
   const bool keeps_counters = compares_with_reference(task, test_case);
   if (!keeps_answer && !keeps_counters) return {};
   const SimulatorBackend::Expected& expected = maker.assessor.expected_for(test_case);

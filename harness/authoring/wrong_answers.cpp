@@ -1,12 +1,13 @@
 // Advice on tolerances: corrupts the reference's answer in plain ways, and sees whether it still passes.
 #include <algorithm>
-#include <cstring>
+#include <cmath>
 
 #include <fmt/format.h>
 
 #include "authoring/advice.hpp"
-#include "judge/cases/compare.hpp"
+#include "judge/answers/answer_check.hpp"
 #include "judge/cases/layout.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
@@ -16,70 +17,71 @@ enum class Corruption : std::uint8_t { zeroed, shifted, scaled };
 constexpr std::array corruption_texts = {"all zeros", "the right values one place off",
                                          "values that are 5% off"};
 
-template <typename T>
-void corrupt(Corruption how, std::vector<T>& values) {
-  if (how == Corruption::zeroed) std::ranges::fill(values, T{});
+void corrupt(Corruption how, std::vector<double>& values, bool are_whole) {
+  if (how == Corruption::zeroed) std::ranges::fill(values, 0);
   if (how == Corruption::shifted && !values.empty())
     std::rotate(values.begin(), values.begin() + 1, values.end());
   if (how != Corruption::scaled) return;
-  for (T& value : values) value = static_cast<T>(value - value / 20);
+  for (double& value : values) value -= are_whole ? std::trunc(value / 20) : value / 20;
 }
 
-// One output within an answer.
-struct OutputRange {
+// A part of an answer that has a tolerance of its own.
+struct AnswerPart {
   std::string name;
-  Scalar type = Scalar::f64;
-  std::size_t offset = 0;
-  std::size_t bytes = 0;
+  std::function<std::string(std::string answer, Corruption how)> corrupted;
 };
 
-std::vector<OutputRange> ranges_of(const Task& task, const Case& test_case) {
-  if (!task.entry) return {{"the output"}};
-  const CaseLayout layout = lay_out(task, test_case, "");
-  std::vector<OutputRange> ranges;
-  for (const Argument& argument : layout.call.arguments) {
-    if (!argument.output) continue;
-    ranges.push_back({fmt::format("'{}'", argument.name), argument.type,
-                      argument.result_offset - layout.answer_offset, argument.bytes});
+std::vector<AnswerPart> parts_of(const EntryShape& /*shape*/, const Task& task, const Case& test_case) {
+  std::vector<AnswerPart> parts;
+  for (const Output& output : lay_out(task, test_case).outputs) {
+    for (const Field& field : output.type.fields) {
+      const auto corrupted = [output, &field](std::string answer, Corruption how) {
+        const auto element = [&](std::size_t index) {
+          return &answer[output.offset + index * output.type.bytes];
+        };
+        std::vector<double> values(output.count);
+        for (std::size_t index = 0; index < values.size(); ++index)
+          values[index] = field.read(element(index));
+        corrupt(how, values, !field.is_floating());
+        for (std::size_t index = 0; index < values.size(); ++index)
+          field.write(element(index), values[index]);
+        return answer;
+      };
+      parts.push_back({output.buffer != nullptr ? fmt::format("'{}{}'", output.buffer->name, field.path)
+                                                : "the return value" + field.path,
+                       corrupted});
+    }
   }
-  if (const auto type = task.entry->returns)
-    ranges.push_back(
-        {"the return value", *type, layout.answer_bytes() - sizeof(std::uint64_t), size_of(*type)});
-  return ranges;
+  return parts;
 }
 
-// These give nothing if the values stay as they were.
-std::optional<std::string> corrupted_bytes(std::string answer, const OutputRange& range, Corruption how) {
-  return with_type(range.type, [&]<typename T>(T) -> std::optional<std::string> {
-    std::vector<T> values(range.bytes / sizeof(T));
-    if (values.empty()) return std::nullopt;
-    std::memcpy(values.data(), &answer[range.offset], range.bytes);
-    const std::vector<T> right = values;
-    corrupt(how, values);
-    if (values == right) return std::nullopt;
-    std::memcpy(&answer[range.offset], values.data(), range.bytes);
-    return answer;
-  });
-}
-
-std::optional<std::string> corrupted_text(const std::string& printed, Corruption how) {
-  const std::vector<double> right = numbers_in(printed);
-  std::vector<double> values = right;
-  corrupt(how, values);
-  return values == right ? std::nullopt : std::optional(fmt::format("{}", fmt::join(values, " ")));
+std::vector<AnswerPart> parts_of(const ProgramShape& shape, const Task& /*task*/, const Case& /*test_case*/) {
+  if (shape.compares_text) return {};
+  const auto corrupted = [](const std::string& printed, Corruption how) {
+    std::vector<double> values = numbers_in(printed);
+    corrupt(how, values, false);
+    return fmt::format("{}", fmt::join(values, " "));
+  };
+  return {{"the output", corrupted}};
 }
 
 }  // namespace
 
 Warnings advise_on_tolerances(const Task& task, const Case& test_case, const std::string& expected) {
-  if (task.compares_text) return {};
+  Case exact = test_case;
+  exact.tolerance = Formula();
+  const auto passes = [&](const Case& judged, const std::string& answer) {
+    return compare_answers(task, judged, expected, answer).differing == 0;
+  };
   Warnings warnings;
-  for (const OutputRange& range : ranges_of(task, test_case)) {
+  for (const AnswerPart& part :
+       visit_shape(task, [&](const auto& shape) { return parts_of(shape, task, test_case); })) {
     for (const Corruption how : {Corruption::zeroed, Corruption::shifted, Corruption::scaled}) {
-      const auto wrong = task.entry ? corrupted_bytes(expected, range, how) : corrupted_text(expected, how);
-      if (!wrong || compare_answers(task, test_case, expected, *wrong).differing > 0) continue;
+      const std::string wrong = part.corrupted(expected, how);
+      // What passes without any tolerance has not changed where it matters.
+      if (!passes(test_case, wrong) || passes(exact, wrong)) continue;
       warnings.push_back(fmt::format("on case '{}' the tolerance of {} lets a wrong result pass: {}",
-                                     test_case.name, range.name,
+                                     test_case.name, part.name,
                                      corruption_texts.at(static_cast<std::size_t>(how))));
       break;
     }

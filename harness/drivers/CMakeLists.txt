@@ -1,6 +1,6 @@
 # The sources of this folder serve all drivers. Each subfolder is one program.
 file(GLOB common CONFIGURE_DEPENDS *.cpp)
-warpgrade_library_of(drivers "${common}" wg_protocol PkgConfig::libffi cuda_headers ${CMAKE_DL_LIBS})
+warpgrade_library_of(drivers "${common}" wg_protocol cuda_headers ${CMAKE_DL_LIBS})
 
 function(warpgrade_driver program folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)

@@ -12,11 +12,11 @@
 
 namespace warpgrade {
 
-// Runs the module's static constructors. Throws GraderFault if it cannot be loaded.
-void* load_function(const std::string& module, const std::string& symbol);
-
 // Each argument is the bits of a scalar, or an address. Returns the bits of the result.
-std::uint64_t call_entry(void* function, const EntryCall& call, std::span<std::uint64_t> arguments);
+using CallStub = std::uint64_t (*)(const std::uint64_t* arguments);
+
+// Runs the module's static constructors. Throws GraderFault if it cannot be loaded.
+CallStub load_call_stub(const std::string& module);
 
 // Loads the module and calls its main. `arguments` ends before a null pointer, as a process's own do.
 int call_main(const std::string& module, std::span<char*> arguments);

@@ -5,13 +5,13 @@
 #include <fmt/format.h>
 
 #include "evidence/revision.hpp"
+#include "judge/cases/layout.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/scoring/criteria.hpp"
 #include "judge/scoring/grade.hpp"
 #include "judge/stored_evidence.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
-#include "system/parallel.hpp"
 #include "system/text/encoding.hpp"
 
 namespace warpgrade {
@@ -94,20 +94,8 @@ class Assessor::Assessment {
     return std::ranges::count(cases_awaited(task_, evidence_), &test_case) > 0;
   }
 
-  void simulate_cases(const Cases& cases) {
-    if (cases.empty()) return;
-    const Build& built = build();
-    std::vector<CaseRun> runs(cases.size());
-    run_in_parallel(cases.size(), threads_, [&](std::size_t index) {
-      try {
-        runs[index] = assessor_.simulator_.run(*cases[index], built, sources_);
-      } catch (const GraderFault& fault) {
-        runs[index] =
-            judge(task_, *cases[index], {.findings = {{FindingKind::grader_fault, fault.what()}}}, "");
-      }
-    });
-    for (std::size_t index = 0; index < cases.size(); ++index)
-      evidence_.simulated[cases[index]->name] = std::move(runs[index]);
+  void run_on(Backend& backend, const Cases& cases) {
+    if (!cases.empty()) backend.run(cases, {build(), sources_}, threads_, evidence_);
   }
 
   // On the task's chosen case or, if the submission is wrong there, on the largest where it is right:
@@ -135,29 +123,24 @@ class Assessor::Assessment {
   void use_simulator() {
     const Cases missing = cases_where(
         [&](const Case& c) { return !c.timed && !c.fallback && !evidence_.simulated.contains(c.name); });
-    simulate_cases(missing);
+    run_on(assessor_.simulator_, missing);
     if (!task_.device_case.empty() && evidence_.answer_source == AnswerSource::unchecked) trace_answer();
     while (true) {
       const Cases second_chances = cases_where([&](const Case& c) { return c.fallback && is_awaited(c); });
       if (second_chances.empty()) return;
-      simulate_cases(second_chances);
+      run_on(assessor_.simulator_, second_chances);
     }
   }
 
   void use_gpu() {
     GpuBackend& gpu = *assessor_.gpu_;
-    const auto run_on_gpu = [&](const Cases& cases) {
-      if (cases.empty()) return;
-      for (auto& [name, run] : gpu.run(cases, build())) evidence_.on_gpu[name] = std::move(run);
-      evidence_.provenance.gpu = gpu.card().name;
-    };
-    run_on_gpu(cases_where([&](const Case& c) {
-      const Verdict verdict = verdict_on_case(evidence_, c.name);
-      return !c.timed && !c.fallback && !evidence_.on_gpu.contains(c.name) &&
-             (verdict == Verdict::pending || verdict == Verdict::review);
-    }));
+    run_on(gpu, cases_where([&](const Case& c) {
+             const Verdict verdict = verdict_on_case(evidence_, c.name);
+             return !c.timed && !c.fallback && !evidence_.on_gpu.contains(c.name) &&
+                    (verdict == Verdict::pending || verdict == Verdict::review);
+           }));
     if (can_time(task_, gpu.card()))
-      run_on_gpu(cases_where([&](const Case& c) { return c.timed && is_awaited(c); }));
+      run_on(gpu, cases_where([&](const Case& c) { return c.timed && is_awaited(c); }));
   }
 
   Assessor& assessor_;
@@ -185,15 +168,15 @@ Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choic
       machine_(machine),
       choice_(choice),
       task_hash_(evidence_hash(task)),
-      simulator_(task, machine.confinement, machine.toolkit,
-                 [this]() -> const Build& { return reference(); }) {
+      check_(task),
+      backend_context_{task, machine.confinement, machine.toolkit, check_,
+                       [this]() -> const Build& { return reference(); }},
+      simulator_(backend_context_) {
   if (task.kit && choice == BackendChoice::gpu)
     throw InputError("a kit has no reference to run on a GPU; leave out --backend");
   const std::vector<Card> cards = cards_for(task, machine.gpu.all);
-  if (choice != BackendChoice::simulator && !task.kit && !cards.empty()) {
-    gpu_.emplace(task, machine.confinement, machine.toolkit, cards,
-                 [this]() -> const Build& { return reference(); });
-  }
+  if (choice != BackendChoice::simulator && !task.kit && !cards.empty())
+    gpu_.emplace(backend_context_, cards);
 }
 
 std::string Assessor::gpu_obstacle() const {
@@ -213,7 +196,7 @@ Build Assessor::build(const Sources& sources) const {
   return build_submission(machine_.toolkit, machine_.confinement,
                           {sources,
                            task_.headers,
-                           task_.entry,
+                           entry_to_build(task_),
                            {},
                            task_.architecture,
                            gpu_ ? gpu_->card().compiled_architecture : 0,

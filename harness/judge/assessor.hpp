@@ -56,6 +56,8 @@ class Assessor {
   std::string task_hash_;
   std::mutex reference_mutex_;
   std::optional<Build> reference_;
+  AnswerCheck check_;
+  BackendContext backend_context_;
   SimulatorBackend simulator_;
   std::optional<GpuBackend> gpu_;
   std::once_flag reference_started_;

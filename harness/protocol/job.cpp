@@ -9,8 +9,8 @@ namespace warpgrade {
 
 WARPGRADE_JSON_FIELDS(RunLimits, instructions, host_seconds, gpu_seconds, memory_mb, device_memory_mb)
 WARPGRADE_JSON_FIELDS(Argument, name, type, pointer, bits, memory, offset, result_offset, bytes, filled,
-                      output)
-WARPGRADE_JSON_FIELDS(EntryCall, symbol, returns, arguments, data_bytes)
+                      output, element_bytes, padding, is_partial)
+WARPGRADE_JSON_FIELDS(EntryCall, returns, arguments, data_bytes)
 WARPGRADE_JSON_FIELDS(KernelResources, registers, spill_bytes, shared_bytes, local_bytes)
 WARPGRADE_JSON_FIELDS(SimulatorJob, entry, calls, module_path, source_root, sources, kernels, architecture,
                       limits, forbidden, checks_races, waits_for_user, experiment, fix)

@@ -29,10 +29,14 @@ struct RunLimits {
 
 enum class MemoryKind : std::uint8_t { device, pinned, pageable, managed };
 
+// A module's one visible function, unless that is main: `uint64_t (const uint64_t* arguments)`. It calls the
+// entry with one word for each Argument, and returns the bits of its result.
+inline constexpr const char* call_stub_symbol = "warpgrade_call";
+
 // An argument of the entry. A buffer's bytes lie in the data file, which all of a job's buffers share.
 struct Argument {
   std::string name;
-  Scalar type = Scalar::i32;
+  Scalar type = Scalar::i32;  // for a buffer of structs, that of their first field
   bool pointer = false;
   std::uint64_t bits = 0;  // a scalar's value
   MemoryKind memory = MemoryKind::device;
@@ -41,11 +45,14 @@ struct Argument {
   std::uint64_t bytes = 0;
   bool filled = false;
   bool output = false;
+  std::uint64_t element_bytes = 0;
+  // The bytes of an element that are padding, and so may hold anything: 1 for each. Empty if there are none.
+  std::vector<std::uint8_t> padding;
+  bool is_partial = false;  // only some of the output's elements are compared
 };
 
 struct EntryCall {
-  std::string symbol;
-  std::optional<Scalar> returns;
+  std::optional<Scalar> returns;  // a struct is returned into the last argument instead
   std::vector<Argument> arguments;
   std::uint64_t data_bytes = 0;
 };

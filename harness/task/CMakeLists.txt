@@ -1,1 +1,1 @@
-warpgrade_library(task wg_protocol Boost::headers PkgConfig::yaml-cpp PkgConfig::muparser)
+warpgrade_library(task wg_protocol Boost::headers PkgConfig::yaml-cpp PkgConfig::muparser PkgConfig::libdw cuda_headers)

@@ -108,6 +108,7 @@ void generate_as(const Fill& fill, Scalar type, std::uint64_t seed, std::span<st
         const auto typed = static_cast<T>(value);
         std::memcpy(&bytes[index * sizeof(T)], &typed, sizeof typed);
       });
+    case Fill::Shape::by_field: return;
     case Fill::Shape::file: fill.file_values->copy(reinterpret_cast<char*>(bytes.data()), bytes.size());
   }
 }
@@ -118,8 +119,13 @@ std::string Fill::identity() const {
   return file_values ? Digest("data file 1").add("values", *file_values).hex() : text;
 }
 
-Fill parse_fill(std::string_view text, Scalar type, std::vector<std::string> size_names,
+bool Fill::is_random() const {
+  return shape <= Shape::nonzero && low != high;
+}
+
+Fill parse_fill(std::string_view text, const DataType& element, std::vector<std::string> size_names,
                 const fs::path& folder) {
+  const Scalar type = element.fields.front().scalar;
   text = trim(text);
   const std::size_t open = text.find('(');
   const ShapeInfo& info = shape_named(trim(text.substr(0, open)));
@@ -156,7 +162,8 @@ Fill parse_fill(std::string_view text, Scalar type, std::vector<std::string> siz
   return fill;
 }
 
-void check_fill(const Fill& fill, Scalar type, std::size_t count) {
+void check_fill(const Fill& fill, const DataType& element, std::size_t count) {
+  const Scalar type = element.fields.front().scalar;
   if (fill.file_values && fill.file_values->size() != count * size_of(type)) {
     throw InputError(fmt::format("{} holds {}, and {} are needed", fill.file.string(),
                                  count_of(fill.file_values->size() / size_of(type), "value"), count));
@@ -167,7 +174,8 @@ void check_fill(const Fill& fill, Scalar type, std::size_t count) {
     follow_pattern(fill, type, first, first + tried, [](std::size_t, double) {});
 }
 
-void generate(const Fill& fill, Scalar type, std::uint64_t seed, std::span<std::byte> bytes) {
+void generate(const Fill& fill, const DataType& element, std::uint64_t seed, std::span<std::byte> bytes) {
+  const Scalar type = element.fields.front().scalar;
   with_type(type, [&]<typename T>(T) { generate_as<T>(fill, type, seed, bytes); });
 }
 

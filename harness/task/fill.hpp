@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
-#include "protocol/scalar.hpp"
 #include "system/files.hpp"
+#include "task/data_type.hpp"
 #include "task/formula.hpp"
 
 namespace warpgrade {
@@ -20,6 +20,7 @@ struct Fill {
     index,     // 0, 1, 2...
     pattern,   // a formula of the index and the sizes
     file,
+    by_field,  // each field of a struct has a fill of its own
   };
 
   Shape shape = Shape::constant;
@@ -30,22 +31,29 @@ struct Fill {
   Variables sizes;  // for the pattern; the loader gives each case a copy with its own
   fs::path file;
   std::shared_ptr<const std::string> file_values;
+  std::vector<Fill> fields;
 
   // Whether another seed gives other values.
-  bool is_random() const { return shape <= Shape::nonzero && low != high; }
+  bool is_random() const;
+  // Whether an element's values depend on its index, so that elements cannot be shuffled.
+  bool depends_on_index() const;
   // Changes whenever the values could, for the same seed and sizes.
   std::string identity() const;
 };
 
 // From "uniform(-1, 1)". Throws InputError if it is malformed or gives values that `type` cannot hold.
 // A pattern may use `size_names`, and a file is found from `folder`.
-Fill parse_fill(std::string_view text, Scalar type, std::vector<std::string> size_names = {},
+Fill parse_fill(std::string_view text, const DataType& type, std::vector<std::string> size_names = {},
                 const fs::path& folder = {});
 
+// For a struct: `texts` has a fill for each of its fields.
+Fill parse_field_fills(const std::vector<std::string>& texts, const DataType& type,
+                       const std::vector<std::string>& size_names);
+
 // Throws InputError if the fill cannot give `count` values. Of a long pattern only the ends are tried.
-void check_fill(const Fill& fill, Scalar type, std::size_t count);
+void check_fill(const Fill& fill, const DataType& type, std::size_t count);
 
 // Throws InputError if a pattern gives a value that `type` cannot hold.
-void generate(const Fill& fill, Scalar type, std::uint64_t seed, std::span<std::byte> bytes);
+void generate(const Fill& fill, const DataType& type, std::uint64_t seed, std::span<std::byte> bytes);
 
 }  // namespace warpgrade

@@ -9,40 +9,34 @@
 #include "task/kit.hpp"
 #include "task/load_parts.hpp"
 #include "task/secret_seed.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
 
-SizeTypes read_interface(const SpecValue& spec, Task& task) {
-  SizeTypes sizes;
-  const SpecValue entry = spec["entry"];
-  const SpecValue program = spec["program"];
-  if (static_cast<bool>(entry) == static_cast<bool>(program)) {
+SizeTypes read_shape(const SpecValue& spec, Task& task) {
+  if (static_cast<bool>(spec["entry"]) == static_cast<bool>(spec["program"])) {
     spec.complain("the spec needs either 'entry' (students write a function) or 'program' (they write main)");
-  }
-  entry.convert([&](const std::string& text) { task.entry = parse_signature(text); });
-  if (task.entry) {
-    for (const Parameter& parameter : task.entry->parameters) {
-      if (!parameter.pointer) sizes[parameter.name] = parameter.type;
-    }
-  } else if (!program) {
-    // All that follows is checked against the interface, and would only repeat this mistake.
     spec.throw_problems();
   }
-  for (const SpecValue& name : program["sizes"].items()) {
-    if (!is_identifier(name.text()))
-      name.complain(fmt::format("'{}' cannot be the name of a size", name.text()));
-    sizes[name.text()] = Scalar::f64;
-  }
-  program.expect_keys({"sizes", "arguments", "stdin", "files", "compare", "tolerance", "relative_tolerance"});
-  task.compares_text = program["compare"].choice({"numbers", "text"}) == 1;
+  return spec["entry"] ? read_entry_shape(spec, task) : read_program_shape(spec, task);
+}
 
-  const SpecValue returns = spec["returns"];
-  returns.expect_keys({"tolerance", "relative_tolerance"});
-  if (returns && !(task.entry && task.entry->returns))
-    returns.complain("'returns' is given, but the entry returns nothing");
-  task.result_tolerance = read_tolerance(program ? program : returns, sizes);
-  return sizes;
+// Its path as the spec writes it, less what leads out of the task's folder.
+std::string name_with_folders(const SpecValue& item) {
+  const fs::path written = fs::path(item.text()).lexically_normal();
+  if (written.is_absolute()) return written.filename();
+  fs::path name;
+  for (const fs::path& part : written) {
+    if (part != "..") name /= part;
+  }
+  return name;
+}
+
+Sources read_headers(const SpecValue& list) {
+  Sources headers;
+  for (const SpecValue& item : list.items()) headers[name_with_folders(item)] = read_named_file(item);
+  return headers;
 }
 
 Sources read_sources(const SpecValue& list) {
@@ -65,7 +59,7 @@ void read_files(const SpecValue& spec, Task& task) {
     spec["reference"].complain("a kit has expected results, and no reference");
   if (!task.kit) task.reference = read_sources(spec.required("reference"));
   task.reference_paths = read_paths(spec["reference"]);
-  task.headers = read_sources(spec["headers"]);
+  task.headers = read_headers(spec["headers"]);
   task.starter_paths = read_paths(spec["starter"]);
   if (const fs::path usual = task.folder / "starter.cu"; !spec["starter"] && fs::exists(usual))
     task.starter_paths = {usual};
@@ -73,7 +67,8 @@ void read_files(const SpecValue& spec, Task& task) {
 }
 
 void read_sequential(const SpecValue& list, Task& task) {
-  if (list && !task.entry) list.complain("'sequential' goes with 'entry' only: a whole program is not timed");
+  if (list && entry_of(task) == nullptr)
+    list.complain("'sequential' goes with 'entry' only: a whole program is not timed");
   for (const SpecValue& item : list.items()) {
     if (contains(lower_case(item.path().filename().string()) + ".", ".cu."))
       item.complain("the sequential version is plain C++; name its file .cpp");
@@ -209,10 +204,8 @@ Task load_task(const fs::path& folder) {
   task.title = spec.required("title").text();
   if (is_kit(folder)) task.kit = std::make_shared<const Kit>(read_kit(folder));
   read_files(spec, task);
-  const SizeTypes sizes = read_interface(spec, task);
+  const SizeTypes sizes = read_shape(spec, task);
   read_sequential(spec["sequential"], task);
-  read_buffers(spec, sizes, task);
-  read_cases(spec, sizes, task);
   read_rubric(spec, sizes, task);
   read_work(spec["work"], sizes, task);
   read_settings(spec, task);

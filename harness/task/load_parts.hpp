@@ -7,7 +7,7 @@
 namespace warpgrade {
 
 // The names that formulas can use, with the type of each.
-using SizeTypes = std::map<std::string, Scalar>;
+using SizeTypes = std::map<std::string, Field>;
 
 template <typename Map>
 std::vector<std::string> keys_of(const Map& map) {
@@ -24,8 +24,20 @@ std::string read_named_file(const SpecValue& value);
 // Empty if the value names no case.
 std::string read_case_name(const SpecValue& value, const Task& task);
 
-void read_buffers(const SpecValue& spec, const SizeTypes& sizes, Task& task);
-void read_cases(const SpecValue& spec, const SizeTypes& sizes, Task& task);
+// These read the shape, the buffers and the cases.
+SizeTypes read_entry_shape(const SpecValue& spec, Task& task);
+SizeTypes read_program_shape(const SpecValue& spec, Task& task);
+
+Buffer read_buffer(const SpecValue& entry, const DataType& type, const SizeTypes& sizes);
+
+// What a shape adds to the reading of cases.
+struct CaseReader {
+  SpecValue sizes_source;         // where the sizes are declared
+  std::vector<std::string> keys;  // that a case may have for this shape
+  std::function<void(const SpecValue& entry, const Case& test_case)> finish;
+};
+
+void read_cases(const SpecValue& spec, const SizeTypes& sizes, const CaseReader& reader, Task& task);
 void read_rubric(const SpecValue& spec, const SizeTypes& sizes, Task& task);
 
 }  // namespace warpgrade

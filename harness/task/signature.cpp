@@ -79,7 +79,20 @@ std::vector<std::string> parameter_texts(std::string_view declaration) {
 
 }  // namespace
 
-Signature parse_signature(std::string_view text) {
+std::vector<Slot> slots_of(const Signature& entry) {
+  std::vector<Slot> slots;
+  for (const Parameter& parameter : entry.parameters) {
+    if (parameter.is_buffer()) {
+      slots.push_back(
+          {parameter.name, {.scalar = Scalar::u64, .pointee = std::make_shared<DataType>(parameter.type)}});
+      continue;
+    }
+    for (const Field& field : parameter.type.fields) slots.push_back({parameter.name + field.path, field});
+  }
+  return slots;
+}
+
+Signature parse_signature(std::string_view text, const std::map<std::string, std::string>& /*headers*/) {
   text = trim(text);
   if (text.ends_with(';')) text = trim(text.substr(0, text.size() - 1));
   if (!contains(text, "(") || !text.ends_with(')')) {
@@ -99,7 +112,8 @@ Signature parse_signature(std::string_view text) {
     if (std::ranges::count(signature.parameters, name, &Parameter::name) > 0) {
       throw InputError(fmt::format("two parameters are named '{}'", name));
     }
-    signature.parameters.push_back({name, type_of(declarator), declarator.stars == 1});
+    signature.parameters.push_back(
+        {name, type_of(declarator), declarator.stars == 1 ? Passing::pointer : Passing::value});
   }
   return signature;
 }
@@ -110,7 +124,8 @@ bool is_callable_as(const Signature& entry, std::string_view demangled) {
   return std::ranges::equal(entry.parameters, parameter_texts(demangled),
                             [](const Parameter& wanted, const std::string& text) {
                               const Declarator found = read_declarator(text);
-                              return found.stars == (wanted.pointer ? 1 : 0) && found.type() == wanted.type;
+                              return found.stars == (wanted.is_buffer() ? 1 : 0) &&
+                                     found.type() == wanted.type.fields.front().scalar;
                             });
 }
 

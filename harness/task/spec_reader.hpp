@@ -26,6 +26,7 @@ class SpecValue {
 
   explicit operator bool() const { return node_ != nullptr; }
   bool is_list() const;
+  bool is_mapping() const;
   const std::string& key() const { return key_; }
 
   // Notes every key that is not among `allowed`.
@@ -59,7 +60,6 @@ class SpecValue {
   struct Document;
 
   SpecValue child(const YAML::Node& node, std::string key, int line) const;
-  bool is_mapping() const;
 
   std::shared_ptr<Document> document_;
   std::shared_ptr<const YAML::Node> node_;

@@ -7,6 +7,7 @@
 #include "system/errors.hpp"
 #include "system/text/digest.hpp"
 #include "task/kit.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
@@ -19,7 +20,7 @@ std::string tolerance_text(const Tolerance& tolerance) {
   return tolerance.absolute.text() + " + " + tolerance.relative.text();
 }
 
-void add_case(Digest& digest, const Case& test_case) {
+void add_case(Digest& digest, const Case& test_case, const ProgramInput& input) {
   digest.add("case", fmt::format("{} {} {} {}", test_case.name, test_case.timed, test_case.fallback,
                                  test_case.calls));
   for (const auto& [name, value] : test_case.sizes) digest.add(name, fmt::to_string(value));
@@ -27,9 +28,9 @@ void add_case(Digest& digest, const Case& test_case) {
   if (test_case.withheld) digest.add("withheld", "");
   if (test_case.hidden) digest.add("hidden", "");
   if (test_case.tolerance) digest.add("tolerance", test_case.tolerance->text());
-  for (const std::string& argument : test_case.input.arguments) digest.add("argument", argument);
-  digest.add("stdin", test_case.input.standard_input);
-  add_sources(digest, "file", test_case.input.files);
+  for (const std::string& argument : input.arguments) digest.add("argument", argument);
+  digest.add("stdin", input.standard_input);
+  add_sources(digest, "file", input.files);
 }
 
 }  // namespace
@@ -56,20 +57,33 @@ const Fill* fill_of(const Buffer& buffer, const Case& test_case) {
   return buffer.fill ? &*buffer.fill : nullptr;
 }
 
+std::uint64_t buffer_seed(const Task& task, const Case& test_case, const Buffer& buffer, unsigned variant) {
+  Digest digest("buffer seed 1");
+  digest.add("seed", task.seed).add("case", test_case.name).add("buffer", buffer.name);
+  if ((test_case.hidden || test_case.timed) && !task.secret_seed.empty())
+    digest.add("secret seed", task.secret_seed);
+  return digest.add("variant", std::to_string(variant)).number();
+}
+
 std::string hash_without_timing(const Task& task) {
   Digest digest("task evidence 1");
   add_sources(digest, "reference", task.reference);
   if (task.kit) add_sources(digest, "kit", encode_kit(*task.kit));
   add_sources(digest, "header", task.headers);
-  digest.add("entry", task.entry ? task.entry->text : "");
+  // Released gradebooks hold this hash, so what it covered then keeps its place, whatever the shape.
+  const Signature* entry = entry_of(task);
+  const auto* program = std::get_if<ProgramShape>(&task.shape->form);
+  digest.add("entry", entry != nullptr ? entry->text : "");
   for (const Buffer& buffer : task.buffers) {
-    digest.add("buffer", fmt::format("{} {} {} {}", buffer.name, static_cast<int>(buffer.type),
+    digest.add("buffer", fmt::format("{} {} {} {}", buffer.name, buffer.type.identity(),
                                      static_cast<int>(buffer.memory), buffer.output));
     digest.add("size", buffer.size.text()).add("fill", buffer.fill ? buffer.fill->identity() : "");
     digest.add("tolerance", tolerance_text(buffer.tolerance));
   }
-  digest.add("result", tolerance_text(task.result_tolerance)).add("text", fmt::to_string(task.compares_text));
-  for (const Case& test_case : task.cases) add_case(digest, test_case);
+  digest.add("result", tolerance_text(task.result_tolerance))
+      .add("text", fmt::to_string(program != nullptr && program->compares_text));
+  for (const Case& test_case : task.cases)
+    add_case(digest, test_case, program != nullptr ? program->inputs.at(test_case.name) : ProgramInput{});
   for (const std::string& name : task.forbidden) digest.add("forbid", name);
   digest.add("device case", task.device_case).add("gpu", task.gpu).add("seed", task.seed);
   if (!task.secret_seed.empty()) digest.add("secret seed", task.secret_seed);
@@ -77,6 +91,7 @@ std::string hash_without_timing(const Task& task) {
   const RunLimits& limits = task.limits;
   digest.add("limits", fmt::format("{} {} {} {} {}", limits.instructions, limits.host_seconds,
                                    limits.gpu_seconds, limits.memory_mb, limits.device_memory_mb));
+  visit_shape(task, [&](const auto& shape) { add_shape(digest, shape); });
   return digest.hex();
 }
 

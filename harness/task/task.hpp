@@ -11,9 +11,9 @@
 #include "evidence/finding.hpp"
 #include "protocol/job.hpp"
 #include "system/files.hpp"
+#include "task/data_type.hpp"
 #include "task/fill.hpp"
 #include "task/formula.hpp"
-#include "task/signature.hpp"
 
 namespace warpgrade {
 
@@ -24,23 +24,20 @@ using Sources = std::map<std::string, std::string>;
 struct Tolerance {
   Formula absolute;
   Formula relative;
+  std::vector<Tolerance> by_field;  // replaces the two, unless it is empty
+
+  const Tolerance& of_field(std::size_t field) const { return by_field.empty() ? *this : by_field[field]; }
 };
 
 struct Buffer {
   std::string name;
-  Scalar type = Scalar::f32;
+  DataType type;
   Formula size;  // in elements
   MemoryKind memory = MemoryKind::device;
   std::optional<Fill> fill;  // without one it holds garbage
   bool output = false;
   Tolerance tolerance;
-};
-
-// What a whole program is given. "{name}" in any of it stands for a size's or a buffer's values.
-struct ProgramInput {
-  std::vector<std::string> arguments;
-  std::string standard_input;
-  Sources files;
+  std::optional<Formula> where;  // which elements are compared; without it, all
 };
 
 struct Case {
@@ -53,7 +50,6 @@ struct Case {
   unsigned calls = 1;     // the last one is judged
   std::map<std::string, Fill> fills;
   std::optional<Formula> tolerance;  // replaces every output's tolerances
-  ProgramInput input;
 };
 
 // Each case earns an equal share.
@@ -109,6 +105,7 @@ struct Example {
 };
 
 struct Kit;
+struct Shape;
 
 struct Task {
   std::string name;
@@ -122,13 +119,14 @@ struct Task {
   std::vector<fs::path> starter_paths;
   std::vector<fs::path> handout_paths;  // other files that go into a kit
   std::vector<Example> examples;
-  Sources headers;                  // that every submission may include
-  std::optional<Signature> entry;   // without one, the student writes a whole program
-  Sources support;                  // the course's own files, by their names with folders
-  std::vector<std::string> submit;  // the files that are taken from an upload; empty for all
+  Sources headers;                     // that every submission may include, by their names with folders
+  std::shared_ptr<const Shape> shape;  // what students write; see shape.hpp
+  Sources support;                     // the course's own files, by their names with folders
+  std::vector<std::string> submit;     // the files that are taken from an upload; empty for all
+  std::string checker_name;            // of the task's own program that judges answers; empty if it has none
+  std::string checker;                 // its content
   std::vector<Buffer> buffers;
   Tolerance result_tolerance;  // of the return value, or of the numbers that a program prints
-  bool compares_text = false;  // a program's output is compared word by word, not as numbers
   std::vector<Case> cases;
   std::vector<Criterion> rubric;
   bool partial_credit = false;
@@ -154,6 +152,9 @@ std::size_t element_count(const Buffer& buffer, const Case& test_case);
 
 // The fill that a buffer has in a case, or null.
 const Fill* fill_of(const Buffer& buffer, const Case& test_case);
+
+// The seed of one buffer in one case. Each `variant` gives other values.
+std::uint64_t buffer_seed(const Task& task, const Case& test_case, const Buffer& buffer, unsigned variant);
 
 // Changes whenever evidence for the task could: not with titles, points, rules or severities.
 // Gradebooks store it, so a new key of the spec may add to it only in tasks that use the key.

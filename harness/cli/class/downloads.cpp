@@ -14,6 +14,7 @@
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -44,18 +45,19 @@ void refuse_another_tasks(const Download& download, const Task& task, const fs::
         [&](const Submission& submission) { return !files_defining(submission.sources, function).empty(); }));
   };
   const std::optional<fs::path> course = find_course(task.folder);
-  if (!task.entry || !course || download.submissions.size() < 2 || count_defining(task.entry->name) > 0)
+  if (entry_of(task) == nullptr || !course || download.submissions.size() < 2 ||
+      count_defining(entry_name(task)) > 0)
     return;
   for (const auto& folder : fs::directory_iterator(*course / "assignments")) {
-    std::optional<Signature> entry;
+    std::string entry;
     try {
-      entry = load_task(folder).entry;
+      entry = entry_name(load_task(folder));
     } catch (const InputError&) {
       continue;
     }
-    if (entry && 2 * count_defining(entry->name) > download.submissions.size()) {
+    if (entry != "main" && 2 * count_defining(entry) > download.submissions.size()) {
       throw InputError(fmt::format("{} is for the task {}: most submissions define {}, and none {}",
-                                   path.string(), task_name_of(folder), entry->name, task.entry->name));
+                                   path.string(), task_name_of(folder), entry, entry_name(task)));
     }
   }
 }
@@ -143,7 +145,7 @@ Intake read_intake(const DownloadOptions& options, const Task& task) {
                            : ColumnNames(columns.lower_bound(Role::time), columns.upper_bound(Role::time)));
   if (!options.times.empty()) columns.erase(Role::time);
   if (!options.sheet.empty()) intake.rules.sheet = read_class_sheet(options.sheet, columns);
-  intake.download = read_download(options.path, {{task.entry ? task.entry->name : "main", options.skipped},
+  intake.download = read_download(options.path, {{entry_name(task), options.skipped},
                                                  task.name,
                                                  options.layout,
                                                  options.patterns,

@@ -100,7 +100,7 @@ Exit run(const RunOptions& options) {
   const TempFolder scratch;
   Command driver{.scratch = scratch.path(), .standard_input = STDIN_FILENO, .echoes_output = !options.json};
   give_files(options, driver);
-  const BuildRequest request{files.sources, files.headers, std::nullopt, options.defines,
+  const BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines,
                              options.architecture};
   const ProgramRun result =
       run_program(machine, request, std::move(driver), static_cast<std::uint64_t>(options.instructions));

@@ -17,7 +17,6 @@ class Buffers {
   // The outputs. Throws cudaErrorInvalidValue if the entry has freed a buffer.
   void collect();
 
-  const EntryCall& call() const { return call_; }
   std::span<std::uint64_t> values() { return values_; }
 
  private:

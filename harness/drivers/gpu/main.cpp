@@ -63,10 +63,10 @@ class Caller {
   }
 
   void call(StepReply& reply) {
-    if (function_ == nullptr) function_ = load_function(module_, buffers_.call().symbol);
+    if (call_stub_ == nullptr) call_stub_ = load_call_stub(module_);
     const auto wait_for_device = CUDA(cudaDeviceSynchronize);
     const Stopwatch clock;
-    reply.return_bits = call_entry(function_, buffers_.call(), buffers_.values());
+    reply.return_bits = call_stub_(buffers_.values().data());
     check(wait_for_device());
     reply.seconds = clock.seconds();
     reply.ignored_error = CUDA(cudaGetLastError)();
@@ -83,7 +83,7 @@ class Caller {
 
   std::string module_;
   int data_file_;
-  void* function_ = nullptr;
+  CallStub call_stub_ = nullptr;
   static constexpr std::size_t warm_up_bytes = 1 << 20;
   void* warm_up_ = nullptr;
   Buffers buffers_;

@@ -20,7 +20,7 @@ double processor_seconds() {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
 }
 
-HostReport call_once(void* function, const EntryCall& call, std::byte* data) {
+HostReport call_once(CallStub call_stub, const EntryCall& call, std::byte* data) {
   std::vector<std::vector<std::byte>> buffers;
   std::vector<std::uint64_t> values;
   for (const Argument& argument : call.arguments) {
@@ -34,7 +34,7 @@ HostReport call_once(void* function, const EntryCall& call, std::byte* data) {
   }
   HostReport report;
   const double start = processor_seconds();
-  report.return_bits = call_entry(function, call, values);
+  report.return_bits = call_stub(values.data());
   report.seconds = processor_seconds() - start;
   for (std::size_t index = 0; index < buffers.size(); ++index) {
     const Argument& argument = call.arguments[index];
@@ -47,14 +47,14 @@ int drive_on_host(std::span<char*> arguments) {
   if (arguments.size() != 4) return driver_failure_status;
   EntryCall call;
   decode(arguments[2], call);
-  void* function = load_function(arguments[1], call.symbol);
+  const CallStub call_stub = load_call_stub(arguments[1]);
   const Mapping data(std::stoi(arguments[3]), call.data_bytes + sizeof(HostReport));
   constexpr unsigned most_calls = 3;
   constexpr double enough_seconds = 1;
-  HostReport report = call_once(function, call, data.data());
+  HostReport report = call_once(call_stub, call, data.data());
   for (unsigned calls = 1; calls < most_calls && processor_seconds() < enough_seconds; ++calls) {
     const double best = report.seconds;
-    report = call_once(function, call, data.data());
+    report = call_once(call_stub, call, data.data());
     report.seconds = std::min(report.seconds, best);
   }
   report.returned = true;

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "judge/cases/compare.hpp"
 #include "protocol/driver_failure.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
@@ -17,14 +16,6 @@ SandboxLimits host_limits(const RunLimits& limits) {
           .memory_bytes = std::uint64_t{limits.memory_mb} << 20,
           .tasks = 256,
           .output_bytes = 16 << 20};
-}
-
-Descriptor give_input(const ProgramInput& input, Command& command) {
-  for (const auto& [name, content] : input.files) write_file(command.scratch / name, content);
-  command.arguments.insert(command.arguments.end(), input.arguments.begin(), input.arguments.end());
-  Descriptor file = make_memory_file(input.standard_input);
-  command.standard_input = file.get();
-  return file;
 }
 
 Finding explain_ending(const ProcessResult& process, bool has_entry) {
@@ -57,37 +48,6 @@ Finding explain_ending(const ProcessResult& process, bool has_entry) {
   if (process.ending == Ending::exited && has_entry)
     return {FindingKind::crash, message + " before the function had returned", hint};
   return {FindingKind::crash, message, hint};
-}
-
-CaseRun judge(const Task& task, const Case& test_case, const Execution& execution,
-              std::string_view expected) {
-  constexpr std::size_t most_printed = 2000;
-  CaseRun run{.findings = execution.findings};
-  const ProcessResult& process = execution.process;
-  // A whole program's answer is quoted in its finding, unless there is nothing in it to compare.
-  const bool shows_output =
-      task.entry ||
-      (!task.compares_text && numbers_in(process.standard_output.substr(0, most_printed)).empty());
-  run.printed = printable((shows_output ? process.standard_output.substr(0, most_printed) : "") +
-                          process.standard_error.substr(0, most_printed));
-  if (!has_grader_fault(run.findings)) {
-    Comparison comparison;
-    if (execution.answer) comparison = compare_answers(task, test_case, expected, *execution.answer);
-    const bool has_cause = std::ranges::count(run.findings, Severity::error, &Finding::severity) > 0;
-    for (Finding& finding : comparison.findings) {
-      if (has_kind(run.findings, FindingKind::warp_sync))
-        finding.hint =
-            "The warp-sync warning is the likely cause: without __syncwarp() the compiler may keep stale "
-            "values in registers.";
-      if (has_cause) finding.hint = "Mend the other errors first: they are the likely cause.";
-    }
-    run.completed = execution.answer && !execution.failed;
-    run.findings.insert(run.findings.end(), comparison.findings.begin(), comparison.findings.end());
-    run.mismatches = std::move(comparison.mismatches);
-    run.outcome = run.completed && comparison.differing == 0 ? Outcome::right : Outcome::wrong;
-  }
-  for (Finding& finding : run.findings) finding.case_name = test_case.name;
-  return run;
 }
 
 std::string list_findings(const std::vector<Finding>& findings) {

@@ -16,15 +16,8 @@ struct Execution {
 
 SandboxLimits host_limits(const RunLimits& limits);
 
-// Writes a whole program's files into the scratch folder, and gives the command its arguments and standard
-// input. The returned descriptor must stay open until the command has started.
-Descriptor give_input(const ProgramInput& input, Command& command);
-
 // Why a driver's process ended as it should not have. Throws GraderFault if it was the driver's own fault.
 Finding explain_ending(const ProcessResult& process, bool has_entry);
-
-// Judges an execution against the expected answer.
-CaseRun judge(const Task& task, const Case& test_case, const Execution& execution, std::string_view expected);
 
 // For an error message: each finding on a new line.
 std::string list_findings(const std::vector<Finding>& findings);

@@ -5,7 +5,6 @@
 #include <random>
 
 #include "system/parallel.hpp"
-#include "task/program_input.hpp"
 
 namespace warpgrade {
 namespace {
@@ -31,7 +30,7 @@ void draw_runs(std::span<const std::byte> stock, std::size_t element_bytes, std:
 }  // namespace
 
 CaseInputs::CaseInputs(const Task& task, const Case& test_case) : task_(task), case_(test_case) {
-  for (const Argument& argument : lay_out(task, test_case, "").call.arguments) {
+  for (const Argument& argument : lay_out(task, test_case).call.arguments) {
     if (!argument.filled) continue;
     const Buffer& buffer = buffer_named(task, argument.name);
     const Fill& fill = *fill_of(buffer, test_case);

@@ -5,12 +5,26 @@
 #include <utility>
 
 #include "system/mapping.hpp"
-#include "task/program_input.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
 
 constexpr std::size_t alignment = 16;
+
+Argument argument_for(const Slot& slot, const Task& task, const Case& test_case) {
+  if (!slot.field.pointee)
+    return {slot.name, slot.field.scalar, false, slot.field.bits_of(test_case.sizes.at(slot.name))};
+  const Buffer& buffer = buffer_named(task, slot.name);
+  return {.name = slot.name,
+          .type = buffer.type.fields.front().scalar,
+          .pointer = true,
+          .memory = buffer.memory,
+          .bytes = element_count(buffer, test_case) * buffer.type.bytes,
+          .filled = fill_of(buffer, test_case) != nullptr,
+          .output = buffer.output,
+          .element_bytes = buffer.type.bytes};
+}
 
 }  // namespace
 
@@ -18,29 +32,29 @@ const Buffer& buffer_named(const Task& task, const std::string& name) {
   return *std::ranges::find(task.buffers, name, &Buffer::name);
 }
 
-CaseLayout lay_out(const Task& task, const Case& test_case, const std::string& symbol) {
-  CaseLayout layout{{.symbol = symbol, .returns = task.entry->returns}};
+CaseLayout lay_out(const Task& task, const Case& test_case) {
+  const Signature& entry = *entry_of(task);
+  CaseLayout layout;
   std::uint64_t& end = layout.call.data_bytes;
   const auto reserve = [&](std::size_t bytes) {
     return std::exchange(end, end + round_up(bytes, alignment));
   };
-  for (const Parameter& parameter : task.entry->parameters) {
-    Argument argument{parameter.name, parameter.type, parameter.pointer};
-    if (parameter.pointer) {
-      const Buffer& buffer = buffer_named(task, parameter.name);
-      argument.memory = buffer.memory;
-      argument.bytes = element_count(buffer, test_case) * size_of(buffer.type);
-      argument.filled = fill_of(buffer, test_case) != nullptr;
-      argument.output = buffer.output;
-      if (argument.filled) argument.offset = reserve(argument.bytes);
-    } else {
-      argument.bits = scalar_bits(parameter.type, test_case.sizes.at(parameter.name));
-    }
-    layout.call.arguments.push_back(argument);
+  for (const Slot& slot : slots_of(entry)) {
+    Argument argument = argument_for(slot, task, test_case);
+    if (argument.filled) argument.offset = reserve(argument.bytes);
+    layout.call.arguments.push_back(std::move(argument));
   }
   layout.answer_offset = end;
   for (Argument& argument : layout.call.arguments) {
-    if (argument.output) argument.result_offset = reserve(argument.bytes);
+    if (!argument.output) continue;
+    const Buffer& buffer = buffer_named(task, argument.name);
+    layout.outputs.push_back(
+        {&buffer, buffer.type, end - layout.answer_offset, argument.bytes / buffer.type.bytes});
+    argument.result_offset = reserve(argument.bytes);
+  }
+  if (entry.returns) {
+    layout.outputs.push_back({nullptr, *entry.returns, end - layout.answer_offset, 1});
+    layout.call.returns = entry.returns->fields.front().scalar;
   }
   end += sizeof(std::uint64_t);
   return layout;
@@ -63,8 +77,8 @@ std::string_view finish_answer(const CaseLayout& layout, std::span<std::byte> da
 }
 
 std::string untouched_answer(const Task& task, const Case& test_case) {
-  if (!task.entry) return "";
-  const CaseLayout layout = lay_out(task, test_case, "");
+  if (entry_of(task) == nullptr) return "";
+  const CaseLayout layout = lay_out(task, test_case);
   std::vector<std::byte> data(layout.call.data_bytes);
   write_inputs(task, test_case, layout, data);
   for (const Argument& argument : layout.call.arguments) {

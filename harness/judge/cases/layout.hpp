@@ -1,20 +1,30 @@
-// Lays a case's arguments out in a data file: the inputs, then the answer.
-// An answer is the output buffers one after the other and then a word for the return value. For a whole
-// program it is the text that it printed.
+// Lays out the arguments of a function or a kernel in a data file: the inputs, then the answer.
+// An answer is the output buffers one after the other and then a word for the return value. Kits store
+// answers, so that layout must not change.
 #pragma once
 
 #include "task/task.hpp"
 
 namespace warpgrade {
 
+// One thing in an answer that is compared.
+struct Output {
+  const Buffer* buffer = nullptr;  // null for the return value
+  const DataType& type;
+  std::size_t offset = 0;  // in the answer
+  std::size_t count = 0;   // of elements
+};
+
 struct CaseLayout {
   EntryCall call;
   std::size_t answer_offset = 0;
+  std::vector<Output> outputs;  // the return value is the last
 
   std::size_t answer_bytes() const { return call.data_bytes - answer_offset; }
 };
 
-CaseLayout lay_out(const Task& task, const Case& test_case, const std::string& symbol);
+// The task is not a whole program.
+CaseLayout lay_out(const Task& task, const Case& test_case);
 
 // Each `variant` gives other inputs of the same kind.
 void write_inputs(const Task& task, const Case& test_case, const CaseLayout& layout,
@@ -24,7 +34,7 @@ void write_inputs(const Task& task, const Case& test_case, const CaseLayout& lay
 std::string_view finish_answer(const CaseLayout& layout, std::span<std::byte> data,
                                std::uint64_t return_bits);
 
-// The answer of an entry that does nothing.
+// The answer of a submission that does nothing.
 std::string untouched_answer(const Task& task, const Case& test_case);
 
 std::uint64_t input_bytes(const Task& task, const Case& test_case);

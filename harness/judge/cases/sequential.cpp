@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "judge/cases/compare.hpp"
+#include "judge/answers/answer_check.hpp"
 #include "judge/cases/inputs.hpp"
 #include "protocol/host_report.hpp"
 #include "system/errors.hpp"
@@ -24,7 +24,7 @@ struct SequentialRun {
 };
 
 Build build_sequential(const Task& task, const Confinement& confinement, const Toolkit& toolkit) {
-  Build build = build_submission(toolkit, confinement, {task.sequential, task.headers, task.entry});
+  Build build = build_submission(toolkit, confinement, {task.sequential, task.headers, entry_to_build(task)});
   if (build.succeeded) return build;
   throw InputError(fmt::format("the sequential version of task '{}' does not build{}", task.name,
                                list_findings(build.findings)));
@@ -33,7 +33,7 @@ Build build_sequential(const Task& task, const Confinement& confinement, const T
 // Nothing if it runs out of time.
 std::optional<SequentialRun> run_sequential(const Task& task, const Case& test_case,
                                             const Confinement& confinement, const Build& build) {
-  const CaseLayout layout = lay_out(task, test_case, build.entry_symbol);
+  const CaseLayout layout = lay_out(task, test_case);
   const std::size_t data_bytes = layout.call.data_bytes;
   const Descriptor file = make_memory_file(data_bytes + sizeof(HostReport));
   const Mapping data(file.get(), data_bytes + sizeof(HostReport));
@@ -74,7 +74,7 @@ double sequential_milliseconds(const Task& task, const Case& test_case, const Co
   if (const auto cached = read_file_if_present(path)) return std::strtod(cached->c_str(), nullptr);
   const auto run = run_sequential(task, test_case, confinement, build);
   if (run && expected) {
-    const Comparison comparison = compare_answers(task, test_case, *expected, run->answer);
+    const Comparison comparison = AnswerCheck(task).compare(test_case, *expected, run->answer);
     if (comparison.differing > 0) {
       throw InputError(fmt::format("the sequential version of task '{}' is wrong on case '{}'{}", task.name,
                                    test_case.name, list_findings(comparison.findings)));

@@ -7,6 +7,7 @@
 
 #include "evidence/json_fields.hpp"
 #include "judge/compile/compilation.hpp"
+#include "judge/compile/entry_point.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
@@ -18,12 +19,12 @@ namespace warpgrade {
 
 void to_json(Json& json, const KernelResources& value);
 void from_json(const Json& json, KernelResources& value);
-WARPGRADE_JSON_FIELDS(Build, succeeded, findings, entry_symbol, source_root, imports, kernels)
+WARPGRADE_JSON_FIELDS(Build, succeeded, findings, source_root, imports, kernels)
 
 namespace {
 
 std::string build_key(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
-  Digest digest("build 2");
+  Digest digest("build 3");
   // What compiles without a sandbox may have included anything.
   digest.add("sandbox", name_of(confinement.isolation));
   digest.add("grader", WARPGRADE_VERSION)
@@ -34,7 +35,7 @@ std::string build_key(const Toolkit& toolkit, const Confinement& confinement, co
   for (const auto& [name, content] : request.sources) digest.add("source", name).add("content", content);
   for (const auto& [name, content] : request.headers) digest.add("header", name).add("content", content);
   for (const Shim& shim : all_shims()) digest.add("shim", request.accepts_legacy ? shim.code : "");
-  return digest.add("entry", request.entry ? request.entry->text : "main").hex();
+  return digest.add("entry", EntryPoint::make(request.entry)->identity()).hex();
 }
 
 std::optional<Finding> refuse_size(const Sources& sources) {

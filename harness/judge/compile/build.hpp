@@ -1,20 +1,29 @@
 // Compiles a submission into one shared object, which both back ends load.
-// Only the entry is visible in it, so the student's other names cannot collide with a driver's.
+// Only main or the call stub is visible in it, so the student's other names cannot collide with a driver's.
 #pragma once
 
-#include "judge/compile/toolkit.hpp"
+#include <variant>
+
+#include "system/toolkit.hpp"
+#include "task/signature.hpp"
 #include "task/task.hpp"
 
 namespace warpgrade {
 
+struct MainFunction {};
+using BuildEntry = std::variant<MainFunction, Signature>;
+
+BuildEntry entry_to_build(const Task& task);
+
 struct BuildRequest {
   Sources sources;
-  Sources headers;                 // found by #include after the submission's own
-  std::optional<Signature> entry;  // without one, main is the entry
+  Sources headers;  // found by #include after the submission's own
+  BuildEntry entry;
   std::vector<std::string> defines;
   unsigned architecture = default_architecture;
   unsigned card_architecture = 0;  // of the local GPU, if there is one
   bool accepts_legacy = true;
+  Sources support;  // the course's own files
 };
 
 struct Build {
@@ -22,7 +31,6 @@ struct Build {
   std::vector<Finding> findings;
   std::string key;
   fs::path module;
-  std::string entry_symbol;
   std::string source_root;
   std::vector<std::string> imports;  // the library functions that the entry can reach
   std::map<std::string, KernelResources> kernels;

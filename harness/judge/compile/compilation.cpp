@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "judge/compile/diagnostics.hpp"
+#include "judge/compile/entry_point.hpp"
 #include "judge/compile/extras.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/compile/symbols.hpp"
@@ -65,7 +66,7 @@ class Compilation {
   }
 
   bool fail(const ProcessResult& result) {
-    for (Finding& finding : explain_failure(result, sources_, build_.source_root, request_.entry)) {
+    for (Finding& finding : explain_failure(result, sources_, build_.source_root)) {
       build_.findings.push_back(std::move(finding));
     }
     return false;
@@ -73,8 +74,9 @@ class Compilation {
 
   bool compile(const Unit& unit) {
     std::vector<const Shim*> shims;
+    std::string epilogue = unit.is_cuda ? entry_->epilogue() : "";
     while (true) {
-      write_file(scratch_ / unit.wrapper, wrapper_text(unit, shims, request_.entry));
+      write_file(scratch_ / unit.wrapper, wrapper_text(unit, shims, epilogue));
       Arguments arguments = {toolkit_.nvcc, "-ccbin", toolkit_.host_compiler};
       append(arguments, compiler_flags(request_));
       if (unit.is_cuda) append(arguments, extras_.flags());
@@ -86,8 +88,22 @@ class Compilation {
         for (const Shim* shim : shims) build_.findings.push_back(legacy_note(*shim, sources_));
         return true;
       }
-      if (!adapt_to(log, shims)) return fail(result);
+      if (const std::vector<std::string> errors = errors_in_epilogue(log);
+          !errors.empty() && !epilogue.empty()) {
+        if (blames_submission(errors)) return false;
+        epilogue.clear();
+      } else if (!adapt_to(log, shims)) {
+        return fail(result);
+      }
     }
+  }
+
+  bool blames_submission(const std::vector<std::string>& epilogue_errors) {
+    return std::ranges::any_of(epilogue_errors, [&](const std::string& message) {
+      const std::optional<Finding> finding = entry_->explain_epilogue_error(message);
+      if (finding) build_.findings.push_back(*finding);
+      return finding.has_value();
+    });
   }
 
   // Whether the errors name something that another attempt can supply.
@@ -107,21 +123,15 @@ class Compilation {
     return shims.size() > before;
   }
 
-  bool choose_entry(const std::vector<std::string>& functions) {
-    const std::string name = request_.entry ? request_.entry->name : "main";
-    std::vector<std::string> near_misses;
-    for (const std::string& symbol : functions) {
-      const bool is_kernel = build_.kernels.contains(symbol);
-      if (request_.entry ? !is_kernel && is_callable_as(*request_.entry, demangle(symbol)) : symbol == name) {
-        build_.entry_symbol = symbol;
-        return true;
-      }
-      if (symbol != "main" && !contains(symbol, "__device_stub")) {
-        near_misses.push_back((is_kernel ? "the kernel " : "") + demangle(symbol));
-      }
-    }
-    build_.findings.push_back(missing_entry(request_.entry, near_misses));
-    return false;
+  bool compile_stub(const EntryBinding& binding, Arguments& objects, Symbols& symbols) {
+    if (binding.stub.empty()) return true;
+    write_file(scratch_ / ".warpgrade-call.cpp", binding.stub);
+    objects.emplace_back(".warpgrade-call.o");
+    const ProcessResult result = run_tool({toolkit_.host_compiler, "-std=c++17", "-O1", "-fPIC", "-w", "-c",
+                                           ".warpgrade-call.cpp", "-o", objects.back()});
+    if (!result.succeeded()) return fail(result);
+    add_symbols(scratch_ / objects.back(), symbols);
+    return true;
   }
 
   // The runtime's functions stay undefined, for each back end to supply its own.
@@ -175,16 +185,22 @@ class Compilation {
     for (const Unit& unit : units_) {
       objects.push_back(unit.object);
       // Each file may bring a main of its own.
-      if (request_.entry && units_.size() > 1)
+      if (entry_->ignores_main() && units_.size() > 1)
         run_tool({"/usr/bin/env", "objcopy", "--weaken-symbol=main", unit.object});
     }
     if (relocatable_ && !link_device_code(objects)) return false;
     Symbols symbols;
     for (const std::string& object : objects) add_symbols(scratch_ / object, symbols);
-    if (!choose_entry(symbols.functions)) return false;
+    const std::variant<EntryBinding, Finding> bound = entry_->bind(symbols, build_.kernels);
+    if (const auto* missing = std::get_if<Finding>(&bound)) {
+      build_.findings.push_back(*missing);
+      return false;
+    }
+    const auto& binding = std::get<EntryBinding>(bound);
+    if (!compile_stub(binding, objects, symbols)) return false;
 
     write_file(scratch_ / ".warpgrade-exports",
-               fmt::format("{{ global: \"{}\"; local: *; }};\n", build_.entry_symbol));
+               fmt::format("{{ global: \"{}\"; local: *; }};\n", binding.exported));
     build_.module = scratch_ / ".warpgrade-module.so";
     Arguments arguments = {
         toolkit_.host_compiler, "-shared", "-o", build_.module,
@@ -207,6 +223,7 @@ class Compilation {
   const Toolkit& toolkit_;
   const Confinement& confinement_;
   const BuildRequest& request_;
+  std::unique_ptr<EntryPoint> entry_ = EntryPoint::make(request_.entry);
   Sources sources_;
   std::vector<Unit> units_;
   bool relocatable_ = false;
@@ -230,6 +247,14 @@ std::vector<std::string> compiler_flags(const BuildRequest& request) {
                      fmt::format("-I{}", header_folder),
                      "-Xcompiler=-fPIC,-g1,-ffunction-sections,-fdata-sections,-fno-optimize-sibling-calls",
                      "-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge"};
+  // A header is found by its whole name, and by any ending of it.
+  std::set<fs::path> folders;
+  for (const auto& header : request.headers) {
+    for (fs::path folder = header.first; folder.has_parent_path();)
+      folders.insert(folder = folder.parent_path());
+  }
+  for (const fs::path& folder : folders)
+    flags.push_back(fmt::format("-I{}/{}", header_folder, folder.string()));
   append(flags, architecture_flags(request));
   for (const std::string& define : request.defines) flags.push_back("-D" + define);
   return flags;

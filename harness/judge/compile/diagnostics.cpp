@@ -55,14 +55,10 @@ void place_at_instantiation(const std::string& line, const Sources& sources, Fin
   finding.line = std::stoi(match[1]);
 }
 
-void finish(Finding& finding, const Sources& sources, const std::optional<Signature>& entry) {
+void finish(Finding& finding, const Sources& sources) {
   std::string_view source_line;
   if (const auto source = sources.find(finding.file); source != sources.end()) {
     source_line = line_of(source->second, finding.line);
-  } else if (entry && finding.file.starts_with(own_file_prefix) && contains(finding.message, "return type")) {
-    finding = {FindingKind::missing_entry, fmt::format("'{}' has the wrong return type", entry->name),
-               fmt::format("Define it exactly as: {}", entry->text)};
-    return;
   } else {
     if (!finding.file.empty() && !finding.file.starts_with(own_file_prefix)) {
       finding.message += fmt::format(" (in {})", fs::path(finding.file).filename().string());
@@ -113,7 +109,7 @@ void throw_if_machine_failed(const ProcessResult& result) {
 }
 
 std::vector<Finding> explain_failure(const ProcessResult& result, const Sources& sources,
-                                     const std::string& source_root, const std::optional<Signature>& entry) {
+                                     const std::string& source_root) {
   const std::string log = replace_all(result.standard_error + result.standard_output, source_root, "");
   if (result.ending == Ending::memory_limit || contains(log, "out of memory allocating")) {
     return {{FindingKind::memory_limit, "the compiler used more memory than allowed",
@@ -145,7 +141,8 @@ std::vector<Finding> explain_failure(const ProcessResult& result, const Sources&
       place_at_instantiation(line, sources, findings.back());
     }
   }
-  for (Finding& finding : findings) finish(finding, sources, entry);
+  std::erase_if(findings, [](const Finding& finding) { return finding.file.ends_with(epilogue_name); });
+  for (Finding& finding : findings) finish(finding, sources);
   if (findings.empty()) {
     findings.push_back(
         {FindingKind::compile_error,
@@ -154,17 +151,15 @@ std::vector<Finding> explain_failure(const ProcessResult& result, const Sources&
   return fold_repeats(findings);
 }
 
-Finding missing_entry(const std::optional<Signature>& entry, const std::vector<std::string>& defined) {
-  if (!entry) return {FindingKind::missing_entry, "the program has no main function", "Define int main()."};
-  std::string message = fmt::format("there is no host function '{}'", entry->text);
-  constexpr std::size_t most_listed = 6;
-  if (!defined.empty()) {
-    const std::span listed(defined.data(), std::min(defined.size(), most_listed));
-    message += printable_line(fmt::format("; the submission defines {}", fmt::join(listed, ", ")));
+std::vector<std::string> errors_in_epilogue(const std::string& log) {
+  std::vector<std::string> messages;
+  for (const std::string& line : log_lines(log)) {
+    const std::optional<Finding> error = read_error(line);
+    if (!error) continue;
+    if (!error->file.ends_with(epilogue_name)) return {};
+    messages.push_back(error->message);
   }
-  return {FindingKind::missing_entry, message,
-          "Define it with exactly this name and these parameters, outside any namespace, and not static, "
-          "inline or __global__."};
+  return messages;
 }
 
 std::map<std::string, KernelResources> read_kernel_resources(const std::string& log, unsigned architecture) {

@@ -11,10 +11,10 @@ void throw_if_machine_failed(const ProcessResult& result);
 
 // At least one finding, under the student's own file names.
 std::vector<Finding> explain_failure(const ProcessResult& result, const Sources& sources,
-                                     const std::string& source_root, const std::optional<Signature>& entry);
+                                     const std::string& source_root);
 
-// `defined` describes the functions that the submission has instead.
-Finding missing_entry(const std::optional<Signature>& entry, const std::vector<std::string>& defined);
+// The messages of the errors in a wrapper's epilogue. Empty if the submission has an error of its own.
+std::vector<std::string> errors_in_epilogue(const std::string& log);
 
 // By kernel symbol, from the output of ptxas -v.
 std::map<std::string, KernelResources> read_kernel_resources(const std::string& log, unsigned architecture);

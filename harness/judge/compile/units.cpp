@@ -46,19 +46,12 @@ std::vector<Unit> choose_units(const Sources& sources) {
   return units;
 }
 
-std::string wrapper_text(const Unit& unit, const std::vector<const Shim*>& shims,
-                         const std::optional<Signature>& entry) {
+std::string wrapper_text(const Unit& unit, const std::vector<const Shim*>& shims, std::string_view epilogue) {
   std::string text;
   for (const Shim* shim : shims) {
     if (shim->header.empty()) text += shim->code;
   }
-  text += fmt::format("#include \"{}\"\n", unit.source);
-  // A symbol does not show its return type. Declaring the entry again turns a wrong one into an error.
-  if (entry && entry->returns && unit.is_cuda) {
-    for (const Parameter& parameter : entry->parameters) text += fmt::format("#undef {}\n", parameter.name);
-    text += fmt::format("#include <cstdint>\n{};\n", entry->text);
-  }
-  return text;
+  return text + fmt::format("#include \"{}\"\n#line 1 \"{}\"\n{}", unit.source, epilogue_name, epilogue);
 }
 
 std::string safe_source_name(std::string_view name) {

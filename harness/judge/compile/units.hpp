@@ -10,6 +10,8 @@ namespace warpgrade {
 // The names of all that warpgrade puts beside the student's files start with this.
 inline constexpr std::string_view own_file_prefix = ".warpgrade-";
 inline constexpr std::string_view header_folder = ".warpgrade-include";
+// What the compiler calls the source that follows the student's in a wrapper.
+inline constexpr std::string_view epilogue_name = ".warpgrade-epilogue";
 
 struct Unit {
   std::string source;
@@ -21,8 +23,7 @@ struct Unit {
 // Every source file that no other file includes.
 std::vector<Unit> choose_units(const Sources& sources);
 
-std::string wrapper_text(const Unit& unit, const std::vector<const Shim*>& shims,
-                         const std::optional<Signature>& entry);
+std::string wrapper_text(const Unit& unit, const std::vector<const Shim*>& shims, std::string_view epilogue);
 
 struct Include {
   std::string name;

@@ -37,7 +37,7 @@ EntryBuffers::EntryBuffers(Runtime& runtime, const EntryCall& call, int data_fil
           runtime.device.memory.allocate(region_kind(argument.memory), argument.bytes, argument.name);
       if (buffer.region == nullptr)
         throw GraderFault("the case's buffers exceed the task's limit device_memory_mb");
-      buffer.region->element_bytes = size_of(argument.type);
+      buffer.region->element_bytes = argument.element_bytes;
       buffer.region->is_argument = true;
       buffer.address = buffer.region->base;
     }

@@ -3,9 +3,9 @@
 #include <numeric>
 #include <sstream>
 
-#include "judge/cases/compare.hpp"
+#include "judge/answers/answer_check.hpp"
 #include "judge/cases/layout.hpp"
-#include "task/program_input.hpp"
+#include "task/program_shape.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -29,11 +29,10 @@ Inputs inputs_of(const CaseLayout& layout, const std::vector<std::byte>& data) {
 
 // Each bundled task has one output or a return value, so the answer starts with the oracle's values.
 std::string oracle_answer(const Task& task, const Case& test_case, const Oracle& oracle) {
-  const CaseLayout layout = lay_out(task, test_case, "");
+  const CaseLayout layout = lay_out(task, test_case);
   std::vector<std::byte> data(layout.call.data_bytes);
   write_inputs(task, test_case, layout, data);
-  const Scalar type =
-      task.entry->returns ? *task.entry->returns : std::ranges::find_if(task.buffers, &Buffer::output)->type;
+  const Scalar type = layout.outputs.front().type.fields.front().scalar;
   std::string answer;
   for (const double value : oracle(inputs_of(layout, data), test_case.sizes)) {
     const std::uint64_t bits = scalar_bits(type, value);
@@ -47,7 +46,7 @@ void check_reference(const std::string& name,
                      const std::function<std::string(const Task&, const Case&)>& expected_for) {
   const Task task = load_task(repository("assignments") / name);
   const Build build =
-      build_submission(machine().toolkit, machine().confinement, {task.reference, {}, task.entry});
+      build_submission(machine().toolkit, machine().confinement, {task.reference, {}, entry_to_build(task)});
   for (const Case& test_case : task.cases) {
     if (test_case.timed || test_case.fallback) continue;
     const Simulation simulation =

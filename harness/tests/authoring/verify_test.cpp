@@ -73,7 +73,7 @@ TEST_CASE("verify: a tolerance that lets a wrong result pass is named") {
   const auto advice = [](const std::string& tolerance) {
     const Task task = task_with("output: true", "output: true, " + tolerance);
     const Case& ragged = *find_case(task, "ragged");
-    std::string answer(lay_out(task, ragged, "").answer_bytes(), '\0');
+    std::string answer(lay_out(task, ragged).answer_bytes(), '\0');
     std::vector<float> values(100);
     for (std::size_t index = 0; index < values.size(); ++index) values[index] = 100.0F + index % 2 * 8;
     std::copy_n(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float), answer.begin());

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "judge/backends/gpu/timing.hpp"
-#include "judge/compile/toolkit.hpp"
+#include "system/toolkit.hpp"
 
 namespace warpgrade {
 

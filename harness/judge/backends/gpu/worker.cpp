@@ -55,10 +55,10 @@ std::optional<FindingKind> kind_of_fault(int error) {
 
 GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, const Card& card,
                      const Task& task, const Build& build)
-    : task_(task), symbol_(build.entry_symbol) {
+    : task_(task) {
   std::uint64_t largest = 0;
   for (const Case& test_case : task.cases)
-    largest = std::max(largest, lay_out(task, test_case, "").call.data_bytes);
+    largest = std::max(largest, lay_out(task, test_case).call.data_bytes);
   data_file_ = make_memory_file(largest);
   data_ = Mapping(data_file_.get(), largest);
   auto [own_end, driver_end] = make_socket_pair();
@@ -113,7 +113,7 @@ gpu::StepReply GpuWorker::perform(gpu::Step step, double seconds, std::string_vi
 
 void GpuWorker::load(const Case& test_case) {
   if (std::exchange(loaded_, &test_case) == &test_case) return;
-  layout_ = lay_out(task_, test_case, symbol_);
+  layout_ = lay_out(task_, test_case);
   // The driver would take the data file's new pages from the system on one thread.
   run_over_memory(layout_.call.data_bytes,
                   [&](std::size_t start, std::size_t length) { data_.populate(start, length); });

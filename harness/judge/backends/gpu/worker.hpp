@@ -35,7 +35,6 @@ class GpuWorker {
   gpu::StepReply perform(gpu::Step step, double seconds, std::string_view payload = {});
 
   const Task& task_;
-  std::string symbol_;
   TempFolder scratch_;
   Descriptor data_file_;
   Mapping data_;

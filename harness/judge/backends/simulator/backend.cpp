@@ -6,17 +6,19 @@
 
 #include <fmt/format.h>
 
-#include "judge/cases/compare.hpp"
+#include "judge/answers/answer_check.hpp"
 #include "judge/cases/layout.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
+#include "system/parallel.hpp"
 #include "system/text/digest.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
 
 bool fits_case(const Task& task, const Case& test_case, std::size_t answer_bytes) {
-  return !task.entry || answer_bytes == lay_out(task, test_case, "").answer_bytes();
+  return entry_of(task) == nullptr || answer_bytes == lay_out(task, test_case).answer_bytes();
 }
 
 }  // namespace
@@ -32,15 +34,17 @@ std::string installation_identity() {
   return identity;
 }
 
-SimulatorBackend::SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit,
-                                   std::function<const Build&()> reference)
-    : task_(task), confinement_(confinement), reference_(std::move(reference)) {
+SimulatorBackend::SimulatorBackend(const BackendContext& context)
+    : task_(context.task),
+      confinement_(context.confinement),
+      check_(context.check),
+      reference_(context.reference) {
   cache_key_ = Digest("expected answers 1")
-                   .add("task", evidence_hash(task))
-                   .add("toolkit", toolkit.description())
+                   .add("task", evidence_hash(task_))
+                   .add("toolkit", context.toolkit.description())
                    .add("simulator", installation_identity())
                    .hex();
-  for (const Case& test_case : task.cases) expected_[test_case.name];
+  for (const Case& test_case : task_.cases) expected_[test_case.name];
 }
 
 SimulatorBackend::Expected SimulatorBackend::run_reference(const Case& test_case) const {
@@ -87,20 +91,34 @@ const SimulatorBackend::Expected& SimulatorBackend::expected_for(const Case& tes
 
 CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const Sources& sources) {
   const Expected& expected = expected_for(test_case);
-  if (!expected.obstacles.empty()) return judge(task_, test_case, {.findings = expected.obstacles}, "");
+  if (!expected.obstacles.empty()) return check_.judge_failure(test_case, expected.obstacles);
   Simulation simulation = simulate_case(confinement_, task_, test_case, build, sources);
   const std::optional<std::string>& answer = expected.answer ? expected.answer : simulation.execution.answer;
-  CaseRun run = judge(task_, test_case, simulation.execution, answer ? *answer : std::string_view());
+  CaseRun run = check_.judge(test_case, simulation.execution, answer ? *answer : std::string_view());
   run.profile = std::move(simulation.report.profile);
   run.reference_counters = expected.counters;
   return run;
+}
+
+void SimulatorBackend::run(const std::vector<const Case*>& cases, const BuiltSubmission& submission,
+                           unsigned threads, Evidence& evidence) {
+  std::vector<CaseRun> runs(cases.size());
+  run_in_parallel(cases.size(), threads, [&](std::size_t index) {
+    try {
+      runs[index] = run(*cases[index], submission.build, submission.sources);
+    } catch (const GraderFault& fault) {
+      runs[index] = check_.judge_failure(*cases[index], {{FindingKind::grader_fault, fault.what()}});
+    }
+  });
+  for (std::size_t index = 0; index < cases.size(); ++index)
+    evidence.simulated[cases[index]->name] = std::move(runs[index]);
 }
 
 AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& build, const Sources& sources,
                                             const Counters& counters, std::vector<Finding>& findings) {
   const std::string& expected = expected_for(test_case).answer.value();
   const auto differing = [&](const std::string& answer) {
-    return static_cast<double>(compare_answers(task_, test_case, expected, answer).differing);
+    return static_cast<double>(check_.compare(test_case, expected, answer).differing);
   };
   // Values that are right without any work, such as the empty bins of a histogram, say nothing.
   const double to_compute =
@@ -130,7 +148,7 @@ AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& 
   }
   // A whole program reads its input on the host by design. One that has stopped early may not have read all
   // that it would.
-  if (!task_.entry ||
+  if (entry_of(task_) == nullptr ||
       (without_kernels.report.returned &&
        static_cast<double>(without_kernels.report.input_bytes_read_by_host) < half_the_input)) {
     return AnswerSource::device;

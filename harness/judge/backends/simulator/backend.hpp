@@ -1,9 +1,10 @@
-// The simulator as a back end: judges a submission's cases against the reference's answers.
+// The simulator as a back end: runs a submission's cases, and the reference for their answers.
 #pragma once
 
 #include <functional>
 #include <mutex>
 
+#include "judge/backends/backend.hpp"
 #include "judge/backends/simulator/simulation.hpp"
 #include "task/kit.hpp"
 
@@ -12,13 +13,14 @@ namespace warpgrade {
 // Changes whenever warpgrade or its simulator is rebuilt or replaced.
 std::string installation_identity();
 
-// Safe to use from several threads. `reference` builds the reference, and is called only if an answer is
-// neither in the cache nor in the task's kit.
-class SimulatorBackend {
+// The reference is built only if an answer is neither in the cache nor in the task's kit.
+class SimulatorBackend : public Backend {
  public:
-  SimulatorBackend(const Task& task, const Confinement& confinement, const Toolkit& toolkit,
-                   std::function<const Build&()> reference);
+  explicit SimulatorBackend(const BackendContext& context);
 
+  void run(const std::vector<const Case*>& cases, const BuiltSubmission& submission, unsigned threads,
+           Evidence& evidence) override;
+  // Throws GraderFault if the simulator fails.
   CaseRun run(const Case& test_case, const Build& build, const Sources& sources);
 
   // For a submission that is right on the case. Adds a finding unless the answer comes from the device.
@@ -43,6 +45,7 @@ class SimulatorBackend {
 
   const Task& task_;
   const Confinement& confinement_;
+  const AnswerCheck& check_;
   std::string cache_key_;
   std::function<const Build&()> reference_;
   std::map<std::string, Slot> expected_;

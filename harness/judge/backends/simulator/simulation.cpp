@@ -11,7 +11,7 @@
 #include "system/mapping.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
-#include "task/program_input.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
@@ -84,10 +84,9 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   if (data_file >= 0) simulator.shared.push_back(data_file);
   simulator.handed_over.push_back(std::move(simulator_end));
 
-  driver.arguments.insert(
-      driver.arguments.begin(),
-      {helper_program("sim-driver"), std::to_string(driver_end.get()), std::to_string(mapped.get()),
-       build.module, job.entry ? encode(*job.entry) : "main"});
+  driver.arguments.insert(driver.arguments.begin(),
+                          {helper_program("sim-driver"), std::to_string(driver_end.get()),
+                           std::to_string(mapped.get()), build.module, job.entry ? "entry" : "main"});
   driver.readable.push_back(build.module);
   driver.shared = {mapped.get()};
   driver.handed_over.push_back(std::move(driver_end));
@@ -117,6 +116,26 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   return simulation;
 }
 
+Simulation simulate_shape(const EntryShape& /*shape*/, const CaseToSimulate& run, SimulatorJob job) {
+  const CaseLayout layout = lay_out(run.task, run.test_case);
+  const std::size_t copies = job.experiment == Experiment::scramble_host_view ? 2 : 1;
+  const Descriptor file = make_memory_file(copies * layout.call.data_bytes);
+  const Mapping data(file.get(), copies * layout.call.data_bytes);
+  for (unsigned variant = 0; variant < copies; ++variant)
+    write_inputs(run.task, run.test_case, layout, data.bytes().subspan(variant * layout.call.data_bytes),
+                 variant);
+  job.entry = layout.call;
+  const TempFolder scratch;
+  Simulation simulation = simulate(run.confinement, run.build, job, {.scratch = scratch.path()}, file.get());
+  Execution& execution = simulation.execution;
+  if (simulation.report.returned) {
+    execution.answer = finish_answer(layout, data.bytes(), simulation.report.return_bits);
+  } else if (!simulation.report.stopped) {
+    execution.findings.push_back(explain_ending(execution.process, true));
+  }
+  return simulation;
+}
+
 Simulation simulate_case(const Confinement& confinement, const Task& task, const Case& test_case,
                          const Build& build, const Sources& sources, Experiment experiment) {
   SimulatorJob job = job_for(build, sources);
@@ -126,32 +145,10 @@ Simulation simulate_case(const Confinement& confinement, const Task& task, const
   job.forbidden = task.forbidden;
   job.checks_races = !test_case.fallback && experiment == Experiment::none;
   job.experiment = experiment;
-  const TempFolder scratch;
-  Command driver{.scratch = scratch.path()};
-
-  Simulation simulation;
-  if (task.entry) {
-    const CaseLayout layout = lay_out(task, test_case, build.entry_symbol);
-    const std::size_t copies = experiment == Experiment::scramble_host_view ? 2 : 1;
-    const Descriptor file = make_memory_file(copies * layout.call.data_bytes);
-    const Mapping data(file.get(), copies * layout.call.data_bytes);
-    for (unsigned variant = 0; variant < copies; ++variant) {
-      write_inputs(task, test_case, layout, data.bytes().subspan(variant * layout.call.data_bytes), variant);
-    }
-    job.entry = layout.call;
-    simulation = simulate(confinement, build, job, std::move(driver), file.get());
-    if (simulation.report.returned)
-      simulation.execution.answer = finish_answer(layout, data.bytes(), simulation.report.return_bits);
-  } else {
-    const Descriptor input = give_input(expand_input(task, test_case), driver);
-    simulation = simulate(confinement, build, job, std::move(driver), -1);
-    if (simulation.execution.process.succeeded() && !simulation.report.stopped)
-      simulation.execution.answer = simulation.execution.process.standard_output;
-  }
-  Execution& execution = simulation.execution;
-  if (!execution.answer && !simulation.report.stopped)
-    execution.findings.push_back(explain_ending(execution.process, task.entry.has_value()));
-  mention_refused_processes(build, execution.findings);
+  Simulation simulation = visit_shape(task, [&](const auto& shape) {
+    return simulate_shape(shape, {confinement, task, test_case, build}, job);
+  });
+  mention_refused_processes(build, simulation.execution.findings);
   return simulation;
 }
 

@@ -6,6 +6,9 @@
 
 namespace warpgrade {
 
+struct EntryShape;
+struct ProgramShape;
+
 struct Simulation {
   Execution execution;
   SimulatorReport report;
@@ -18,6 +21,17 @@ SimulatorJob job_for(const Build& build, const Sources& sources);
 // arguments. `data_file` is negative for a whole program. The answer is left to the caller.
 Simulation simulate(const Confinement& confinement, const Build& build, const SimulatorJob& job,
                     Command driver, int data_file);
+
+struct CaseToSimulate {
+  const Confinement& confinement;
+  const Task& task;
+  const Case& test_case;
+  const Build& build;
+};
+
+// The part of simulate_case() that depends on the shape: they give the input, and take the answer.
+Simulation simulate_shape(const EntryShape& shape, const CaseToSimulate& run, SimulatorJob job);
+Simulation simulate_shape(const ProgramShape& shape, const CaseToSimulate& run, const SimulatorJob& job);
 
 Simulation simulate_case(const Confinement& confinement, const Task& task, const Case& test_case,
                          const Build& build, const Sources& sources,

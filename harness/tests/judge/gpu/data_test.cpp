@@ -1,7 +1,7 @@
 // The inputs and answers of cases as large as a GPU is given.
 #include <cstring>
 
-#include "judge/cases/compare.hpp"
+#include "judge/answers/answer_check.hpp"
 #include "judge/cases/inputs.hpp"
 #include "tests/support/testing.hpp"
 
@@ -51,7 +51,7 @@ TEST_CASE("gpu answers: one wrong value anywhere in a long output is found") {
   course.set_spec(edited(Course::spec, "2^24", fmt::format("{}, tolerance: 0.5", size)));
   const Task task = course.task();
   const Case& large = *find_case(task, "large");
-  const std::string expected(lay_out(task, large, "").answer_bytes(), '\0');
+  const std::string expected(lay_out(task, large).answer_bytes(), '\0');
   for (const std::size_t index :
        {std::size_t{0}, (std::size_t{1} << 20) - 1, std::size_t{1} << 20, size - 1}) {
     for (const float value : {0.25F, 0.75F}) {

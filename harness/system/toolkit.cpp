@@ -1,4 +1,4 @@
-#include "judge/compile/toolkit.hpp"
+#include "system/toolkit.hpp"
 
 #include <cuda_runtime_api.h>
 

@@ -1,0 +1,185 @@
+// Compares the outputs of a function or a kernel with the reference's, element by element and field by field.
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "judge/answers/answer_check.hpp"
+#include "judge/answers/bounds.hpp"
+#include "judge/cases/layout.hpp"
+#include "judge/cases/mismatch_map.hpp"
+#include "system/parallel.hpp"
+#include "system/text/strings.hpp"
+#include "task/entry_shape.hpp"
+
+namespace warpgrade {
+namespace {
+
+// Calls `action` with a function that reads the field from an element. A 64-bit integer stays one, since a
+// double cannot tell all of them apart.
+template <typename Action>
+auto with_reader(const Field& field, Action action) {
+  if (field.format != NumberFormat::native)
+    return action([&](const char* element) { return static_cast<float>(field.read(element)); });
+  return with_type(field.scalar, [&]<typename T>(T) {
+    return action([offset = field.offset](const char* element) {
+      T value;
+      std::memcpy(&value, element + offset, sizeof value);
+      return value;
+    });
+  });
+}
+
+template <typename T>
+std::string hint_for(T expected, T actual, bool unwritten, std::size_t first, std::size_t differing,
+                     std::size_t count) {
+  if (unwritten)
+    return "Nothing has written this element. Check that the grid, the loops and the copies reach all of the "
+           "data, and that each launch succeeds.";
+  if constexpr (std::is_floating_point_v<T>) {
+    if (!std::isfinite(actual))
+      return "NaN and infinity come from uninitialised memory, a division by zero or an overflow.";
+    if (std::abs(expected - actual) < std::abs(expected) / 100 && actual != std::floor(actual)) {
+      return "It is close, but further off than any order of summing explains. Keep full precision "
+             "throughout, and check that no term is lost.";
+    }
+  }
+  if (first > 0 && first + differing == count)
+    return "Only the end is wrong. Check the last, partial block or chunk: round sizes up, not down.";
+  return "Work out by hand which thread computes this value, and from which inputs. Look at the edges and at "
+         "the last, partial block.";
+}
+
+class OutputComparison {
+ public:
+  OutputComparison(const Output& output, const Tolerance& tolerance, const Case& test_case,
+                   std::string_view expected, std::string_view actual)
+      : output_(output),
+        case_(test_case),
+        fields_(output.type.fields),
+        stride_(output.type.bytes),
+        expected_(expected.substr(output.offset, output.count * stride_)),
+        actual_(actual.substr(output.offset, output.count * stride_)) {
+    for (std::size_t field = 0; field < fields_.size(); ++field) {
+      const bool is_as_before = field > 0 && tolerance.by_field.empty();
+      bounds_.push_back(is_as_before ? bounds_.back() : bounds_of(tolerance.of_field(field), test_case));
+    }
+  }
+
+  void add_to(Comparison& comparison) const {
+    if (accepts_all()) return;
+    std::vector<bool> wrong(output_.count);
+    for (std::size_t field = 0; field < fields_.size(); ++field) {
+      find_wrong(field, 0, output_.count, [&](std::size_t index) {
+        wrong[index] = true;
+        return false;
+      });
+    }
+    const auto differing = static_cast<std::size_t>(std::count(wrong.begin(), wrong.end(), true));
+    if (differing == 0) return;
+    const auto first = static_cast<std::size_t>(std::find(wrong.begin(), wrong.end(), true) - wrong.begin());
+    comparison.differing += differing;
+    comparison.findings.push_back(describe(first, differing));
+    if (output_.buffer != nullptr) comparison.mismatches.push_back(map_of(wrong));
+  }
+
+ private:
+  // Passes to `stop_at` each index in [first, end) where the field is wrong. Returns whether that stopped it.
+  template <typename StopAt>
+  bool find_wrong(std::size_t field, std::size_t first, std::size_t end, StopAt stop_at) const {
+    const Bounds bounds = bounds_[field];
+    return with_reader(fields_[field], [&](auto read) {
+      for (std::size_t index = first; index < end; ++index) {
+        const std::size_t start = index * stride_;
+        if (!bounds.accept(read(&expected_[start]), read(&actual_[start])) && stop_at(index)) return true;
+      }
+      return false;
+    });
+  }
+
+  // The number of fields if none is.
+  std::size_t first_wrong_field(std::size_t first, std::size_t end) const {
+    std::size_t field = 0;
+    while (field < fields_.size() && !find_wrong(field, first, end, [](std::size_t) { return true; }))
+      ++field;
+    return field;
+  }
+
+  // The quick way, for the large outputs of timed cases.
+  bool accepts_all() const {
+    std::atomic<bool> accepted = true;
+    run_over_memory(expected_.size(), [&](std::size_t start, std::size_t length) {
+      if (!accepted || expected_.substr(start, length) == actual_.substr(start, length)) return;
+      // An element that straddles two pieces is looked at with both.
+      const std::size_t end = (start + length + stride_ - 1) / stride_;
+      if (first_wrong_field(start / stride_, end) < fields_.size()) accepted = false;
+    });
+    return accepted;
+  }
+
+  // Elements smaller than the garbage word could hold part of it by chance.
+  bool is_unwritten(std::size_t index, std::size_t field) const {
+    constexpr std::size_t word = sizeof garbage_word;
+    const std::size_t start = (index * stride_ + fields_[field].offset) / word * word;
+    return output_.buffer != nullptr && stride_ >= word && start + word <= actual_.size() &&
+           std::memcmp(&actual_[start], &garbage_word, word) == 0;
+  }
+
+  MismatchMap map_of(const std::vector<bool>& wrong) const {
+    MismatchMapper mapper(output_.buffer->name, output_.count, row_length(*output_.buffer, case_));
+    for (std::size_t index = 0; index < output_.count; ++index) {
+      if (wrong[index]) mapper.add(index, is_unwritten(index, 0));
+    }
+    return mapper.finish();
+  }
+
+  std::string name_of_value(std::size_t index, const Field& field) const {
+    if (output_.buffer != nullptr) return fmt::format("{}[{}]{}", output_.buffer->name, index, field.path);
+    return field.path.empty() ? "the return value" : fmt::format("the return value's {}", field.path);
+  }
+
+  Finding describe(std::size_t index, std::size_t differing) const {
+    const std::size_t field = first_wrong_field(index, index + 1);
+    const bool unwritten = is_unwritten(index, field);
+    Finding finding = with_reader(fields_[field], [&](auto read) {
+      const auto wanted = read(&expected_[index * stride_]);
+      const auto found = read(&actual_[index * stride_]);
+      return Finding{FindingKind::wrong_answer,
+                     fmt::format("{} is {}{}, expected {}{}", name_of_value(index, fields_[field]), found,
+                                 unwritten ? " (never written)" : "", wanted,
+                                 bounds_[field].text(static_cast<double>(wanted))),
+                     hint_for(wanted, found, unwritten, index, differing, output_.count)};
+    });
+    if (output_.buffer == nullptr) return finding;
+    finding.message += fmt::format("; {} of {} differ{}", differing, count_of(output_.count, "element"),
+                                   differing == 1 ? "s" : "");
+    finding.buffer = output_.buffer->name;
+    finding.index = index;
+    return finding;
+  }
+
+  const Output& output_;
+  const Case& case_;
+  const std::vector<Field>& fields_;
+  std::size_t stride_;
+  std::string_view expected_;
+  std::string_view actual_;
+  std::vector<Bounds> bounds_;  // by field
+};
+
+}  // namespace
+
+Comparison compare_answers(const EntryShape& /*shape*/, const Task& task, const Case& test_case,
+                           std::string_view expected, std::string_view actual) {
+  const CaseLayout layout = lay_out(task, test_case);
+  Comparison comparison;
+  for (const Output& output : layout.outputs) {
+    const Tolerance& tolerance = output.buffer != nullptr ? output.buffer->tolerance : task.result_tolerance;
+    OutputComparison(output, tolerance, test_case, expected, actual).add_to(comparison);
+  }
+  return comparison;
+}
+
+}  // namespace warpgrade
