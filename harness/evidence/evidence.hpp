@@ -9,6 +9,7 @@
 
 #include "evidence/counters.hpp"
 #include "evidence/finding.hpp"
+#include "evidence/fix.hpp"
 
 namespace warpgrade {
 
@@ -84,6 +85,12 @@ struct CaseRun {
   std::string checker_notes;  // what the task's own checker wrote for staff
 };
 
+// The fault that was shown to cause wrong answers: with it forgiven, they are right.
+struct Cause {
+  Fix fix;
+  std::map<std::string, CaseRun> runs;  // on the simulator, with the fix
+};
+
 // Whether the kernels, and not the host, produced the answer.
 enum class AnswerSource : std::uint8_t { unchecked, device, host, doubtful };
 
@@ -113,6 +120,8 @@ struct Evidence {
   AnswerSource answer_source = AnswerSource::unchecked;
   // Counters that did not exist when it was made. Their values are unknown, not zero.
   std::set<Counter> uncounted;
+  std::optional<Cause> cause;
+  bool cause_sought = false;  // so that a search that has found nothing is not repeated
   std::vector<NotebookCell> notebook_cells;
 };
 

@@ -1,5 +1,7 @@
 #include "evidence/fix.hpp"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
 #include "evidence/json.hpp"
@@ -14,8 +16,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(FixKind, {{FixKind::guard_accesses, "guard-accesses
                                        {FixKind::enlarge_arrays, "enlarge-arrays"},
                                        {FixKind::zero_memory, "zero-memory"},
                                        {FixKind::zero_variables, "zero-variables"},
-                                       {FixKind::count_copies_in_bytes, "count-copies-in-bytes"},
+                                       {FixKind::give_sizes_in_bytes, "give-sizes-in-bytes"},
                                        {FixKind::add_barriers, "add-barriers"},
+                                       {FixKind::split_updates, "split-updates"},
                                        {FixKind::add_warp_barriers, "add-warp-barriers"},
                                        {FixKind::make_updates_atomic, "make-updates-atomic"},
                                        {FixKind::let_host_use_device_memory, "let-host-use-device-memory"},
@@ -25,14 +28,20 @@ NLOHMANN_JSON_SERIALIZE_ENUM(FixKind, {{FixKind::guard_accesses, "guard-accesses
                                        {FixKind::infer_copy_directions, "infer-copy-directions"},
                                        {FixKind::find_symbols_by_name, "find-symbols-by-name"}})
 
+bool Fix::is_about(std::string_view buffer) const {
+  return std::ranges::find(buffers, buffer) != buffers.end();
+}
+
 void to_json(Json& json, const Fix& fix) {
-  json = {{"kind", fix.kind}, {"places", Json::array()}, {"buffers", fix.buffers}};
+  json = {
+      {"kind", fix.kind}, {"fault", name_of(fix.fault)}, {"places", Json::array()}, {"buffers", fix.buffers}};
   for (const Place& place : fix.places)
     json["places"].push_back({{"file", place.file}, {"cell", place.cell}, {"line", place.line}});
 }
 
 void from_json(const Json& json, Fix& fix) {
   json.at("kind").get_to(fix.kind);
+  fix.fault = kind_named(json.at("fault").get<std::string>()).value_or(FindingKind::grader_fault);
   json.at("buffers").get_to(fix.buffers);
   for (const Json& place : json.at("places"))
     fix.places.push_back({.file = place.at("file"), .line = place.at("line"), .cell = place.at("cell")});

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <nlohmann/json_fwd.hpp>
@@ -21,8 +22,9 @@ enum class FixKind : std::uint8_t {
   enlarge_arrays,
   zero_memory,
   zero_variables,
-  count_copies_in_bytes,  // a copy that was given a number of elements moves that many elements
+  give_sizes_in_bytes,  // a copy or allocation that was given a number of elements gets that many
   add_barriers,
+  split_updates,  // barriers both before and after the write of an update in place
   add_warp_barriers,
   make_updates_atomic,
   let_host_use_device_memory,
@@ -35,8 +37,11 @@ enum class FixKind : std::uint8_t {
 
 struct Fix {
   FixKind kind = FixKind::guard_accesses;
-  std::vector<Place> places;         // the lines that it is about
-  std::vector<std::string> buffers;  // the arrays that it is about, as findings name them
+  FindingKind fault = FindingKind::out_of_bounds;  // that it is meant to remove
+  std::vector<Place> places;                       // the lines that it is about
+  std::vector<std::string> buffers;                // the arrays that it is about, as findings name them
+
+  bool is_about(std::string_view buffer) const;
 };
 
 void to_json(nlohmann::ordered_json& json, const Fix& fix);

@@ -40,10 +40,19 @@ void from_json(const Json& json, Severity& severity) {
   severity = severity_named(json.get<std::string>()).value_or(Severity::error);
 }
 
+void to_json(Json& json, const AnswerPattern& pattern) {
+  json = name_of(pattern);
+}
+
+void from_json(const Json& json, AnswerPattern& pattern) {
+  pattern = pattern_named(json.get<std::string>());
+}
+
 WARPGRADE_STORED_FIELDS(Place) {
   field("file", value.file);
   field("line", value.line);
   field("note", value.note);
+  field.if_set("cell", value.cell);
 }
 
 WARPGRADE_STORED_FIELDS(Finding) {
@@ -62,6 +71,12 @@ WARPGRADE_STORED_FIELDS(Finding) {
   field.if_set("buffer", value.buffer);
   field.if_set("by_wall_clock", value.by_wall_clock);
   field.if_set("index", value.index);
+  field.if_set("cell", value.cell);
+  field.if_set("pattern", value.pattern);
+  field.if_set("other_cases", value.other_cases);
+  field.if_set("explains", value.explains);
+  field.if_set("explanation", value.explanation);
+  field.if_set("effects", value.effects);
 }
 
 WARPGRADE_STORED_FIELDS(LineProfile) {
@@ -142,6 +157,11 @@ WARPGRADE_STORED_FIELDS(CaseRun) {
   field.if_set("checker_notes", value.checker_notes);
 }
 
+WARPGRADE_STORED_FIELDS(Cause) {
+  field("fix", value.fix);
+  field("runs", value.runs);
+}
+
 WARPGRADE_STORED_FIELDS(Provenance) {
   field("task_hash", value.task_hash);
   field("seed", value.seed);
@@ -165,6 +185,8 @@ WARPGRADE_STORED_FIELDS(Evidence) {
   field("simulated", value.simulated);
   field("on_gpu", value.on_gpu);
   field("answer_source", value.answer_source);
+  field.if_set("cause", value.cause);
+  field.if_set("cause_sought", value.cause_sought);
   field.if_set("notebook_cells", value.notebook_cells);
 }
 

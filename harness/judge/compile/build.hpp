@@ -34,6 +34,7 @@ struct Build {
   std::string source_root;
   std::vector<std::string> imports;  // the library functions that the entry can reach
   std::map<std::string, KernelResources> kernels;
+  std::optional<Fix> fix;  // the simulator runs it with this fault forgiven
 };
 
 // Takes the build from the cache if it is there. What is wrong with the sources is in the findings.

@@ -62,6 +62,7 @@ void make_printable(SimulatorReport& report) {
 
 SimulatorJob job_for(const Build& build, const Sources& sources) {
   SimulatorJob job{.module_path = build.module, .source_root = build.source_root, .kernels = build.kernels};
+  job.fix = build.fix;
   for (const auto& [name, content] : sources) job.sources[name] = decode_text_file(content);
   return job;
 }
