@@ -61,26 +61,32 @@ std::vector<Flag> cluster_flags(ClusterOptions& options, const std::string& purp
           {"--account", &options.site.account, "With --slurm: the account to charge", "NAME"},
           {"--gres", &options.site.gres, "With --slurm: what a GPU job asks for (default: gpu:1)", "GRES"},
           {"--sbatch", &options.site.options,
-           "With --slurm: another option, as in --sbatch=--time=30; may be repeated", "OPTION"}};
+           "With --slurm: another option, as in --sbatch=--time=30; may be repeated", "OPTION"},
+          {"--cpu-sbatch", &options.site.cpu_options, "The same, for the CPU jobs alone", "OPTION"},
+          {"--gpu-sbatch", &options.site.gpu_options, "The same, for the GPU jobs alone", "OPTION"},
+          {"--take-over", &options.takes_over,
+           "With grade --slurm: submit again what another user's hidden jobs were given"}};
 }
 
 void check_cluster_flags(const ClusterOptions& options) {
-  const SlurmSite& site = options.site;
-  const bool is_plain = (site.partition + site.gpu_partition + site.account).empty() &&
-                        site.gres == SlurmSite().gres && site.options.empty();
-  if (!options.is_used && !is_plain)
-    throw InputError("--partition, --gpu-partition, --account, --gres and --sbatch go with --slurm");
+  if (!options.is_used && (options.site != SlurmSite() || options.takes_over)) {
+    throw InputError(
+        "--partition, --gpu-partition, --account, --gres, --sbatch, --cpu-sbatch, --gpu-sbatch and "
+        "--take-over "
+        "go with --slurm");
+  }
 }
 
 DispatchState grade_on_cluster(Gradebook& gradebook, const Task& task, const Options& options,
-                               const SlurmSite& site, bool fresh, bool waits) {
+                               const ClusterOptions& cluster, bool fresh, bool waits) {
   constexpr unsigned usual_cores = 2;
-  DispatchRules rules{site,
+  DispatchRules rules{cluster.site,
                       {own_program(), "work", fs::canonical(task.folder)},
                       options.jobs > 0 ? options.jobs : usual_cores,
                       options.backend != "gpu",
                       options.backend != "sim",
-                      fresh};
+                      fresh,
+                      cluster.takes_over};
   rules.worker.insert(rules.worker.end(),
                       {"-j", std::to_string(rules.cores), "--db", fs::canonical(gradebook.file())});
   if (options.no_sandbox) rules.worker.emplace_back("--no-sandbox");
@@ -101,22 +107,22 @@ Exit doctor_on_cluster(const Options& options, const SlurmSite& site) {
   const std::string name = slurm_name_for(shared.path());
   std::vector<std::string> nodes = {"CPU", "GPU"};
   if (options.backend == "sim") nodes.pop_back();
-  bool has_jobs = false;
+  SlurmClusters clusters;
   try {
     for (const std::string& node : nodes) {
-      const std::string id =
+      const SlurmJobId id =
           submit_to_slurm(site, {.name = name,
                                  .folder = shared.path() / node,
                                  .command = {own_program(), "doctor", "--json", "-o", "doctor.json"},
                                  .uses_gpu = node == "GPU"});
-      has_jobs = true;
-      notice(fmt::format("waiting for job {}, on a {} node", id, node));
+      clusters.insert(id.cluster);
+      notice(fmt::format("waiting for job {}, on a {} node", id.number, node));
     }
   } catch (const InputError&) {
-    if (has_jobs) cancel_slurm_jobs(name);
+    cancel_slurm_jobs(name, clusters);
     throw;
   }
-  for (Polling polling; !slurm_queue(name).empty();) polling.pause();
+  for (Polling polling; !slurm_queue(name, clusters).empty();) polling.pause();
 
   Json checks = Json::array();
   Table table({"node", "check", "result", "detail"});

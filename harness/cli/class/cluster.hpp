@@ -9,6 +9,7 @@ namespace warpgrade::cli {
 struct ClusterOptions {
   bool is_used = false;
   SlurmSite site;
+  bool takes_over = false;
 };
 
 std::vector<Flag> cluster_flags(ClusterOptions& options, const std::string& purpose);
@@ -17,7 +18,7 @@ void check_cluster_flags(const ClusterOptions& options);
 
 // One step or, with `waits`, all of them.
 DispatchState grade_on_cluster(Gradebook& gradebook, const Task& task, const Options& options,
-                               const SlurmSite& site, bool fresh, bool waits);
+                               const ClusterOptions& cluster, bool fresh, bool waits);
 
 // Runs `warpgrade doctor` on a CPU node and on a GPU node.
 Exit doctor_on_cluster(const Options& options, const SlurmSite& site);

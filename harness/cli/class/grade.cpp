@@ -108,7 +108,7 @@ Exit grade_class(GradeOptions options) {
   const Registration registration = enter_download(gradebook, task, intake, policy);
   const DispatchState state =
       options.cluster.is_used
-          ? grade_on_cluster(gradebook, task, options, options.cluster.site, options.fresh, options.waits)
+          ? grade_on_cluster(gradebook, task, options, options.cluster, options.fresh, options.waits)
           : DispatchState{.faults = grade_here(options, task, gradebook)};
 
   const CourseMarks course(gradebook, policy);

@@ -1,5 +1,8 @@
 #include "workflows/slurm/dispatch.hpp"
 
+#include <pwd.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -13,6 +16,11 @@
 namespace warpgrade {
 namespace {
 
+std::string login_name() {
+  const passwd* user = getpwuid(getuid());
+  return user != nullptr ? user->pw_name : fmt::format("user {}", getuid());
+}
+
 class Dispatcher {
  public:
   Dispatcher(Gradebook& gradebook, const Task& task, const DispatchRules& rules, const fs::path& folder)
@@ -20,29 +28,36 @@ class Dispatcher {
         task_(task),
         rules_(rules),
         exchange_(folder),
+        submitter_(exchange_.submitter()),
         name_(slurm_name_for(folder)),
         task_hash_(evidence_hash(task)) {}
 
   DispatchState advance() {
     // Asked first: a job that has left the queue by now has written all that it ever will.
-    std::vector<std::string> queue = slurm_queue(name_);
+    std::vector<std::string> queue = slurm_queue(name_, submitter_.clusters);
     const bool has_changed = exchange_.task_hash() != task_hash_;
     if (has_changed || (rules_.fresh && !exchange_.is_fresh())) {
       if (!std::exchange(queue, {}).empty()) {
-        cancel_slurm_jobs(name_);
+        cancel_slurm_jobs(name_, submitter_.clusters);
         state_.notes.push_back(fmt::format("the earlier jobs are cancelled, as {}",
                                            has_changed ? "the task has changed" : "--fresh starts anew"));
       }
       exchange_.open(task_hash_, rules_.fresh);
     }
     const bool fresh = exchange_.is_fresh();
-    for (const GradingJob& job : jobs_for(gradebook_, task_.name)) take_stock(job, fresh);
+    for (const GradingJob& job : jobs_for(gradebook_, task_.name)) collect_or_list(job, fresh);
     if (state_.unfinished == 0) {
-      if (!queue.empty()) cancel_slurm_jobs(name_);
+      if (!queue.empty()) cancel_slurm_jobs(name_, submitter_.clusters);
       for (std::string& note : exchange_.notes()) state_.notes.push_back(std::move(note));
       exchange_.remove();
+    } else if (!queue.empty()) {
+      state_.queue = summary_of(queue) + queue_caveats();
+    } else if (may_have_hidden_jobs()) {
+      state_.queue = fmt::format(
+          "the jobs are {}'s, and this cluster hides them from you; if they are lost, add --take-over",
+          submitter_.user);
     } else {
-      state_.queue = queue.empty() ? submit_round() : summary_of(queue) + remarks_on_queue();
+      state_.queue = submit_round();
     }
     return std::move(state_);
   }
@@ -58,8 +73,9 @@ class Dispatcher {
 
   std::string request() const {
     const SlurmSite& site = rules_.site;
-    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", site.partition, site.gpu_partition, site.account, site.gres,
-                       rules_.cores, fmt::join(site.options, "\n"));
+    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\ncpu {}\ngpu {}", site.partition, site.gpu_partition,
+                       site.account, site.gres, rules_.cores, fmt::join(site.options, "\n"),
+                       fmt::join(site.cpu_options, "\n"), fmt::join(site.gpu_options, "\n"));
   }
 
   // How many of the submissions that await the stage were in the latest round.
@@ -71,16 +87,27 @@ class Dispatcher {
     return std::ranges::count_if(lists_[stage], [&](const std::string& hash) { return sent.contains(hash); });
   }
 
+  bool awaits_sent_work() { return count_sent(Stage::simulator) + count_sent(Stage::gpu) > 0; }
+
+  bool may_have_hidden_jobs() {
+    return !rules_.takes_over && !submitter_.user.empty() && submitter_.user != login_name() &&
+           awaits_sent_work() && hides_other_users_jobs(submitter_.clusters);
+  }
+
   // What the jobs that are out will not do.
-  std::string remarks_on_queue() {
+  std::string queue_caveats() {
     std::string text;
     for (const Stage stage : {Stage::simulator, Stage::gpu}) {
       if (exchange_.rounds() > 0 && count_sent(stage) < lists_[stage].size())
         text = "; run this again once they have ended, to submit the new work";
     }
-    if (exchange_.request() != request())
+    if (exchange_.request() != request()) {
       text += fmt::format(
-          "; they were submitted with other options: to use these, run 'scancel --name={}' first", name_);
+          "; they were submitted with other options: to use these, run 'scancel --name={}{}' first", name_,
+          submitter_.clusters.contains("")
+              ? ""
+              : fmt::format(" --clusters={}", fmt::join(submitter_.clusters, ",")));
+    }
     return text;
   }
 
@@ -104,7 +131,7 @@ class Dispatcher {
     return awaits_case || is_unsupported || has_kind(result.findings, FindingKind::grader_fault);
   }
 
-  void take_stock(const GradingJob& job, bool fresh) {
+  void collect_or_list(const GradingJob& job, bool fresh) {
     const std::string& hash = job.source_hash;
     // Whether a stage is done is read before collecting, so that no result is counted without being stored.
     const bool is_simulated = exchange_.has_result(hash, Stage::simulator);
@@ -133,9 +160,9 @@ class Dispatcher {
   void give_up_if_stuck(unsigned rounds) {
     constexpr unsigned most_tries = 3;
     if (rounds < most_tries) return;
-    for (const Stage stage : {Stage::simulator, Stage::gpu}) {
-      if (exchange_.list_of(rounds - most_tries + 1, stage) != lists_[stage]) return;
-    }
+    // While the simulator has work, the GPU's may have been put off.
+    const Stage stage = lists_[Stage::simulator].empty() ? Stage::gpu : Stage::simulator;
+    if (exchange_.list_of(rounds - most_tries + 1, stage) != lists_[stage]) return;
     exchange_.forget_rounds();
     const std::string log = latest_slurm_log(exchange_.folder());
     throw GraderFault(fmt::format(
@@ -147,47 +174,74 @@ class Dispatcher {
             : fmt::format("The latest log in {} says:\n{}", (exchange_.folder() / "logs").string(), log)));
   }
 
-  std::string submit_round() {
-    constexpr std::size_t most_parts = 50;
-    const unsigned round = exchange_.rounds() + 1;
-    give_up_if_stuck(round - 1);
-    const bool has_lost_work = count_sent(Stage::simulator) + count_sent(Stage::gpu) > 0;
-    for (const Stage stage : {Stage::simulator, Stage::gpu}) exchange_.put_list(round, stage, lists_[stage]);
-    exchange_.put_request(request());
-    std::vector<std::string> ids;
-    for (const auto& [stage, hashes] : lists_) {
-      if (hashes.empty()) continue;
-      // What was lost is spread thin, in case one submission takes its whole job down.
-      const std::size_t each = has_lost_work ? 1 : stage == Stage::gpu ? 50 : 8 * rules_.cores;
-      SlurmJob job{name_,
-                   exchange_.folder(),
-                   rules_.worker,
-                   static_cast<unsigned>(std::min((hashes.size() + each - 1) / each, most_parts)),
-                   rules_.cores,
-                   stage == Stage::gpu,
-                   ids.empty() ? "" : ids.front()};
+  // Halves the array until it fits what the cluster lets one user submit.
+  SlurmJobId submit_array(unsigned round, Stage stage, std::size_t per_part, const SlurmJobId& after) {
+    constexpr unsigned usual_most_parts = 50;
+    const bool uses_gpu = stage == Stage::gpu;
+    const char* backend = !uses_gpu ? "sim" : rules_.simulates ? "auto" : "gpu";
+    auto parts = static_cast<unsigned>(
+        std::min<std::size_t>((lists_[stage].size() + per_part - 1) / per_part,
+                              most_array_parts(rules_.site, uses_gpu, usual_most_parts)));
+    for (;; parts /= 2) {
+      SlurmJob job{name_, exchange_.folder(), rules_.worker, parts, rules_.cores, uses_gpu, after};
       job.command.insert(job.command.end(),
                          {"--exchange", exchange_.folder(), "--round", std::to_string(round), "--parts",
-                          std::to_string(job.parts), "--backend",
-                          stage == Stage::simulator ? "sim"
-                          : rules_.simulates        ? "auto"
-                                                    : "gpu"});
+                          std::to_string(parts), "--backend", backend});
       try {
-        ids.push_back(submit_to_slurm(rules_.site, job));
-      } catch (const InputError&) {
-        if (!ids.empty()) cancel_slurm_jobs(name_);
-        exchange_.forget_rounds();
-        if (!has_results_) exchange_.remove();
-        throw;
+        SlurmJobId id = submit_to_slurm(rules_.site, job);
+        submitter_ = {login_name(), {id.cluster}};
+        exchange_.put_submitter(submitter_);
+        return id;
+      } catch (const TooManyJobs&) {
+        if (parts == 1) throw;
       }
     }
-    return fmt::format("submitted {}as job {}", has_lost_work ? "again " : "", fmt::join(ids, " and "));
+  }
+
+  // Nothing if it has to wait for a later round.
+  std::optional<SlurmJobId> submit_gpu_array(unsigned round, std::size_t per_part, const SlurmJobId& after) {
+    const bool follows_job = !after.number.empty();
+    try {
+      if (!follows_job || !has_separate_clusters(rules_.site))
+        return submit_array(round, Stage::gpu, per_part, after);
+    } catch (const TooManyJobs&) {
+      if (!follows_job) throw;
+    }
+    exchange_.put_list(round, Stage::gpu, {});
+    return std::nullopt;
+  }
+
+  std::string submit_round() {
+    constexpr std::size_t per_core = 8;
+    constexpr std::size_t per_gpu = 50;
+    const unsigned round = exchange_.rounds() + 1;
+    give_up_if_stuck(round - 1);
+    // What was lost is spread thin, in case one submission takes its whole job down.
+    const bool has_lost_work = awaits_sent_work();
+    for (const Stage stage : {Stage::simulator, Stage::gpu}) exchange_.put_list(round, stage, lists_[stage]);
+    exchange_.put_request(request());
+    const std::string submitted = has_lost_work ? "submitted again as job " : "submitted as job ";
+    SlurmJobId cpu;
+    try {
+      if (!lists_[Stage::simulator].empty())
+        cpu = submit_array(round, Stage::simulator, has_lost_work ? 1 : per_core * rules_.cores, {});
+      if (lists_[Stage::gpu].empty()) return submitted + cpu.number;
+      const std::optional<SlurmJobId> gpu = submit_gpu_array(round, has_lost_work ? 1 : per_gpu, cpu);
+      if (!gpu) return submitted + cpu.number + "; once it has ended, this command submits the GPU jobs";
+      return submitted + (cpu.number.empty() ? "" : cpu.number + " and ") + gpu->number;
+    } catch (const InputError&) {
+      if (!cpu.number.empty()) cancel_slurm_jobs(name_, submitter_.clusters);
+      exchange_.forget_rounds();
+      if (!has_results_) exchange_.remove();
+      throw;
+    }
   }
 
   Gradebook& gradebook_;
   const Task& task_;
   const DispatchRules& rules_;
   Exchange exchange_;
+  Submitter submitter_;
   std::string name_;
   std::string task_hash_;
   std::map<Stage, std::vector<std::string>> lists_;

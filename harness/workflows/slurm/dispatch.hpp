@@ -15,6 +15,7 @@ struct DispatchRules {
   bool simulates = true;
   bool uses_gpu = true;
   bool fresh = false;
+  bool takes_over = false;  // another user's jobs that cannot be seen count as lost
 };
 
 struct DispatchState {

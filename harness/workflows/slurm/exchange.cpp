@@ -98,6 +98,18 @@ void Exchange::forget_rounds() const {
   fs::remove_all(folder_ / "rounds");
 }
 
+Submitter Exchange::submitter() const {
+  const std::optional<std::string> text = read_file_if_present(folder_ / "submitter");
+  if (!text) return {};
+  const Json stored = Json::parse(*text);
+  return {stored.at("user"), stored.at("clusters").get<SlurmClusters>()};
+}
+
+void Exchange::put_submitter(const Submitter& submitter) const {
+  publish_file(folder_ / "submitter",
+               json_text({{"user", submitter.user}, {"clusters", submitter.clusters}}));
+}
+
 std::string Exchange::request() const {
   return read_file_if_present(folder_ / "request").value_or("");
 }

@@ -3,10 +3,16 @@
 #pragma once
 
 #include "workflows/jobs.hpp"
+#include "workflows/slurm/slurm.hpp"
 
 namespace warpgrade {
 
 enum class Stage : std::uint8_t { simulator, gpu };
+
+struct Submitter {
+  std::string user;
+  SlurmClusters clusters = {""};
+};
 
 // Submissions go by the hash of their sources.
 class Exchange {
@@ -39,6 +45,9 @@ class Exchange {
   std::vector<std::string> list_of(unsigned round, Stage stage) const;
   void put_list(unsigned round, Stage stage, const std::vector<std::string>& hashes) const;
   void forget_rounds() const;
+  // Where the latest round's jobs are. Before the first, nobody has any, on the default cluster.
+  Submitter submitter() const;
+  void put_submitter(const Submitter& submitter) const;
   // What the latest round asked of Slurm.
   std::string request() const;
   void put_request(const std::string& text) const;
