@@ -15,6 +15,7 @@
 
 #include "system/errors.hpp"
 #include "system/locations.hpp"
+#include "system/locks.hpp"
 
 namespace warpgrade {
 namespace {
@@ -92,14 +93,18 @@ fs::path cache_folder(std::string_view section) {
   std::error_code error;
   // The cache holds expected outputs and the reference's code.
   if (fs::create_directories(root, error)) fs::permissions(root, fs::perms::owner_all, error);
-  if (!error) fs::create_directories(root / section, error);
+  // A build's module and record must come from one compile, and without locks only one machine can see to
+  // that.
+  const fs::path folder =
+      root / (supports_locks(root) ? std::string(section) : fmt::format("{}@{}", section, host_name()));
+  if (!error) fs::create_directories(folder, error);
   if (error) {
     throw GraderFault(
         fmt::format("cannot create the cache in {}: {}; set XDG_CACHE_HOME to a writable folder",
                     root.string(), error.message()));
   }
   begin_use(root);
-  return fs::canonical(root / section);
+  return fs::canonical(folder);
 }
 
 std::uint64_t trim_cache(const fs::path& root, std::uint64_t most_bytes) {

@@ -14,6 +14,7 @@
 #include <fmt/format.h>
 
 #include "system/errors.hpp"
+#include "system/locks.hpp"
 
 namespace warpgrade {
 namespace {
@@ -37,9 +38,7 @@ void remove_folder(const fs::path& folder) {
 
 // A lock on a network folder is not seen from other machines, so each has names of its own.
 std::string temporary_prefix() {
-  std::array<char, 256> host{};
-  gethostname(host.data(), host.size() - 1);
-  return fmt::format("warpgrade-temp-{:08x}-", std::hash<std::string_view>()(host.data()) & 0xFFFFFFFF);
+  return fmt::format("warpgrade-temp-{:08x}-", std::hash<std::string>()(host_name()) & 0xFFFFFFFF);
 }
 
 Descriptor open_folder(const fs::path& folder) {
@@ -165,6 +164,10 @@ FileLock::FileLock(const fs::path& path, IfTaken if_taken)
   if (!file_) file_ = Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));  // another user may have made it
   if (!file_) throw system_fault("open " + path.string());
   while (file_ && flock(file_.get(), LOCK_EX | (if_taken == IfTaken::wait ? 0 : LOCK_NB)) != 0) {
+    if (means_no_locks(errno) && path.parent_path() != "/tmp") {
+      *this = FileLock(local_lock_for(path), if_taken);
+      return;
+    }
     if (errno != EINTR && errno != EWOULDBLOCK) throw system_fault("lock " + path.string());
     if (errno == EWOULDBLOCK) file_.close();
   }

@@ -140,7 +140,8 @@ void read_settings(const SpecValue& spec, Task& task) {
   }
   read_severities(spec["severity"], task);
   task.accepts_legacy = spec["legacy"].flag(true);
-  const std::vector<std::string> architectures = {"75", "80", "86", "89", "90"};
+  // The default comes first.
+  const std::vector<std::string> architectures = {"75", "70", "80", "86", "89", "90"};
   task.architecture = std::stoi(architectures[spec["architecture"].choice(architectures)]);
   task.gpu = spec["gpu"].text();
   task.seed = spec["seed"].text(task.seed);

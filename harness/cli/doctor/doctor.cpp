@@ -146,6 +146,15 @@ class Doctor {
     return obstacle_to(isolation).value_or("turned off by WARPGRADE_SANDBOX");
   }
 
+  static std::string describe_old_card(const Card& card) {
+    constexpr unsigned volta = 70;
+    return fmt::format("the {} has compute capability {}.{}, so it times {}", card.name,
+                       card.architecture / 10, card.architecture % 10,
+                       card.architecture >= volta
+                           ? "only tasks with 'architecture: 70', and only with CUDA 12"
+                           : "nothing; points for speed stay pending");
+  }
+
   void examine_gpus() {
     const CardSearch& search = machine_.gpu;
     if (!search.has_driver) {
@@ -154,9 +163,14 @@ class Doctor {
     } else if (search.all.empty()) {
       diagnoses_.push_back({"gpu", Health::failed, search.obstacle, gpu_remedy});
     }
-    for (const Card& card : search.all)
-      attempt(
-          "gpu", [&] { return check_gpu(card); }, gpu_remedy);
+    for (const Card& card : search.all) {
+      if (card.architecture < default_architecture) {
+        diagnoses_.push_back({"gpu", Health::absent, describe_old_card(card)});
+      } else {
+        attempt(
+            "gpu", [&] { return check_gpu(card); }, gpu_remedy);
+      }
+    }
   }
 
   std::string check_gpu(const Card& card) {

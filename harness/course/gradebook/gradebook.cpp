@@ -7,6 +7,7 @@
 
 #include "course/gradebook/schema.hpp"
 #include "system/errors.hpp"
+#include "system/locks.hpp"
 #include "system/text/digest.hpp"
 
 namespace warpgrade {
@@ -29,7 +30,9 @@ Gradebook::Gradebook(const fs::path& file, IfMissing if_missing) : file_(file) {
     // The rollback journal stays, as a write-ahead log is not safe on a network file system.
     database_ = std::make_unique<SQLite::Database>(
         is_missing && if_missing == IfMissing::pretend ? ":memory:" : fs::absolute(file).string(),
-        SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, patience_milliseconds);
+        SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, patience_milliseconds,
+        // This one locks by making a folder beside the file.
+        supports_locks(fs::absolute(file).parent_path()) ? "" : "unix-dotfile");
     database_->exec("PRAGMA foreign_keys = ON");
     migrate(*database_, migrations());
   });

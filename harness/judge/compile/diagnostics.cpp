@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "judge/compile/legacy.hpp"
+#include "judge/compile/toolkit_headers.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
@@ -97,6 +98,11 @@ void throw_if_machine_failed(const ProcessResult& result) {
   for (const std::string& line : log_lines(result.standard_error)) {
     // An indented line quotes the source.
     if (line.starts_with(' ') || (contains(line, "#error") && !contains(line, "host_config.h"))) continue;
+    if (const auto header = missing_toolkit_header(line)) {
+      throw GraderFault(fmt::format(
+          "this machine's CUDA toolkit lacks {}; install that library or the whole toolkit, then try again",
+          *header));
+    }
     if (tells_of_interruption(line))
       throw GraderFault("the compiler was interrupted: " + printable_line(line));
     for (const char* sign :

@@ -9,6 +9,7 @@
 
 #include "system/errors.hpp"
 #include "system/locations.hpp"
+#include "system/sandbox/gpu_devices.hpp"
 
 namespace warpgrade {
 namespace {
@@ -31,11 +32,7 @@ void add_existing(std::vector<fs::path>& list, std::initializer_list<fs::path> p
 
 void add_gpu(View& view) {
   add_existing(view.system, {"/sys"});
-  add_existing(view.devices, {"/dev/dxg"});
-  for (const auto& entry : fs::directory_iterator("/dev")) {
-    if (entry.path().filename().string().starts_with("nvidia") && !entry.is_directory())
-      view.devices.push_back(entry.path());
-  }
+  view.devices = gpu_device_nodes();
 }
 
 fs::path find_bubblewrap() {

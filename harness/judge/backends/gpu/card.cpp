@@ -8,6 +8,7 @@
 #include "system/errors.hpp"
 #include "system/locations.hpp"
 #include "system/parallel.hpp"
+#include "system/sandbox/gpu_devices.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 
@@ -61,6 +62,10 @@ std::string selector_of(std::size_t index) {
   return index < listed.size() ? std::string(trim(listed[index])) : std::to_string(index);
 }
 
+bool names_mig_instance(const std::string& selector) {
+  return selector.starts_with("MIG-");
+}
+
 }  // namespace
 
 Command gpu_driver_command(const Toolkit& toolkit, const Card& card,
@@ -89,6 +94,8 @@ Command gpu_driver_command(const Toolkit& toolkit, const Card& card,
 }
 
 CardSearch find_cards(const Confinement& confinement, const Toolkit& toolkit) {
+  // The probe is warpgrade's own code, so it may be that first use. Any failure shows again below.
+  if (gpu_nodes_await_first_use()) probe_cards({Isolation::none}, toolkit);
   if (!fs::exists("/dev/nvidiactl") && !fs::exists("/dev/dxg"))
     return {.obstacle = "this machine has no NVIDIA GPU"};
   return probe_cards(confinement, toolkit);
@@ -104,7 +111,7 @@ CardSearch probe_cards(const Confinement& confinement, const Toolkit& toolkit) {
   } catch (const GraderFault& fault) {
     return {.has_driver = true, .obstacle = fmt::format("the GPU cannot be used: {}", fault.what())};
   }
-  if (first.visible_cards > 1) first.card.selector = selector_of(0);
+  if (first.visible_cards > 1 || names_mig_instance(selector_of(0))) first.card.selector = selector_of(0);
   search.all.resize(std::max<std::size_t>(first.visible_cards, 1));
   search.all.front() = first.card;
   run_in_parallel(search.all.size() - 1, available_cores(), [&](std::size_t other) {
@@ -139,7 +146,9 @@ bool can_time(const Task& task, const Card& card) {
 }
 
 fs::path card_lock_path(const Card& card) {
-  return "/tmp/warpgrade-gpu-" + card.bus_address + ".lock";
+  // A card's MIG instances share its address, but do not disturb each other.
+  const std::string instance = names_mig_instance(card.selector) ? replace_all(card.selector, "/", "-") : "";
+  return "/tmp/warpgrade-gpu-" + card.bus_address + instance + ".lock";
 }
 
 }  // namespace warpgrade

@@ -1,0 +1,22 @@
+#include "judge/compile/toolkit_headers.hpp"
+
+#include <regex>
+
+namespace warpgrade {
+
+std::optional<std::string> missing_toolkit_header(const std::string& log_line) {
+  // As g++ and as nvcc's front end word it.
+  static const std::regex missing(
+      R"re(fatal error: (\S+): No such file or directory|cannot open source file "([^"]+)")re");
+  // The headers that come in packages of their own.
+  static const std::regex optional_header(
+      R"((cublas(_v2|_api|Lt|Xt)?|curand(_kernel|_mtgp32|_mtgp32_host|_mtgp32dc_p_11213|_normal|_uniform)?)"
+      R"(|cufft(Xt|w)?|cusparse(_v2)?|cusolver(Dn|Sp|Rf|Mg|_common)|npp[is]?|nvjpeg|nvrtc|nvml|nvJitLink|cufile)"
+      R"(|cupti|cuda_profiler_api|cudaProfiler|(nvtx3/)?nvToolsExt(Cuda|CudaRt)?|cudnn|nccl)\.h|nvtx3/nvtx3\.hpp)");
+  std::smatch match;
+  if (!std::regex_search(log_line, match, missing)) return std::nullopt;
+  const std::string header = match.str(1) + match.str(2);
+  return std::regex_match(header, optional_header) ? std::optional(header) : std::nullopt;
+}
+
+}  // namespace warpgrade
