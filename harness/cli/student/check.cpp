@@ -14,6 +14,7 @@
 #include "judge/scoring/grade.hpp"
 #include "judge/scoring/result_json.hpp"
 #include "output/pages/student_page.hpp"
+#include "output/sarif.hpp"
 #include "output/terminal/results.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
@@ -28,6 +29,7 @@ struct CheckOptions : Options {
   bool watch = false;
   bool fresh = false;
   bool html = false;
+  bool sarif = false;
 };
 
 struct CheckInput {
@@ -114,7 +116,9 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
 
   const Evidence evidence = gather_evidence(input, machine, options);
   const Result result = warpgrade::grade(task, evidence);
-  deliver(options, options.html   ? render_check_page(task, result, sources, evidence)
+  const std::vector<fs::path> named = options.files.empty() ? std::vector{task.folder} : options.files;
+  deliver(options, options.sarif  ? render_sarif(result, locate_sources(sources, named))
+                   : options.html ? render_check_page(task, result, sources, evidence)
                    : options.json ? encode_result(result, options.watch ? -1 : 2) + "\n"
                                   : render_result(result, sources, output_palette(options)) +
                                         (task.kit ? advice_in_kit(result, sources) : ""));
@@ -149,6 +153,8 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
 }
 
 Exit check(const CheckOptions& given) {
+  if (given.sarif && (given.json || given.html))
+    throw InputError("give one format: --sarif, --json or --html");
   const CheckOptions options = with_task_of_kit(given);
   const CheckInput input = read_input(options);
   if (options.watch) watch(options);
@@ -167,6 +173,7 @@ Subcommand check_command() {
            {"--watch", &options->watch, "Check again whenever a file is saved"},
            {"--fresh", &options->fresh, "Run it again, even if it has not changed"},
            {"--html", &options->html, "Write a web page; name its file with -o"},
+           {"--sarif", &options->sarif, "Write the findings as SARIF, for editors and CI"},
            json_flag(*options),
            backend_flag(*options),
            jobs_flag(*options),
