@@ -4,7 +4,7 @@
 install(TARGETS warpgrade RUNTIME DESTINATION bin COMPONENT program)
 install(TARGETS simulator sim-driver gpu-driver host-driver RUNTIME DESTINATION libexec/warpgrade COMPONENT program)
 
-foreach(script bundle prepare-host)
+foreach(script bundle check-symbols prepare-host)
   configure_file(packaging/${script} libexec/warpgrade/${script} COPYONLY)
   install(PROGRAMS packaging/${script} DESTINATION libexec/warpgrade COMPONENT program)
 endforeach()

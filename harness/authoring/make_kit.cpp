@@ -4,12 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "authoring/program_archive.hpp"
 #include "authoring/templates.hpp"
 #include "judge/cases/layout.hpp"
 #include "system/errors.hpp"
-#include "system/locations.hpp"
 #include "system/parallel.hpp"
-#include "system/process.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
@@ -55,8 +54,9 @@ void refuse_solution(const Task& task, const Sources& files) {
   std::string holder;
   for (const auto& [name, content] : task.reference) {
     const std::string solution = without_spaces(content);
-    const auto found = std::ranges::find_if(
-        files, [&](const auto& file) { return contains(without_spaces(file.second), solution); });
+    const auto found = std::ranges::find_if(files, [&](const auto& file) {
+      return !contains(file.first, program_archive_name) && contains(without_spaces(file.second), solution);
+    });
     if (found == files.end()) return;
     holder = found->first;
   }
@@ -86,29 +86,27 @@ Sources make_kit(const KitMaker& maker, const KitSpecPlan& plan, Sources files) 
   return files;
 }
 
-Sources make_student_kit(const KitMaker& maker, bool with_program) {
-  const Task& task = maker.task;
+KitSpecPlan plan_for_students(const Task& task) {
   KitSpecPlan plan;
   for (const Case& test_case : task.cases) {
     if (test_case.hidden || test_case.timed) plan.withheld.insert(test_case.name);
   }
-  const std::map<std::string, std::string> values = {{"cuda", maker.toolkit.release()},
-                                                     {"version", WARPGRADE_VERSION}};
-  Sources files = {{"HOWTO.md", from_template("HOWTO.md", values)},
-                   {"colab.ipynb", from_template("colab.ipynb", values)}};
+  return plan;
+}
+
+Sources make_student_kit(const KitMaker& maker, Sources files) {
+  const Task& task = maker.task;
+  files["HOWTO.md"].insert(0, from_template("HOWTO.md", template_values(maker)));
+  files["colab.ipynb"] = from_template("colab.ipynb", template_values(maker));
   if (const auto statement = read_file_if_present(task.folder / "README.md")) files["README.md"] = *statement;
-  if (with_program) files[program_archive_name] = program_archive();
-  files = make_kit(maker, plan, std::move(files));
+  files = make_kit(maker, plan_for_students(task), std::move(files));
   refuse_solution(task, files);
   return files;
 }
 
-std::string program_archive() {
-  const TempFolder scratch;
-  const fs::path archive = scratch.path() / program_archive_name;
-  const ProcessResult process = run_trusted({helper_program("bundle"), {archive}});
-  if (!process.succeeded()) throw GraderFault("cannot pack warpgrade itself: " + failure_text(process));
-  return read_file(archive);
+std::map<std::string, std::string> template_values(const KitMaker& maker) {
+  return {
+      {"cuda", maker.toolkit.release()}, {"setup", maker.toolkit.release()}, {"version", WARPGRADE_VERSION}};
 }
 
 }  // namespace warpgrade

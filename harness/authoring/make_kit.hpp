@@ -17,13 +17,14 @@ struct KitMaker {
 // holds a hidden case. Throws InputError if the reference is broken.
 Sources make_kit(const KitMaker& maker, const KitSpecPlan& plan, Sources files);
 
-// Without hidden and timed cases, and with the statement, a how-to and a Colab notebook. Throws InputError if
-// one of its files holds the reference.
-Sources make_student_kit(const KitMaker& maker, bool with_program);
+// It withholds the hidden and the timed cases.
+KitSpecPlan plan_for_students(const Task& task);
 
-inline constexpr const char* program_archive_name = "warpgrade.tar.gz";
+// A kit on that plan, with the statement, a how-to and a Colab notebook. A HOWTO.md among `files` goes at the
+// end of the usual one. Throws InputError if one of the kit's files holds the reference.
+Sources make_student_kit(const KitMaker& maker, Sources files);
 
-// The running installation as a relocatable archive, without the bundled tasks.
-std::string program_archive();
+// For templates: {{cuda}}, {{version}}, and {{setup}}, the arguments of prepare-host.
+std::map<std::string, std::string> template_values(const KitMaker& maker);
 
 }  // namespace warpgrade

@@ -36,6 +36,7 @@ std::vector<Subcommand> all_commands() {
       doctor_command(),
       // Slurm jobs and autograders.
       internal(work_command()),
+      internal(autograde_command()),
       internal(gradescope_command()),
   };
 }

@@ -9,6 +9,7 @@ Subcommand init_command();
 Subcommand new_command();
 Subcommand verify_command();
 Subcommand kit_command();
+Subcommand autograde_command();
 Subcommand gradescope_command();
 
 }  // namespace warpgrade::cli

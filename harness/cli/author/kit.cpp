@@ -1,8 +1,9 @@
-// warpgrade kit: what students get, or what Gradescope gets.
+// warpgrade kit: what students get, or what a grading platform gets.
 #include <fmt/format.h>
 
-#include "authoring/gradescope.hpp"
 #include "authoring/kit_output.hpp"
+#include "authoring/platforms/autograder.hpp"
+#include "authoring/program_archive.hpp"
 #include "cli/author/commands.hpp"
 #include "cli/context.hpp"
 #include "course/intake/entries.hpp"
@@ -15,17 +16,57 @@
 namespace warpgrade::cli {
 namespace {
 
-constexpr unsigned stock_container_mb = 768;
-
 struct KitOptions : Options {
   fs::path target;
   bool with_program = false;
-  bool gradescope = false;
-  unsigned memory_mb = 0;
+  std::map<std::string_view, bool> platforms;  // whether each one's flag is given
+  AutograderChoices choices;
 };
+
+// Null for a students' kit.
+const Platform* chosen_platform(const KitOptions& options) {
+  const Platform* chosen = nullptr;
+  for (const auto& [name, is_given] : options.platforms) {
+    if (!is_given) continue;
+    if (chosen != nullptr)
+      throw InputError(
+          fmt::format("give --{} or --{}, not both: each has a kit of its own", chosen->name, name));
+    chosen = &platform_named(name);
+  }
+  const auto refuse_unless = [&](const char* flag, auto takes_flag) {
+    if (chosen != nullptr && takes_flag(*chosen)) return;
+    std::vector<std::string_view> names;
+    for (const Platform* platform : all_platforms()) {
+      if (takes_flag(*platform)) names.push_back(platform->name);
+    }
+    throw InputError(fmt::format("{} goes with --{}", flag, fmt::join(names, " or --")));
+  };
+  if (options.choices.memory_mb > 0)
+    refuse_unless("--memory", [](const Platform& platform) { return platform.memory_mb > 0; });
+  if (!options.choices.image.empty())
+    refuse_unless("--image", [](const Platform& platform) { return !platform.default_image.empty(); });
+  if (options.choices.image.find_first_of(" \t\r\n") != std::string::npos)
+    throw InputError("--image takes one name, as in account/grader:1");
+  return chosen;
+}
 
 bool names_zip(const fs::path& target) {
   return lower_case(target.extension().string()) == ".zip";
+}
+
+fs::path kit_target(const KitOptions& options, const Task& task, const Platform* platform) {
+  fs::path target = options.target;
+  if (target.empty()) {
+    target = (course_folder(task.folder) / "kits" / task.name).lexically_normal();
+    if (platform != nullptr) target += fmt::format("-{}{}", platform->name, platform->is_zip ? ".zip" : "");
+  }
+  if (platform != nullptr && platform->is_zip != names_zip(target)) {
+    throw InputError(fmt::format(
+        "{} takes {}", platform->title,
+        platform->is_zip ? "a zip, so -o must end in .zip" : "separate files, so -o must name a folder"));
+  }
+  if (archive_stem(target.string()) && !names_zip(target)) throw InputError("a kit is a folder or a .zip");
+  return target;
 }
 
 // A place that cannot be written to is the user's choice.
@@ -38,55 +79,54 @@ void write_kit(const fs::path& target, const fs::path& top, const Sources& files
   }
 }
 
-std::string write_for_students(const KitMaker& maker, const KitOptions& options) {
-  const Task& task = maker.task;
-  write_kit(options.target, task.name, make_student_kit(maker, options.with_program));
-  std::vector<std::string> withheld;
-  for (const Case& test_case : task.cases) {
-    if (test_case.hidden || test_case.timed) withheld.push_back(test_case.name);
-  }
+std::string describe_student_kit(const Task& task, const fs::path& target) {
+  const std::set<std::string> withheld = plan_for_students(task).withheld;
   if (!fs::exists(task.folder / "README.md"))
     notice("the task has no README.md, so the kit has no statement");
   return fmt::format(
-      "The students' kit is {}, with {}.\n{}", options.target.string(),
+      "The students' kit is {}, with {}.\n{}", target.string(),
       count_of(task.cases.size() - withheld.size(), "public case"),
       withheld.empty() ? "" : fmt::format("It only names the others: {}.\n", fmt::join(withheld, ", ")));
 }
 
-std::string write_for_gradescope(const KitMaker& maker, const KitOptions& options) {
-  const unsigned memory_mb = options.memory_mb > 0 ? options.memory_mb : stock_container_mb;
-  const Autograder autograder = make_autograder(maker, memory_mb);
-  write_kit(options.target, "", autograder.files);
-  for (const std::string& name : autograder.too_large) {
-    notice(
-        fmt::format("the fallback case '{}' does not fit {} MB; points that depend on it will wait for staff",
-                    name, memory_mb));
+std::string write_for_students(const KitMaker& maker, const fs::path& target, bool with_program) {
+  Sources files;
+  if (with_program) {
+    ProgramArchive program = pack_program(oldest_ubuntu);
+    if (!program.warning.empty()) notice(program.warning);
+    files[program_archive_name] = std::move(program.bytes);
   }
+  write_kit(target, maker.task.name, make_student_kit(maker, std::move(files)));
+  return describe_student_kit(maker.task, target);
+}
+
+std::string write_for_platform(const KitMaker& maker, const fs::path& target, const Platform& platform,
+                               const AutograderChoices& choices) {
+  const Autograder autograder = make_autograder(platform, maker, choices);
+  write_kit(target, "", autograder.files);
+  for (const std::string& warning : autograder.warnings) notice(warning);
+  if (platform.readers == Readers::students)
+    return describe_student_kit(maker.task, target) + autograder.instructions;
   return fmt::format(
-      "The autograder is {}. Keep it from students: it holds the hidden cases and the course's secret seed.\n"
-      "In Gradescope, set the autograder's points to {}.\n",
-      options.target.string(), short_number(autograder_points(maker.task)));
+      "The autograder is {}. Keep it from students: it holds the hidden cases and the course's secret "
+      "seed.\n{}",
+      target.string(), autograder.instructions);
 }
 
 Exit write_chosen_kit(KitOptions options) {
-  if (options.memory_mb > 0 && !options.gradescope) throw InputError("--memory goes with --gradescope");
+  const Platform* platform = chosen_platform(options);
   Task task = load_task(find_task_folder(options.task));
-  if (options.target.empty()) {
-    options.target = (course_folder(task.folder) / "kits" / task.name).lexically_normal();
-    if (options.gradescope) options.target += "-gradescope.zip";
-  }
-  if (options.gradescope && !names_zip(options.target))
-    throw InputError("Gradescope takes a zip, so -o must end in .zip");
-  if (archive_stem(options.target.string()) && !names_zip(options.target))
-    throw InputError("a kit is a folder or a .zip");
+  const fs::path target = kit_target(options, task, platform);
   // The staff's own runs must draw the same hidden inputs.
-  if (options.gradescope && !task.kit) task.secret_seed = ensure_secret_seed(task.folder);
+  if (platform != nullptr && platform->readers == Readers::staff && !task.kit)
+    task.secret_seed = ensure_secret_seed(task.folder);
   options.backend = "sim";
   const Machine machine = machine_for(task, isolation_with_notice(options), options);
   Assessor assessor(task, machine, BackendChoice::simulator);
   const KitMaker maker{task, assessor, machine.toolkit, job_count(options)};
   deliver(options,
-          printable((options.gradescope ? write_for_gradescope : write_for_students)(maker, options)));
+          printable(platform != nullptr ? write_for_platform(maker, target, *platform, options.choices)
+                                        : write_for_students(maker, target, options.with_program)));
   return Exit::done;
 }
 
@@ -94,23 +134,27 @@ Exit write_chosen_kit(KitOptions options) {
 
 Subcommand kit_command() {
   const auto options = std::make_shared<KitOptions>();
-  return {
-      "kit",
-      "Write what students get, or a Gradescope autograder",
-      "kit matmul -o matmul.zip --with-program",
-      {task_argument(*options),
-       {"-o,--output", &options->target, "A folder or a .zip (default: in the course's kits folder)", "PATH"},
-       {"--with-program", &options->with_program, "Add warpgrade itself, so that students need one download"},
-       {"--gradescope", &options->gradescope, "Write an autograder, which has the hidden cases too"},
-       {"--memory",
-        &options->memory_mb,
-        "The autograder container's memory (default: 768)",
-        "MB",
-        {},
-        {{512, 1 << 20}}},
-       jobs_flag(*options),
-       no_sandbox_flag(*options)},
-      [options] { return write_chosen_kit(*options); }};
+  std::vector<Flag> flags = {
+      task_argument(*options),
+      {"-o,--output", &options->target, "A folder or a .zip (default: in the course's kits folder)", "PATH"},
+      {"--with-program", &options->with_program, "Add warpgrade itself, so that students need one download"}};
+  for (const Platform* platform : all_platforms()) {
+    flags.push_back({fmt::format("--{}", platform->name), &options->platforms[platform->name],
+                     fmt::format("Write an autograder for {}, {} the hidden cases", platform->title,
+                                 platform->readers == Readers::staff ? "with" : "without")});
+  }
+  flags.insert(flags.end(), {{"--memory",
+                              &options->choices.memory_mb,
+                              "The memory of the autograder's container (default: the platform's usual)",
+                              "MB",
+                              {},
+                              {{512, 1 << 20}}},
+                             {"--image", &options->choices.image,
+                              "The name that you publish the grader's image under", "NAME"},
+                             jobs_flag(*options),
+                             no_sandbox_flag(*options)});
+  return {"kit", "Write what students get, or an autograder for a platform",
+          "kit matmul -o matmul.zip --with-program", flags, [options] { return write_chosen_kit(*options); }};
 }
 
 }  // namespace warpgrade::cli

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "system/archive_writer.hpp"
 #include "system/text/strings.hpp"
-#include "system/zip_writer.hpp"
 
 namespace warpgrade {
 namespace {
@@ -27,7 +27,7 @@ std::string feedback_file_name(const Student& student, const std::string& partic
 
 FeedbackZip moodle_feedback(const CourseMarks& course, const std::string& task, const PageRules& rules) {
   FeedbackZip zip;
-  ZipWriter writer;
+  Sources files;
   const TaskMarks marks = course.marks_for(task);
   for (const Mark& mark : marks.marks) {
     if (!mark.has_score()) continue;
@@ -38,11 +38,11 @@ FeedbackZip moodle_feedback(const CourseMarks& course, const std::string& task, 
       zip.left_out.push_back(mark.student->handle);
       continue;
     }
-    writer.add(feedback_file_name(*mark.student, id->value),
-               page_of(course, marks.task, marks.policy, mark, rules));
+    files[feedback_file_name(*mark.student, id->value)] =
+        page_of(course, marks.task, marks.policy, mark, rules);
     ++zip.pages;
   }
-  zip.content = writer.finish();
+  zip.content = make_archive(ArchiveFormat::zip, "", files);
   return zip;
 }
 

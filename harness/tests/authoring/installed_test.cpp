@@ -1,40 +1,13 @@
-// The packages, the autograder and the set-up script, used as their users would.
-#include <unistd.h>
+// The packages and the set-up script, used as their users would.
+#include <gnu/libc-version.h>
+
+#include <cstring>
 
 #include "system/locations.hpp"
-#include "tests/support/testing.hpp"
+#include "tests/support/installation.hpp"
 
 namespace warpgrade::testing {
 namespace {
-
-// As nobody, if the tests run as root.
-Words as_ordinary_user(Words words) {
-  if (geteuid() == 0)
-    words.insert(words.begin(), {"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"});
-  return words;
-}
-
-bool ordinary_user_has_nvcc() {
-  return execute(as_ordinary_user({"test", "-x", machine().toolkit.nvcc}), "/").code == 0;
-}
-
-std::string output_of(const Words& words, const fs::path& folder, const Words& environment = {}) {
-  const ProcessResult process = execute(words, folder, environment);
-  REQUIRE_MESSAGE(process.succeeded(), fmt::format("{}\n", fmt::join(words, " ")), process.standard_output,
-                  process.standard_error);
-  return process.standard_output;
-}
-
-// Puts programs that only note their arguments in the place of those that install things.
-Words mock_installers(const fs::path& folder) {
-  for (const char* name : {"apt-get", "curl", "dpkg", "sudo"}) {
-    const fs::path mock = folder / "mocks" / name;
-    write_file(mock, fmt::format("#!/bin/sh\necho {} \"$@\" >> '{}/installs'\n", name, folder.string()));
-    fs::permissions(mock, fs::perms::all);
-  }
-  return {fmt::format("PATH={}/mocks:/usr/bin:/bin", folder.string()),
-          "CUDA_HOME=" + machine().toolkit.root.string()};
-}
 
 void check_packages(const fs::path& folder) {
   for (const auto& entry : fs::directory_iterator(folder)) {
@@ -46,6 +19,13 @@ void check_packages(const fs::path& folder) {
     CHECK(contains(listing, "task.yaml") == contains(name, "tasks"));
     CHECK(contains(listing, "bin/warpgrade") != contains(name, "tasks"));
   }
+}
+
+// On a newer system than Debian 12 a release is a second build, in a system root, which this does not see.
+void check_runs_on_oldest_ubuntu(const fs::path& archive) {
+  if (strverscmp(gnu_get_libc_version(), "2.36") > 0) return;
+  const ProcessResult symbols = execute({helper_program("check-symbols"), archive, "22.04"}, "/");
+  CHECK_MESSAGE(symbols.succeeded(), symbols.standard_output, symbols.standard_error);
 }
 
 // Runs the notebook's shell cells beside what a student would upload, with the solution in the kit.
@@ -74,6 +54,7 @@ TEST_CASE("installed: an ordinary user goes from the tarball to exported grades"
   if (find_on_path("dpkg-deb")) package.emplace_back("deb");
   const Words made = split(output_of(package, home), '\n');
   check_packages(home / "dist");
+  check_runs_on_oldest_ubuntu(home / made[0]);
 
   const auto user = [&](const std::string& line) {
     return output_of(as_ordinary_user({"sh", "-ec", line}), home,
@@ -110,80 +91,25 @@ TEST_CASE("installed: an ordinary user goes from the tarball to exported grades"
   CHECK_SAYS(user("warpgrade init --bundled course"), "matmul");
 }
 
-class AutograderLayout {
- public:
-  explicit AutograderLayout(const fs::path& zip) : environment_(mock_installers(mocks_.path())) {
-    environment_.push_back("AUTOGRADER_ROOT=" + root().string());
-    output_of({"unzip", "-q", zip, "-d", "source"}, root());
-    fs::copy(root() / "source/run_autograder", root());
-    output_of({"bash", "source/setup.sh"}, root(), environment_);
-    CHECK_FALSE(fs::exists(mocks_.path() / "installs"));
-  }
-
-  const fs::path& root() const { return folder_.path(); }
-
-  // Within the stock container's memory.
-  Json grade(const std::string& name, const std::string& content, const std::string& sandbox = "") const {
-    fs::remove_all(root() / "submission");
-    write_file(root() / "submission" / name, content);
-    Command command{
-        .arguments = {root() / "run_autograder"},
-        .environment = environment_,
-        .starts_processes = true,
-        .limits = {.wall_seconds = 600, .memory_bytes = 768 << 20, .tasks = 1000, .disk_bytes = 1ULL << 50}};
-    command.environment.push_back("WARPGRADE_SANDBOX=" + sandbox);
-    const ProcessResult process = run_sandboxed({Isolation::none}, std::move(command));
-    REQUIRE_MESSAGE(process.succeeded(), describe_ending(process), process.standard_error);
-    return Json::parse(read_file(root() / "results/results.json"));
-  }
-
- private:
-  TempFolder folder_;
-  TempFolder mocks_;
-  Words environment_;
-};
-
-TEST_CASE("gradescope: the zip grades in 768 MB and keeps the hidden cases to itself") {
-  SKIP_UNLESS(ordinary_user_has_nvcc(), "the toolkit lies where only root can read it");
-  const Course course;
-  course.set_spec(edited(Course::spec, "  large:", "  unseen: {n: 7919, factor: 5, hidden: true}\n  large:"));
-  CHECK_SAYS(course.run({"kit", "scale", "--gradescope", "-o", "autograder.zip"}).standard_output,
-             "points to 90");
-  const AutograderLayout layout(course.path() / "autograder.zip");
-  CHECK(execute({"grep", "-rq", "multiply", "source/task"}, layout.root()).code == 1);
-
-  // It is right only if it can open neither the task nor the results.
-  const std::string curious =
-      "#include <cstdio>\n" + edited(Course::solution, "  multiply<<<",
-                                     fmt::format("  if (fopen(\"{0}/source/task/task.yaml\", \"r\") || "
-                                                 "fopen(\"{0}/results/draft.json\", \"a\")) return;\n"
-                                                 "  multiply<<<",
-                                                 layout.root().string()));
-  CHECK(layout.grade("folder/scale.cu", curious)["score"] == 90);
-  if (geteuid() == 0) CHECK(layout.grade("scale.cu", curious, "none")["score"] == 90);
-
-  Json results = layout.grade(
-      "scale.cu",
-      "#include <cstdio>\n" + edited(Course::solution, "  multiply<<<",
-                                     "  if (n > 2000) return void(printf(\"n=%d\", n));\n  multiply<<<"));
-  CHECK(results["score"] == 70);
-  CHECK(results["tests"][0]["score"] == 40);
-  CHECK(results["tests"][0]["status"] == "failed");
-  CHECK_FALSE(results["tests"][3].contains("max_score"));
-  for (const Json& test : results["tests"]) CHECK(test["output_format"] == "text");
-  REQUIRE(results["tests"].back()["visibility"] == "hidden");
-  CHECK_SAYS(results["tests"].back().dump(), "n=7919");
-  results["tests"].erase(results["tests"].size() - 1);
-  CHECK_SAYS(results.dump(), "wrong-answer on a hidden case");
-  CHECK_FALSE(contains(results.dump(), "7919"));
-
-  CHECK_SAYS(layout.grade("report.pdf", "%PDF").dump(), "Nothing was graded");
-}
-
-TEST_CASE("gradescope: a case that cannot fit the container is refused") {
-  const Course course;
-  course.set_spec(edited(Course::spec, ", timed: true}", ", timed: true}\n  big: {n: 2^24, factor: 1}"));
-  CHECK_SAYS(course.run({"kit", "scale", "--gradescope"}).standard_error, "case 'big' may need");
+TEST_CASE("check-symbols: it names each file that needs a newer runtime than the release has") {
+  const TempFolder folder;
+  write_file(folder.path() / "versions",
+             "GLIBC_2.4 { old; }; GLIBC_2.38 { newer; }; CXXABI_1.3.15 { abi; };");
+  write_file(folder.path() / "build.sh", R"(
+    library() { echo "$2" | gcc -shared -nostdlib -fPIC -x c - -x none -o "$1" "${@:3}"; }
+    mkdir -p top/lib
+    library runtime.so 'int old, newer, abi;' -Wl,--version-script=versions
+    library top/lib/fits.so 'extern int old; int* use = &old;' runtime.so
+    library 'top/lib/too new.so' 'extern int old, newer, abi; int* use[] = {&old, &newer, &abi};' runtime.so
+    echo GLIBC_2.99 > top/README
+    tar -czf program.tar.gz top)");
+  output_of({"bash", "-e", "build.sh"}, folder.path());
+  const auto check = [&](const char* ubuntu) {
+    return execute({helper_program("check-symbols"), "program.tar.gz", ubuntu}, folder.path());
+  };
+  CHECK(check("22.04").standard_output == "lib/too new.so needs GLIBC_2.38 CXXABI_1.3.15\n");
+  CHECK(check("22.04").code == 1);
+  CHECK(check("24.04").code == 0);
 }
 
 TEST_CASE("prepare-host: it installs the compiler's packages of a missing release") {
@@ -192,19 +118,26 @@ TEST_CASE("prepare-host: it installs the compiler's packages of a missing releas
   CHECK_SAYS(read_file(folder.path() / "installs"), "cuda-nvcc-99-1 cuda-cudart-dev-99-1");
 }
 
-TEST_CASE("prepare-host: on an older C library it takes the system's libarchive") {
+TEST_CASE("prepare-host: it installs missing time zones and the tools that it is given") {
+  const TempFolder folder;
+  Words environment = mock_installers(folder.path());
+  environment.push_back("TZDIR=" + folder.path().string());
+  output_of({helper_program("prepare-host"), machine().toolkit.release(), "sh", "absent-tool"}, folder.path(),
+            environment);
+  CHECK_SAYS(read_file(folder.path() / "installs"), "--no-install-recommends absent-tool tzdata\n");
+}
+
+TEST_CASE("prepare-host: a program that cannot start on this system is explained") {
   const TempFolder folder;
   const fs::path helpers = folder.path() / "libexec/warpgrade";
-  write_file(helpers / "lib/libarchive.so.13", "");
+  fs::create_directories(helpers / "lib");
   fs::copy(helper_program("prepare-host"), helpers);
-  write_file(folder.path() / "bin/warpgrade",
-             "#!/bin/sh\n! ls libexec/*/lib/* 2> /dev/null | sed 's/.*/version GLIBC_2.36 not found "
-             "(required by &)/' | grep .\n");
+  write_file(folder.path() / "bin/warpgrade", "#!/bin/sh\necho 'version GLIBC_2.99 not found' >&2; exit 1\n");
   fs::permissions(folder.path() / "bin/warpgrade", fs::perms::owner_all);
-  output_of({helpers / "prepare-host", machine().toolkit.release()}, folder.path(),
-            mock_installers(folder.path()));
-  CHECK_SAYS(read_file(folder.path() / "installs"), "libarchive13");
-  CHECK(fs::is_empty(helpers / "lib"));
+  const ProcessResult refused = execute({helpers / "prepare-host", machine().toolkit.release()},
+                                        folder.path(), mock_installers(folder.path()));
+  CHECK(refused.code == 1);
+  CHECK_SAYS(refused.standard_error, "built on a newer system");
 }
 
 }  // namespace

@@ -3,15 +3,13 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include "system/archive_writer.hpp"
 #include "system/text/encoding.hpp"
-#include "system/zip_writer.hpp"
 
 namespace warpgrade::testing {
 
 std::string zip_of(const Sources& files) {
-  ZipWriter writer;
-  for (const auto& [name, content] : files) writer.add(name, content);
-  return writer.finish();
+  return make_archive(ArchiveFormat::zip, "", files);
 }
 
 Sources files_in_zip(const std::string& zip) {

@@ -7,4 +7,5 @@ mkdir -p "$root/warpgrade"
 tar -xf "$root/source/warpgrade.tar.gz" -C "$root/warpgrade" --strip-components=1 --no-same-owner
 chmod -R a+rX "$root/warpgrade"
 chmod a+x "$root"
-"$root/warpgrade/libexec/warpgrade/prepare-host" '{{cuda}}'
+# shellcheck disable=SC1083  # the braces are filled in
+"$root/warpgrade/libexec/warpgrade/prepare-host" {{setup}}
