@@ -14,6 +14,7 @@ find_package(date REQUIRED)
 foreach(package yaml-cpp muparser libarchive libseccomp libsodium libutf8proc icu-uc icu-i18n libelf libdw libpng)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})
 endforeach()
+include(cmake/libarchive.cmake)
 
 # NVIDIA's shared runtime is not linked: it is loaded when a GPU is used.
 find_path(WARPGRADE_CUDA_INCLUDE cuda_runtime_api.h REQUIRED

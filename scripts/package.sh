@@ -4,7 +4,7 @@
 set -euo pipefail
 
 repository=$(dirname "$(dirname "$(readlink -f "$0")")")
-build=$repository/build output=$repository/dist formats=() level=9
+build=$repository/build output=$repository/dist formats=() level=9 libc=2.35
 while (($# > 0)); do
   case $1 in
     -o) output=${2:?-o needs a folder} && shift ;;
@@ -27,6 +27,10 @@ mkdir -p "$output"
 cmake --install "$build" --prefix "$work/program" --component program --strip > /dev/null
 cmake --install "$build" --prefix "$work/tasks/$top" --component tasks > /dev/null
 WARPGRADE_GZIP_LEVEL=$level "$work/program/libexec/warpgrade/bundle" "$work/program.tar.gz"
+if ! "$work/program/libexec/warpgrade/check-symbols" "$work/program.tar.gz" 22.04 >&2; then
+  echo 'These files will not start on Ubuntu 22.04. For a release, use scripts/package-in-sysroot.sh.' >&2
+  libc=$(getconf GNU_LIBC_VERSION | cut -d ' ' -f 2)
+fi
 
 make_tar() {
   local program tasks=$output/warpgrade-tasks-$version.tar.gz
@@ -49,13 +53,11 @@ pack_deb() {
 
 # The package has its own libraries too, as their names differ between Debian and Ubuntu.
 make_deb() {
-  local libc
   mkdir -p "$work/warpgrade/usr" "$work/warpgrade-tasks"
   tar -xf "$work/program.tar.gz" -C "$work/warpgrade/usr" --strip-components=1 --exclude=bwrap --exclude=bubblewrap
   cp -R "$work/tasks/$top" "$work/warpgrade-tasks/usr"
-  libc=$(getconf GNU_LIBC_VERSION | cut -d ' ' -f 2)
   pack_deb warpgrade "$(dpkg --print-architecture)" \
-    "libc6 (>= $libc), libstdc++6 (>= $(g++ -dumpversion)), g++, bubblewrap, tzdata" \
+    "libc6 (>= $libc), libstdc++6 (>= $(g++ -dumpversion)), g++, make, bubblewrap, tzdata" \
     $'autograder for CUDA courses\n It needs nvcc, which /usr/libexec/warpgrade/prepare-host installs, and no GPU.'
   pack_deb warpgrade-tasks all "warpgrade (= $version)" \
     $'example tasks for warpgrade\n It holds their solutions and hidden cases, so it is for staff only.'
