@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "judge/scoring/rule_message.hpp"
 #include "judge/stored_evidence.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
@@ -172,13 +173,7 @@ class Judge {
     const Variables variables = rule_variables(test_case, run);
     for (const Formula& condition : test.conditions) {
       if (condition.evaluate(variables) != 0) continue;
-      std::vector<std::string> values;
-      for (const std::string& name : condition.names())
-        values.push_back(fmt::format("{} = {}", name, short_number(variables.at(name))));
-      Finding finding{
-          test.kind,
-          fmt::format("{} requires {}, but {}", criterion_.id, condition.text(), fmt::join(values, ", ")),
-          criterion_.hint};
+      Finding finding{test.kind, unmet_rule_message(criterion_.id, condition, variables), criterion_.hint};
       finding.case_name = test_case.name;
       place_at_cause(condition, run.profile, finding);
       return {.reason = "rule not met on " + test_case.name, .findings = {finding}};
