@@ -8,6 +8,7 @@
 
 #include "judge/answers/answer_check.hpp"
 #include "judge/answers/bounds.hpp"
+#include "judge/cases/image_comparison.hpp"
 #include "judge/cases/layout.hpp"
 #include "judge/cases/mismatch_map.hpp"
 #include "system/parallel.hpp"
@@ -82,7 +83,11 @@ class OutputComparison {
     const auto first = static_cast<std::size_t>(std::find(wrong.begin(), wrong.end(), true) - wrong.begin());
     comparison.differing += differing;
     comparison.findings.push_back(describe(first, differing));
-    if (output_.buffer != nullptr) comparison.mismatches.push_back(map_of(wrong));
+    if (output_.buffer == nullptr) return;
+    comparison.mismatches.push_back(map_of(wrong));
+    const std::string indices = wrong_indices_text(comparison.mismatches.back());
+    if (!indices.empty() && differing > 1 && differing < output_.count)
+      comparison.findings.back().message += fmt::format(" ({})", indices);
   }
 
  private:
@@ -132,7 +137,12 @@ class OutputComparison {
     for (std::size_t index = 0; index < output_.count; ++index) {
       if (wrong[index]) mapper.add(index, is_unwritten(index, 0));
     }
-    return mapper.finish();
+    MismatchMap map = mapper.finish();
+    // The thumbnails hold the expected answer, which must not be stored for a hidden case.
+    if (output_.type.name == "uchar4" && map.is_matrix && map.rows * map.columns == output_.count &&
+        !case_.hidden)
+      map.images = compare_images({expected_, actual_, map.columns, map.rows}, wrong);
+    return map;
   }
 
   std::string name_of_value(std::size_t index, const Field& field) const {
