@@ -2,18 +2,21 @@
 
 #include <fmt/format.h>
 
-#include "output/pages/staff_pages.hpp"
+#include "output/pages/course_overview.hpp"
 #include "output/pages/student_page.hpp"
+#include "output/pages/task_page.hpp"
 #include "output/terminal/wording.hpp"
 #include "system/parallel.hpp"
 
 namespace warpgrade {
 namespace {
 
-void write_task_pages(const CourseMarks& course, const TaskMarks& task, const fs::path& folder,
-                      const PageRules& rules) {
+constexpr const char* index_page = "index.html";
+
+StudentLinks write_task_pages(const CourseMarks& course, const TaskMarks& task, const fs::path& folder,
+                              const PageRules& rules, bool has_overview) {
   FileNames names;
-  std::map<StudentId, std::string> links;
+  StudentLinks links;
   for (const Mark& mark : task.marks) links[mark.student->number];
   // In the order the students became known, so that a new namesake does not take over a page's address.
   for (auto& [student, link] : links)
@@ -22,7 +25,9 @@ void write_task_pages(const CourseMarks& course, const TaskMarks& task, const fs
     const Mark& mark = task.marks[index];
     write_file(folder / links.at(mark.student->number), page_of(course, task.task, task.policy, mark, rules));
   });
-  write_file(folder / "index.html", render_task_page(task, links));
+  write_file(folder / index_page,
+             render_task_page(task, links, has_overview ? fmt::format("../{}", index_page) : ""));
+  return links;
 }
 
 }  // namespace
@@ -30,28 +35,29 @@ void write_task_pages(const CourseMarks& course, const TaskMarks& task, const fs
 std::string page_of(const CourseMarks& course, const TaskRecord& task, const TaskPolicy& policy,
                     const Mark& mark, const PageRules& rules) {
   Gradebook& gradebook = course.gradebook();
-  // What is withheld may be a mix-up with somebody else's work.
+  // Files that were not graded may be a mix-up with somebody else's work, so they are not shown.
   const Sources sources = mark.graded_at.empty() ? Sources() : gradebook.sources_of(mark.graded_attempt);
-  return render_student_page({task.title, mark, policy, sources,
-                              gradebook.evidence_of(mark.graded_attempt).value_or(Evidence()),
-                              rules.reveals_hidden});
+  return render_student_page(
+      {task.title, mark, policy, sources, gradebook.evidence_of(mark.graded_attempt).value_or(Evidence()),
+       rules.reveals_hidden, aliases_for_team_files(sources, mark, course.directory())});
 }
 
 fs::path write_site(const CourseMarks& course, const std::string& task, const fs::path& folder,
                     const PageRules& rules) {
   FileNames names;
-  Totals totals(course.course_policy());
-  std::vector<std::string> links;
-  for (const TaskRecord& one : task.empty() ? course.tasks() : std::vector{course.task(task)}) {
-    const std::string name = names.name_for(one.name);
-    const TaskMarks marks = course.marks_for(one.name);
-    write_task_pages(course, marks, folder / name, rules);
-    totals.add(marks);
-    links.push_back(name + "/index.html");
+  if (!task.empty()) {
+    const fs::path task_folder = folder / names.name_for(task);
+    write_task_pages(course, course.marks_for(task), task_folder, rules, fs::exists(folder / index_page));
+    return task_folder / index_page;
   }
-  if (!task.empty()) return folder / links.front();
-  write_file(folder / "index.html", render_course_page(totals, links));
-  return folder / "index.html";
+  CourseOverview overview(course.course_policy());
+  for (const TaskRecord& record : course.tasks()) {
+    const std::string name = names.name_for(record.name);
+    const TaskMarks marks = course.marks_for(record.name);
+    overview.add(marks, name, write_task_pages(course, marks, folder / name, rules, true));
+  }
+  write_file(folder / index_page, overview.render());
+  return folder / index_page;
 }
 
 }  // namespace warpgrade

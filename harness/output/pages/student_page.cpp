@@ -5,191 +5,133 @@
 #include <fmt/format.h>
 
 #include "judge/scoring/redaction.hpp"
-#include "output/pages/figures.hpp"
+#include "output/pages/costs.hpp"
+#include "output/pages/finding_cards.hpp"
+#include "output/pages/mark_summary.hpp"
+#include "output/pages/mismatch_figure.hpp"
+#include "output/pages/timeline_figure.hpp"
 #include "output/terminal/results.hpp"
-#include "output/terminal/wording.hpp"
-#include "system/text/encoding.hpp"
-#include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {
 
-using Line = std::pair<std::string, int>;
+struct SimulatedCase {
+  std::string name;
+  const CaseRun* run = nullptr;
+};
 
 class StudentView {
  public:
   explicit StudentView(const StudentPage& page)
       : page_(page),
-        mark_(page.mark),
-        result_(page.reveals_hidden ? page.mark.result : without_hidden_details(page.mark.result)) {
-    add_heading();
-    add_criteria();
-    for (const Finding& finding : result_.findings) add_finding(finding);
-    for (const CaseResult& run : result_.cases) add_case(run);
-    add_costs();
-    for (const auto& [name, content] : page.sources) add_file(name, content);
+        result_(page.reveals_hidden ? page.mark.result : without_hidden_details(page.mark.result)),
+        listing_(page.sources),
+        view_(mark_summary(page.mark, page.policy)) {
+    view_.texts["task"] = page.title.empty() ? result_.task : page.title;
+    view_.lists["findings"] = finding_cards(result_.findings, listing_);
+    for (const CaseResult& shown : result_.cases) {
+      add_case(shown);
+      add_mismatches(shown);
+    }
+    const std::vector<SimulatedCase> cases = most_relevant_first();
+    add_timeline(cases);
+    add_costs(cases);
+    view_.lists["files"] = listing_.files();
+    apply_aliases(view_, page.file_aliases);
   }
 
   const PageView& view() const { return view_; }
 
  private:
-  void add_heading() {
-    const std::string standing(name_of(mark_.standing));
-    view_.texts = {{"task", page_.title.empty() ? result_.task : page_.title},
-                   {"student", mark_.student == nullptr      ? ""
-                               : mark_.student->name.empty() ? mark_.student->handle
-                                                             : mark_.student->name},
-                   {"standing", standing},
-                   {"is_" + standing, flag(true)},
-                   {"score", mark_.has_score() ? short_number(result_.score) : ""},
-                   {"max", short_number(result_.max)},
-                   {"bonus", result_.bonus > 0 ? short_number(result_.bonus) : ""},
-                   {"unassessed", result_.pending > 0 ? short_number(result_.pending) : ""},
-                   {"graded_at", mark_.graded_at},
-                   {"toolkit", result_.provenance.toolkit}};
-    for (const auto& [label, fact] : facts_of(mark_, page_.policy))
-      view_.add("facts", {{"label", label}, {"fact", fact}});
-    for (const std::string& comment : mark_.comments) view_.add("comments", {{"comment", comment}});
-    for (const MarkStep& step :
-         mark_.steps.size() > 1 || mark_.is_set_by_hand ? mark_.steps : std::vector<MarkStep>()) {
-      const bool is_first = !view_.lists.contains("steps");
-      view_.add("steps", {{"what", step.what},
-                          {"points", is_first ? short_number(step.points) : signed_points(step.points)}});
-    }
+  bool may_show(const CaseResult& shown) const { return !shown.hidden || page_.reveals_hidden; }
+
+  std::string time_of(const CaseResult& shown) const {
+    const auto time = std::ranges::find(result_.times, shown.name, &TimeResult::case_name);
+    if (time == result_.times.end()) return "";
+    return fmt::format("{}{:.2f} times the reference's time on the {}{}",
+                       time->ms > 0 ? fmt::format("{:.3f} ms, ", time->ms) : "", time->ratio,
+                       result_.provenance.gpu, yardsticks_of(*time));
   }
 
-  void add_criteria() {
-    for (const CriterionResult& criterion : result_.criteria) {
-      view_.add("criteria", {{"id", criterion.id},
-                             {"title", criterion.title},
-                             {"status", std::string(name_of(criterion.status))},
-                             {"points", short_number(criterion.points)},
-                             {"max", short_number(criterion.max)},
-                             {"earned", percent(criterion.points, criterion.max)},
-                             {"open", percent(criterion.pending, criterion.max)},
-                             {"is_bonus", flag(criterion.bonus)},
-                             {"reason", criterion.reason}});
-    }
-  }
-
-  std::string anchor_of(const std::string& file, int line) const {
-    const auto source = page_.sources.find(file);
-    return source == page_.sources.end() || line <= 0
-               ? ""
-               : fmt::format("f{}-{}", std::distance(page_.sources.begin(), source), line);
-  }
-
-  void add_finding(const Finding& finding) {
-    std::vector<std::string> where;
-    if (!finding.case_name.empty()) where.push_back("case " + finding.case_name);
-    if (!finding.block.empty()) where.push_back(fmt::format("block ({})", fmt::join(finding.block, ",")));
-    if (!finding.thread.empty()) where.push_back(fmt::format("thread ({})", fmt::join(finding.thread, ",")));
-    const std::map<std::string, std::string> shown = {
-        {"kind", std::string(name_of(finding.kind))},
-        {"severity", std::string(name_of(finding.severity))},
-        {"message", finding.message},
-        {"hint", std::string(trim(finding.hint))},
-        {"anchor", anchor_of(finding.file, finding.line)},
-        {"place", finding.line > 0 ? fmt::format("{}:{}", finding.file, finding.line) : ""},
-        {"where", fmt::format("{}", fmt::join(where, ", "))}};
-    view_.add("findings", shown);
-    notes_[{finding.file, finding.line}].push_back({shown});
-    for (const Place& related : finding.related) {
-      notes_[{related.file, related.line}].push_back(
-          {{{"kind", shown.at("kind")}, {"severity", "note"}, {"message", related.note}}});
-    }
-  }
-
-  bool may_show(const CaseResult& run) const { return !run.hidden || page_.reveals_hidden; }
-
-  void add_case(const CaseResult& run) {
+  void add_case(const CaseResult& shown) {
     std::vector<std::string> sizes;
-    for (const auto& [name, value] : run.sizes)
+    for (const auto& [name, value] : shown.sizes)
       sizes.push_back(fmt::format("{}\u00a0=\u00a0{}", name, value));
-    PageView& row = view_.add("cases", {{"name", run.name},
-                                        {"status", std::string(name_of(run.status))},
-                                        {"is_hidden", flag(run.hidden)},
-                                        {"sizes", fmt::format("{}", fmt::join(sizes, ", "))},
-                                        {"printed", run.status == Verdict::failed ? run.printed : ""}});
-    if (const auto time = std::ranges::find(result_.times, run.name, &TimeResult::case_name);
-        time != result_.times.end()) {
-      row.texts["time"] = fmt::format("{}{:.2f} times the reference's time on the {}{}",
-                                      time->ms > 0 ? fmt::format("{:.3f} ms, ", time->ms) : "", time->ratio,
-                                      result_.provenance.gpu, yardsticks_of(*time));
-    }
-    const auto& runs = run.backend == "gpu" ? page_.evidence.on_gpu : page_.evidence.simulated;
-    if (!may_show(run) || !runs.contains(run.name)) return;
-    for (const MismatchMap& map : runs.at(run.name).mismatches) {
-      PageView figure = mismatch_figure(map);
-      figure.texts["name"] = run.name;
-      view_.lists["pictures"].push_back(std::move(figure));
-    }
+    const auto cause = std::ranges::find_if(result_.findings, [&](const Finding& finding) {
+      return std::ranges::count(finding.explains, shown.name) > 0;
+    });
+    view_.add("cases", {{"name", shown.name},
+                        {"status", std::string(name_of(shown.status))},
+                        {"is_hidden", flag(shown.hidden)},
+                        {"sizes", fmt::format("{}", fmt::join(sizes, ", "))},
+                        {"time", time_of(shown)},
+                        {"cause", cause == result_.findings.end() ? "" : std::string(name_of(cause->kind))},
+                        {"printed", shown.status == Verdict::failed ? shown.printed : ""}});
   }
 
-  // On the largest case that may be shown and that ran to its end.
-  void add_costs() {
-    const CaseRun* chosen = nullptr;
+  void add_mismatches(const CaseResult& shown) {
+    const auto& runs = shown.backend == "gpu" ? page_.evidence.on_gpu : page_.evidence.simulated;
+    const auto run = runs.find(shown.name);
+    if (!may_show(shown) || run == runs.end()) return;
+    for (const MismatchMap& map : run->second.mismatches)
+      view_.lists["mismatches"].push_back(mismatch_figure(map, shown.name));
+  }
+
+  // The simulated cases that may be shown. Those that findings name come first, in the findings' order, so
+  // that a picture is of the case that the reader has just read about. Failed ones follow, and then the
+  // largest.
+  std::vector<SimulatedCase> most_relevant_first() const {
+    std::vector<SimulatedCase> cases;
     for (const CaseResult& shown : result_.cases) {
       const auto run = page_.evidence.simulated.find(shown.name);
-      if (!may_show(shown) || run == page_.evidence.simulated.end() || !run->second.completed) continue;
-      if (chosen != nullptr &&
-          run->second.profile.totals[Counter::instructions] <= chosen->profile.totals[Counter::instructions])
-        continue;
-      chosen = &run->second;
-      view_.texts["cost_case"] = shown.name;
+      if (may_show(shown) && run != page_.evidence.simulated.end())
+        cases.push_back({shown.name, &run->second});
     }
-    if (chosen == nullptr) return;
-    view_.lists["lanes"] = timeline_lanes(chosen->profile.timeline);
-    if (chosen->reference_counters != Counters())
-      view_.lists["costs"] = cost_rows(chosen->profile.totals, chosen->reference_counters);
-    for (const KernelProfile& kernel : chosen->profile.kernels) {
-      for (const LineProfile& line : kernel.lines) costs_[{line.file, line.line}].merge(line.counters);
-    }
-    for (const auto& cost : costs_)
-      most_instructions_ = std::max(most_instructions_, cost.second[Counter::instructions]);
+    std::ranges::stable_sort(cases, {}, [&](const SimulatedCase& one) {
+      const auto finding = std::ranges::find(result_.findings, one.name, &Finding::case_name);
+      return std::tuple(finding - result_.findings.begin(), one.run->outcome == Outcome::right,
+                        -one.run->profile.totals[Counter::instructions]);
+    });
+    return cases;
   }
 
-  void add_file(const std::string& name, const std::string& content) {
-    constexpr int most_plain_lines = 3000;
-    constexpr std::size_t longest_line = 2000;
-    PageView& file = view_.add("files", {{"file", name}});
-    std::vector<std::string> lines = split(decode_saved_text(content).text, '\n');
-    if (!lines.empty() && lines.back().empty()) lines.pop_back();
-    if (lines.size() > most_plain_lines) file.texts["is_cut"] = flag(true);
-    for (int number = 1; number <= std::ssize(lines); ++number) {
-      const auto notes = notes_.find({name, number});
-      if (number > most_plain_lines && notes == notes_.end()) continue;
-      const std::string_view code = line_of(lines[number - 1], 1);
-      PageView& line = file.add("lines", {{"anchor", anchor_of(name, number)},
-                                          {"number", std::to_string(number)},
-                                          {"code", std::string(code.substr(0, longest_line)) +
-                                                       (code.size() > longest_line ? "..." : "")}});
-      if (const auto cost = costs_.find({name, number}); cost != costs_.end()) {
-        line.texts["cost"] = cost_of_line(cost->second);
-        line.texts["heat"] = percent(cost->second[Counter::instructions], most_instructions_);
-      }
-      if (notes == notes_.end()) continue;
-      // The severities' names sort "error" first.
-      line.texts["flagged"] = std::ranges::min(notes->second, {}, [](const PageView& note) {
-                                return note.texts.at("severity");
-                              }).texts.at("severity");
-      line.lists["notes"] = notes->second;
-    }
+  void add_timeline(const std::vector<SimulatedCase>& cases) {
+    const auto has_streams = [](const SimulatedCase& one) { return is_about_streams(*one.run); };
+    if (std::ranges::none_of(cases, has_streams)) return;
+    // The case that failed is drawn even if it is too small to need a second stream.
+    const auto drawn = std::ranges::find_if(
+        cases, [](const SimulatedCase& one) { return !one.run->profile.timeline.empty(); });
+    view_.lists["timeline"] = {timeline_figure(drawn->run->profile, drawn->name, listing_)};
+  }
+
+  // Costs are those of the case on which a rule failed, or else of the largest. Only a run that reached its
+  // end has counted all of its work.
+  void add_costs(std::vector<SimulatedCase> cases) {
+    std::erase_if(cases, [](const SimulatedCase& one) { return !one.run->completed; });
+    if (cases.empty()) return;
+    const SimulatedCase chosen = std::ranges::max(cases, {}, [&](const SimulatedCase& one) {
+      const bool fails_rule = std::ranges::any_of(result_.findings, [&](const Finding& finding) {
+        return finding.case_name == one.name &&
+               (finding.kind == FindingKind::rule || finding.kind == FindingKind::slow);
+      });
+      return std::pair(fails_rule, one.run->profile.totals[Counter::instructions]);
+    });
+    view_.texts["cost_case"] = chosen.name;
+    if (chosen.run->reference_counters != Counters())
+      view_.lists["costs"] = cost_rows(chosen.run->profile.totals, chosen.run->reference_counters);
+    listing_.add_costs(chosen.run->profile);
   }
 
   const StudentPage& page_;
-  const Mark& mark_;
   Result result_;
+  SourceListing listing_;
   PageView view_;
-  std::map<Line, std::vector<PageView>> notes_;
-  std::map<Line, Counters> costs_;
-  double most_instructions_ = 0;
 };
 
 }  // namespace
 
 std::string render_student_page(const StudentPage& page) {
-  return render_page(Template::student, StudentView(page).view());
+  return render_page(PageTemplate::student, StudentView(page).view());
 }
 
 std::string render_check_page(const Task& task, const Result& result, const Sources& sources,

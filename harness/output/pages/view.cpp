@@ -24,28 +24,56 @@ constexpr auto page_templates = std::to_array<std::string_view>({
 #include "../reports/course.html.inc"
 });
 
-// What stands for another file in a template, and that file.
-struct Inclusion {
-  std::string_view mark;
+// A file that templates include, and the tag that stands for it. It cannot include another.
+struct Partial {
+  std::string_view tag;
   std::string_view text;
 };
 
-constexpr auto inclusions = std::to_array<Inclusion>({
+constexpr auto partials = std::to_array<Partial>({
     {
         "{{>head}}",
 #include "../reports/_head.html.inc"
     },
     {
-        "{{>bar}}",
-#include "../reports/_bar.html.inc"
+        "{{>histogram}}",
+#include "../reports/_histogram.html.inc"
     },
     {
         "{{>search}}",
 #include "../reports/_search.html.inc"
     },
     {
+        "{{>follow_ups}}",
+#include "../reports/_follow_ups.html.inc"
+    },
+    {
+        "{{>findings}}",
+#include "../reports/_findings.html.inc"
+    },
+    {
+        "{{>mismatches}}",
+#include "../reports/_mismatches.html.inc"
+    },
+    {
+        "{{>timeline}}",
+#include "../reports/_timeline.html.inc"
+    },
+    {
+        "{{>source}}",
+#include "../reports/_source.html.inc"
+    },
+    {
         "/* style.css */",
 #include "../reports/style.css.inc"
+    },
+    {
+        "/* student.css */",
+#include "../reports/student.css.inc"
+    },
+    {
+        "/* staff.css */",
+#include "../reports/staff.css.inc"
     },
     {
         "/* table.js */",
@@ -53,12 +81,11 @@ constexpr auto inclusions = std::to_array<Inclusion>({
     },
 });
 
-// A page holds its style and script itself, so that it works alone and offline. The library would parse a
-// partial again each time that it is used.
-mustache::mustache parsed_template(Template page) {
+// A page holds its style and script itself, so that it works alone and offline. Partials are pasted in here,
+// because the library would parse one again each time that it is used.
+mustache::mustache parsed_template(PageTemplate page) {
   std::string text(page_templates.at(static_cast<std::size_t>(page)));
-  for (const Inclusion& inclusion : inclusions)
-    text = replace_all(text, inclusion.mark, trim(inclusion.text));
+  for (const Partial& partial : partials) text = replace_all(text, partial.tag, trim(partial.text));
   return {text};
 }
 
@@ -79,8 +106,8 @@ void fill_data(mustache::data& data, const PageView& view) {
 
 }  // namespace
 
-std::string render_page(Template page, const PageView& view) {
-  thread_local std::map<Template, mustache::mustache> parsed;
+std::string render_page(PageTemplate page, const PageView& view) {
+  thread_local std::map<PageTemplate, mustache::mustache> parsed;
   if (!parsed.contains(page)) parsed.emplace(page, parsed_template(page));
   mustache::data data;
   fill_data(data, view);

@@ -1,4 +1,5 @@
-// What a page's template is filled with. The templates are in reports/, and escape every text.
+// Fills a page's Mustache template with texts and lists. The templates are in reports/, and escape every
+// text.
 #pragma once
 
 #include <cstdint>
@@ -8,22 +9,26 @@
 
 namespace warpgrade {
 
-// In a template, an empty text is false, and a list NAME brings a flag has_NAME.
+using PageTexts = std::map<std::string, std::string>;
+
+// In a template, an empty text is false, and a list NAME brings a flag has_NAME. Mustache looks for a name
+// that an item lacks in the enclosing items, so an item that shares a name with them must always set it.
 struct PageView {
-  std::map<std::string, std::string> texts;
+  PageTexts texts;
   std::map<std::string, std::vector<PageView>> lists;
 
-  PageView& add(const std::string& list, std::map<std::string, std::string> item) {
+  // Appends an item to a list. The reference holds until that list grows again.
+  PageView& add(const std::string& list, PageTexts item) {
     return lists[list].emplace_back(PageView{std::move(item)});
   }
 };
 
-enum class Template : std::uint8_t { student, task, course };
+enum class PageTemplate : std::uint8_t { student, task, course };
 
 // One self-contained HTML file.
-std::string render_page(Template page, const PageView& view);
+std::string render_page(PageTemplate page, const PageView& view);
 
-// For a text that stands for a flag.
+// The text that makes a template's section true or false.
 inline std::string flag(bool is_set) {
   return is_set ? "yes" : "";
 }

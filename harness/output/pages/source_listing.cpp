@@ -1,0 +1,107 @@
+#include "output/pages/source_listing.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "output/pages/costs.hpp"
+#include "system/text/encoding.hpp"
+#include "system/text/strings.hpp"
+
+namespace warpgrade {
+namespace {
+
+// Beyond these, only annotated lines are listed, and a line is cut. They bound a page's size.
+constexpr int most_plain_lines = 3000;
+constexpr std::size_t longest_line = 2000;
+
+std::string place_label(const Place& place) {
+  return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : "";
+}
+
+}  // namespace
+
+std::string finding_anchor(std::size_t index) {
+  return fmt::format("finding-{}", index + 1);
+}
+
+std::string SourceListing::Line::anchor() const {
+  return fmt::format("f{}-{}", file, number);
+}
+
+SourceListing::SourceListing(const Sources& sources) {
+  for (const auto& [name, content] : sources) {
+    std::vector<std::string> lines = split(decode_saved_text(content).text, '\n');
+    if (!lines.empty() && lines.back().empty()) lines.pop_back();
+    files_.push_back({name, std::move(lines)});
+  }
+}
+
+std::optional<SourceListing::Line> SourceListing::line_at(const Place& place) const {
+  const auto file = std::ranges::find(files_, place.file, &File::name);
+  if (file == files_.end() || place.line < 1 || place.line > std::ssize(file->lines)) return std::nullopt;
+  return Line{static_cast<std::size_t>(file - files_.begin()), place.line};
+}
+
+PageTexts SourceListing::link_to(const Place& place) const {
+  const std::optional<Line> line = line_at(place);
+  const bool is_shown = line && (line->number <= most_plain_lines || annotations_.contains(*line));
+  return {{"place", place_label(place)}, {"anchor", is_shown ? line->anchor() : ""}};
+}
+
+void SourceListing::annotate(const Place& place, FindingKind kind, Severity severity,
+                             const std::string& anchor) {
+  const std::optional<Line> line = line_at(place);
+  if (!line) return;
+  Annotations& annotations = annotations_[*line];
+  annotations.worst = std::min(annotations.worst, severity);
+  annotations.notes.push_back({{{"kind", std::string(name_of(kind))},
+                                {"severity", std::string(name_of(severity))},
+                                {"message", place.note}}});
+  if (!anchor.empty()) annotations.anchors.push_back({{{"id", anchor}}});
+}
+
+void SourceListing::add_costs(const Profile& profile) {
+  for (const KernelProfile& kernel : profile.kernels) {
+    for (const LineProfile& counted : kernel.lines) {
+      const std::optional<Line> line = line_at({counted.file, counted.line});
+      if (!line) continue;
+      Counters& cost = costs_[*line];
+      cost.merge(counted.counters);
+      most_instructions_ = std::max(most_instructions_, cost[Counter::instructions]);
+    }
+  }
+}
+
+PageView SourceListing::line_view(Line line) const {
+  const std::string_view code = line_of(files_[line.file].lines[line.number - 1], 1);
+  PageView view{
+      {{"anchor", line.anchor()},
+       {"number", std::to_string(line.number)},
+       {"code", std::string(code.substr(0, longest_line)) + (code.size() > longest_line ? "..." : "")}}};
+  if (const auto cost = costs_.find(line); cost != costs_.end()) {
+    view.texts["cost"] = cost_of_line(cost->second);
+    view.texts["heat"] = percent(cost->second[Counter::instructions], most_instructions_);
+  }
+  if (const auto annotations = annotations_.find(line); annotations != annotations_.end()) {
+    view.texts["flagged"] = name_of(annotations->second.worst);
+    view.lists = {{"notes", annotations->second.notes}, {"finding_anchors", annotations->second.anchors}};
+  }
+  return view;
+}
+
+std::vector<PageView> SourceListing::files() const {
+  std::vector<PageView> views;
+  for (std::size_t index = 0; index < files_.size(); ++index) {
+    const File& file = files_[index];
+    PageView& view = views.emplace_back(
+        PageView{{{"file", file.name}, {"is_cut", flag(file.lines.size() > most_plain_lines)}}});
+    for (Line line{index, 1}; line.number <= std::ssize(file.lines); ++line.number) {
+      if (line.number <= most_plain_lines || annotations_.contains(line))
+        view.lists["lines"].push_back(line_view(line));
+    }
+  }
+  return views;
+}
+
+}  // namespace warpgrade
