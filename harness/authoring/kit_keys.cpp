@@ -20,8 +20,8 @@ struct KeyGroup {
 const std::vector<KeyGroup> key_groups = {
     {"",
      Disclosure::copied,
-     {"title", "entry", "submit", "on_device", "forbid", "severity", "legacy", "architecture", "gpu", "seed",
-      "partial_credit"}},
+     {"title", "entry", "sizes", "submit", "on_device", "forbid", "severity", "legacy", "architecture", "gpu",
+      "seed", "partial_credit"}},
     {"",
      Disclosure::by_key,
      {"launch", "program", "buffers", "returns", "cases", "rubric", "work", "limits"}},

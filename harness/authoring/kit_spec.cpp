@@ -53,14 +53,14 @@ class KitSpecWriter {
     return is_within(real, task_.folder) ? real.lexically_relative(task_.folder) : path.filename();
   }
 
-  std::string fill_text(const Fill& fill) {
-    if (!fill.file_values) return fill.text;
+  YAML::Node fill_node(const Fill& fill) {
+    if (!fill.file_values) return fill.text.starts_with('{') ? YAML::Load(fill.text) : YAML::Node(fill.text);
     const std::string content = read_file(fill.file);
     std::string name = "data/" + fill.file.filename().string();
     for (int copy = 2; files_.contains(name) && files_.at(name) != content; ++copy)
       name = fmt::format("data/{}-{}", copy, fill.file.filename().string());
     files_[name] = content;
-    return fmt::format("file({})", name);
+    return YAML::Node(fmt::format("file({})", name));
   }
 
   // A fill that only withheld cases use is part of them.
@@ -69,7 +69,7 @@ class KitSpecWriter {
     const bool is_used = std::ranges::any_of(task_.cases, [&](const Case& test_case) {
       return is_included(test_case) && fill_of(buffer, test_case)->text == buffer.fill->text;
     });
-    spec_["buffers"][buffer.name]["fill"] = is_used ? fill_text(*buffer.fill) : "constant(0)";
+    spec_["buffers"][buffer.name]["fill"] = is_used ? fill_node(*buffer.fill) : YAML::Node("constant(0)");
   }
 
   bool is_included(const Case& test_case) const { return !plan_.withheld.contains(test_case.name); }
@@ -85,9 +85,13 @@ class KitSpecWriter {
     const auto copy = [&](const YAML::Node& from, const std::string& key) {
       if (from && from.IsMap() && from[key]) written[key] = without_aliases(from[key]);
     };
-    for (const auto& size : test_case.sizes) copy(own, size.first);
+    for (const auto& size : test_case.sizes) {
+      copy(own, size.first);
+      // The fields of a struct may stand together under its name.
+      copy(own, size.first.substr(0, size.first.find_first_of(".[")));
+    }
     for (const char* key : {"calls", "tolerance"}) copy(own, key);
-    for (const auto& [buffer, fill] : test_case.fills) written["fill"][buffer] = fill_text(fill);
+    for (const auto& [buffer, fill] : test_case.fills) written["fill"][buffer] = fill_node(fill);
     if (const auto* program = std::get_if<ProgramShape>(&task_.shape->form))
       write_program_input(program->inputs.at(test_case.name), written);
   }

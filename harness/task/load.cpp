@@ -6,6 +6,7 @@
 
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
+#include "task/field_map.hpp"
 #include "task/kit.hpp"
 #include "task/load_parts.hpp"
 #include "task/secret_seed.hpp"
@@ -18,6 +19,10 @@ SizeTypes read_shape(const SpecValue& spec, Task& task) {
   if (static_cast<bool>(spec["entry"]) == static_cast<bool>(spec["program"])) {
     spec.complain("the spec needs either 'entry' (students write a function) or 'program' (they write main)");
     spec.throw_problems();
+  }
+  for (const char* key : {"launch", "sizes"}) {
+    if (spec[key] && spec["program"])
+      spec[key].complain(fmt::format("'{}' at this level goes with 'entry' only", key));
   }
   return spec["entry"] ? read_entry_shape(spec, task) : read_program_shape(spec, task);
 }
@@ -35,7 +40,19 @@ std::string name_with_folders(const SpecValue& item) {
 
 Sources read_headers(const SpecValue& list) {
   Sources headers;
-  for (const SpecValue& item : list.items()) headers[name_with_folders(item)] = read_named_file(item);
+  for (const SpecValue& item : list.items()) {
+    const fs::path name = name_with_folders(item);
+    if (item.text().empty() || !fs::is_directory(item.path())) {
+      headers[name] = read_named_file(item);
+      continue;
+    }
+    for (const auto& file : fs::recursive_directory_iterator(item.path())) {
+      const std::string ending = file.path().extension();
+      if (file.is_regular_file() &&
+          (ending.starts_with(".h") || ending.starts_with(".in") || ending == ".cuh"))
+        headers[(name / file.path().lexically_relative(item.path())).lexically_normal()] = read_file(file);
+    }
+  }
   return headers;
 }
 
@@ -156,9 +173,18 @@ Formula read_formula(const SpecValue& value, const std::vector<std::string>& nam
   return formula;
 }
 
-Tolerance read_tolerance(const SpecValue& holder, const SizeTypes& sizes) {
-  return {read_formula(holder["tolerance"], keys_of(sizes)),
-          read_formula(holder["relative_tolerance"], keys_of(sizes))};
+Tolerance read_tolerance(const SpecValue& holder, const SizeTypes& sizes, const DataType& type) {
+  const std::vector<SpecValue> absolute = values_by_field(holder["tolerance"], type);
+  const std::vector<SpecValue> relative = values_by_field(holder["relative_tolerance"], type);
+  const auto of_field = [&](std::size_t field) {
+    return Tolerance{read_formula(absolute[field], keys_of(sizes)),
+                     read_formula(relative[field], keys_of(sizes))};
+  };
+  if (!holder["tolerance"].is_mapping() && !holder["relative_tolerance"].is_mapping()) return of_field(0);
+  Tolerance tolerance;
+  for (std::size_t field = 0; field < type.fields.size(); ++field)
+    tolerance.by_field.push_back(of_field(field));
+  return tolerance;
 }
 
 std::string read_named_file(const SpecValue& value) {
@@ -195,10 +221,10 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
 
 Task load_task(const fs::path& folder) {
   const SpecValue spec = SpecValue::load(folder / "task.yaml");
-  spec.expect_keys({"title",    "reference", "sequential",   "headers", "entry",     "program",
-                    "buffers",  "returns",   "cases",        "rubric",  "on_device", "forbid",
-                    "severity", "legacy",    "architecture", "gpu",     "work",      "seed",
-                    "limits",   "starter",   "handouts",     "examples"});
+  spec.expect_keys({"title",     "launch",  "sizes",    "reference", "sequential",   "headers",
+                    "entry",     "program", "buffers",  "returns",   "cases",        "rubric",
+                    "on_device", "forbid",  "severity", "legacy",    "architecture", "gpu",
+                    "work",      "seed",    "limits",   "starter",   "handouts",     "examples"});
   Task task;
   task.folder = fs::canonical(folder);
   task.name = task_name_of(folder);

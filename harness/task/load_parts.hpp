@@ -18,7 +18,7 @@ std::vector<std::string> keys_of(const Map& map) {
 }
 
 Formula read_formula(const SpecValue& value, const std::vector<std::string>& names);
-Tolerance read_tolerance(const SpecValue& holder, const SizeTypes& sizes);
+Tolerance read_tolerance(const SpecValue& holder, const SizeTypes& sizes, const DataType& type = {});
 // The content of the file that the value names; notes it if the file is missing.
 std::string read_named_file(const SpecValue& value);
 // Empty if the value names no case.
@@ -29,12 +29,14 @@ SizeTypes read_entry_shape(const SpecValue& spec, Task& task);
 SizeTypes read_program_shape(const SpecValue& spec, Task& task);
 
 Buffer read_buffer(const SpecValue& entry, const DataType& type, const SizeTypes& sizes);
+// The same without its size.
+Buffer read_buffer_contents(const SpecValue& entry, const DataType& type, const SizeTypes& sizes);
 
 // What a shape adds to the reading of cases.
 struct CaseReader {
   SpecValue sizes_source;         // where the sizes are declared
   std::vector<std::string> keys;  // that a case may have for this shape
-  std::function<void(const SpecValue& entry, const Case& test_case)> finish;
+  std::function<void(const SpecValue& entry, Case& test_case)> finish;
 };
 
 void read_cases(const SpecValue& spec, const SizeTypes& sizes, const CaseReader& reader, Task& task);

@@ -17,7 +17,9 @@ void add_sources(Digest& digest, std::string_view label, const Sources& sources)
 }
 
 std::string tolerance_text(const Tolerance& tolerance) {
-  return tolerance.absolute.text() + " + " + tolerance.relative.text();
+  std::string text = tolerance.absolute.text() + " + " + tolerance.relative.text();
+  for (const Tolerance& own : tolerance.by_field) text += "; " + tolerance_text(own);
+  return text;
 }
 
 void add_case(Digest& digest, const Case& test_case, const ProgramInput& input) {
@@ -79,6 +81,7 @@ std::string hash_without_timing(const Task& task) {
                                      static_cast<int>(buffer.memory), buffer.output));
     digest.add("size", buffer.size.text()).add("fill", buffer.fill ? buffer.fill->identity() : "");
     digest.add("tolerance", tolerance_text(buffer.tolerance));
+    if (buffer.where) digest.add("where", buffer.where->text());
   }
   digest.add("result", tolerance_text(task.result_tolerance))
       .add("text", fmt::to_string(program != nullptr && program->compares_text));

@@ -55,9 +55,10 @@ std::string hint_for(T expected, T actual, bool unwritten, std::size_t first, st
 
 class OutputComparison {
  public:
-  OutputComparison(const Output& output, const Tolerance& tolerance, const Case& test_case,
+  OutputComparison(const Output& output, bool is_reference, const Tolerance& tolerance, const Case& test_case,
                    std::string_view expected, std::string_view actual)
       : output_(output),
+        is_reference_(is_reference),
         case_(test_case),
         fields_(output.type.fields),
         stride_(output.type.bytes),
@@ -69,7 +70,8 @@ class OutputComparison {
     }
   }
 
-  void add_to(Comparison& comparison) const {
+  // `variables` are those of the buffer's `where`.
+  void add_to(Comparison& comparison, const Variables& variables) const {
     if (accepts_all()) return;
     std::vector<bool> wrong(output_.count);
     for (std::size_t field = 0; field < fields_.size(); ++field) {
@@ -78,15 +80,16 @@ class OutputComparison {
         return false;
       });
     }
+    const std::size_t compared = leave_out_undefined(wrong, variables);
     const auto differing = static_cast<std::size_t>(std::count(wrong.begin(), wrong.end(), true));
     if (differing == 0) return;
     const auto first = static_cast<std::size_t>(std::find(wrong.begin(), wrong.end(), true) - wrong.begin());
     comparison.differing += differing;
-    comparison.findings.push_back(describe(first, differing));
-    if (output_.buffer == nullptr) return;
+    comparison.findings.push_back(describe(first, differing, compared));
+    if (output_.buffer == nullptr || is_reference_) return;
     comparison.mismatches.push_back(map_of(wrong));
     const std::string indices = wrong_indices_text(comparison.mismatches.back());
-    if (!indices.empty() && differing > 1 && differing < output_.count)
+    if (!indices.empty() && differing > 1 && differing < compared)
       comparison.findings.back().message += fmt::format(" ({})", indices);
   }
 
@@ -102,6 +105,19 @@ class OutputComparison {
       }
       return false;
     });
+  }
+
+  // Returns how many elements are compared.
+  std::size_t leave_out_undefined(std::vector<bool>& wrong, const Variables& variables) const {
+    std::size_t compared = output_.count;
+    if (output_.buffer == nullptr || !output_.buffer->where) return compared;
+    output_.buffer->where->tabulate(variables, element_index_name, 0, output_.count,
+                                    [&](std::size_t index, double holds) {
+                                      if (holds != 0) return;
+                                      wrong[index] = false;
+                                      --compared;
+                                    });
+    return compared;
   }
 
   // The number of fields if none is.
@@ -146,11 +162,13 @@ class OutputComparison {
   }
 
   std::string name_of_value(std::size_t index, const Field& field) const {
+    if (is_reference_) return output_.buffer->name + field.path;
     if (output_.buffer != nullptr) return fmt::format("{}[{}]{}", output_.buffer->name, index, field.path);
-    return field.path.empty() ? "the return value" : fmt::format("the return value's {}", field.path);
+    return field.path.empty() ? "the return value"
+                              : fmt::format("the return value's {}", field.path.substr(1));
   }
 
-  Finding describe(std::size_t index, std::size_t differing) const {
+  Finding describe(std::size_t index, std::size_t differing, std::size_t compared) const {
     const std::size_t field = first_wrong_field(index, index + 1);
     const bool unwritten = is_unwritten(index, field);
     Finding finding = with_reader(fields_[field], [&](auto read) {
@@ -160,17 +178,20 @@ class OutputComparison {
                      fmt::format("{} is {}{}, expected {}{}", name_of_value(index, fields_[field]), found,
                                  unwritten ? " (never written)" : "", wanted,
                                  bounds_[field].text(static_cast<double>(wanted))),
-                     hint_for(wanted, found, unwritten, index, differing, output_.count)};
+                     hint_for(wanted, found, unwritten, index, differing, compared)};
     });
     if (output_.buffer == nullptr) return finding;
-    finding.message += fmt::format("; {} of {} differ{}", differing, count_of(output_.count, "element"),
-                                   differing == 1 ? "s" : "");
     finding.buffer = output_.buffer->name;
+    if (is_reference_) return finding;
+    finding.message += fmt::format("; {} of {} differ{}", differing,
+                                   count_of(compared, output_.buffer->where ? "compared element" : "element"),
+                                   differing == 1 ? "s" : "");
     finding.index = index;
     return finding;
   }
 
   const Output& output_;
+  bool is_reference_;  // a lone value, which is named without an index
   const Case& case_;
   const std::vector<Field>& fields_;
   std::size_t stride_;
@@ -181,13 +202,24 @@ class OutputComparison {
 
 }  // namespace
 
-Comparison compare_answers(const EntryShape& /*shape*/, const Task& task, const Case& test_case,
+Comparison compare_answers(const EntryShape& shape, const Task& task, const Case& test_case,
                            std::string_view expected, std::string_view actual) {
   const CaseLayout layout = lay_out(task, test_case);
+  Variables variables = test_case.sizes;
+  if (shape.entry.returns) {
+    for (const Field& field : shape.entry.returns->fields)
+      variables[where_result_name + field.path] = field.read(&expected[layout.outputs.back().offset]);
+  }
   Comparison comparison;
   for (const Output& output : layout.outputs) {
     const Tolerance& tolerance = output.buffer != nullptr ? output.buffer->tolerance : task.result_tolerance;
-    OutputComparison(output, tolerance, test_case, expected, actual).add_to(comparison);
+    const bool is_reference =
+        output.buffer != nullptr &&
+        std::ranges::any_of(shape.entry.parameters, [&](const Parameter& parameter) {
+          return parameter.name == output.buffer->name && parameter.passing == Passing::reference;
+        });
+    OutputComparison(output, is_reference, tolerance, test_case, expected, actual)
+        .add_to(comparison, variables);
   }
   return comparison;
 }

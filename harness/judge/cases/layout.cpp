@@ -12,6 +12,13 @@ namespace {
 
 constexpr std::size_t alignment = 16;
 
+std::vector<std::uint8_t> padding_of(const DataType& type) {
+  std::vector<std::uint8_t> padding(type.bytes, 1);
+  for (const Field& field : type.fields) std::fill_n(&padding[field.offset], size_of(field.scalar), 0);
+  if (std::ranges::count(padding, 1) == 0) padding.clear();
+  return padding;
+}
+
 Argument argument_for(const Slot& slot, const Task& task, const Case& test_case) {
   if (!slot.field.pointee)
     return {slot.name, slot.field.scalar, false, slot.field.bits_of(test_case.sizes.at(slot.name))};
@@ -23,7 +30,9 @@ Argument argument_for(const Slot& slot, const Task& task, const Case& test_case)
           .bytes = element_count(buffer, test_case) * buffer.type.bytes,
           .filled = fill_of(buffer, test_case) != nullptr,
           .output = buffer.output,
-          .element_bytes = buffer.type.bytes};
+          .element_bytes = buffer.type.bytes,
+          .padding = padding_of(buffer.type),
+          .is_partial = buffer.where.has_value()};
 }
 
 }  // namespace
@@ -52,9 +61,22 @@ CaseLayout lay_out(const Task& task, const Case& test_case) {
         {&buffer, buffer.type, end - layout.answer_offset, argument.bytes / buffer.type.bytes});
     argument.result_offset = reserve(argument.bytes);
   }
-  if (entry.returns) {
-    layout.outputs.push_back({nullptr, *entry.returns, end - layout.answer_offset, 1});
+  if (entry.returns) layout.outputs.push_back({nullptr, *entry.returns, end - layout.answer_offset, 1});
+  if (entry.returns_struct()) {
+    const std::size_t bytes = entry.returns->bytes;
+    layout.call.arguments.push_back({.name = "the return value",
+                                     .pointer = true,
+                                     .memory = MemoryKind::pageable,
+                                     .result_offset = reserve(bytes),
+                                     .bytes = bytes,
+                                     .output = true,
+                                     .element_bytes = bytes});
+  } else if (entry.returns) {
     layout.call.returns = entry.returns->fields.front().scalar;
+  }
+  if (const auto* kernel = std::get_if<KernelShape>(&task.shape->form)) {
+    for (const unsigned word : evaluate_launch(kernel->launch, test_case))
+      layout.call.arguments.push_back({.type = Scalar::u32, .bits = word});
   }
   end += sizeof(std::uint64_t);
   return layout;

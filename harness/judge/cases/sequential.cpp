@@ -14,6 +14,8 @@
 #include "system/mapping.hpp"
 #include "system/parallel.hpp"
 #include "system/text/digest.hpp"
+#include "system/text/strings.hpp"
+#include "task/shape.hpp"
 
 namespace warpgrade {
 namespace {
@@ -24,7 +26,11 @@ struct SequentialRun {
 };
 
 Build build_sequential(const Task& task, const Confinement& confinement, const Toolkit& toolkit) {
-  Build build = build_submission(toolkit, confinement, {task.sequential, task.headers, entry_to_build(task)});
+  // For a kernel, it is a host function with the same parameters, which does the work of the whole grid.
+  Signature entry = *entry_of(task);
+  entry.is_kernel = false;
+  entry.text = trim(replace_all(entry.text, "__global__", ""));
+  Build build = build_submission(toolkit, confinement, {task.sequential, task.headers, entry});
   if (build.succeeded) return build;
   throw InputError(fmt::format("the sequential version of task '{}' does not build{}", task.name,
                                list_findings(build.findings)));

@@ -13,6 +13,7 @@
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
+#include "task/headers.hpp"
 
 namespace warpgrade {
 namespace {
@@ -74,7 +75,7 @@ class Compilation {
 
   bool compile(const Unit& unit) {
     std::vector<const Shim*> shims;
-    std::string epilogue = unit.is_cuda ? entry_->epilogue() : "";
+    std::string epilogue = entry_->epilogue(unit.is_cuda);
     while (true) {
       write_file(scratch_ / unit.wrapper, wrapper_text(unit, shims, epilogue));
       Arguments arguments = {toolkit_.nvcc, "-ccbin", toolkit_.host_compiler};
@@ -125,6 +126,10 @@ class Compilation {
 
   bool compile_stub(const EntryBinding& binding, Arguments& objects, Symbols& symbols) {
     if (binding.stub.empty()) return true;
+    for (const std::string& object : objects) {
+      if (!binding.local_symbol.empty())
+        run_tool({"/usr/bin/env", "objcopy", "--globalize-symbol=" + binding.local_symbol, object});
+    }
     write_file(scratch_ / ".warpgrade-call.cpp", binding.stub);
     objects.emplace_back(".warpgrade-call.o");
     const ProcessResult result = run_tool({toolkit_.host_compiler, "-std=c++17", "-O1", "-fPIC", "-w", "-c",
@@ -244,17 +249,9 @@ std::vector<std::string> compiler_flags(const BuildRequest& request) {
                      "--expt-relaxed-constexpr",
                      "-w",
                      "-I.",
-                     fmt::format("-I{}", header_folder),
                      "-Xcompiler=-fPIC,-g1,-ffunction-sections,-fdata-sections,-fno-optimize-sibling-calls",
                      "-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge"};
-  // A header is found by its whole name, and by any ending of it.
-  std::set<fs::path> folders;
-  for (const auto& header : request.headers) {
-    for (fs::path folder = header.first; folder.has_parent_path();)
-      folders.insert(folder = folder.parent_path());
-  }
-  for (const fs::path& folder : folders)
-    flags.push_back(fmt::format("-I{}/{}", header_folder, folder.string()));
+  append(flags, include_flags(request.headers, header_folder));
   append(flags, architecture_flags(request));
   for (const std::string& define : request.defines) flags.push_back("-D" + define);
   return flags;

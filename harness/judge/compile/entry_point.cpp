@@ -1,13 +1,13 @@
 #include "judge/compile/entry_point.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include <fmt/format.h>
 
 #include "judge/compile/call_stub.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
+#include "task/declaration.hpp"
 #include "task/shape.hpp"
 
 namespace warpgrade {
@@ -15,11 +15,16 @@ namespace {
 
 using KernelsBySymbol = std::map<std::string, KernelResources>;
 
+constexpr const char* instance_pointer = "warpgrade_instance";
+constexpr std::string_view instance_epilogue =
+#include "judge/compile/instance_epilogue.cpp.in.inc"
+    ;
+
 class MainEntryPoint : public EntryPoint {
  public:
   std::string identity() const override { return "main"; }
   bool ignores_main() const override { return false; }
-  std::string epilogue() const override { return ""; }
+  std::string epilogue(bool /*is_cuda*/) const override { return ""; }
   std::optional<Finding> explain_epilogue_error(std::string_view /*message*/) const override {
     return std::nullopt;
   }
@@ -36,15 +41,32 @@ class StubEntryPoint : public EntryPoint {
  public:
   explicit StubEntryPoint(Signature entry) : entry_(std::move(entry)) {}
 
-  std::string identity() const override { return entry_.text + epilogue() + call_stub(entry_, {}); }
+  std::string identity() const override {
+    return entry_.text + entry_.parameter_types + epilogue(true) + call_stub(entry_, {});
+  }
   bool ignores_main() const override { return true; }
 
-  // A symbol does not show its return type. Declaring the entry again turns a wrong one into an error.
-  std::string epilogue() const override {
-    if (!entry_.returns) return "";
+  std::string epilogue(bool is_cuda) const override {
+    const Declaration declaration = split_declaration(entry_.text).value();
+    // Taking its address instantiates a template, and the compiler alone can tell which instance is meant.
+    if (is_template()) {
+      const std::optional<DataType>& result = entry_.returns;
+      return fmt::format(
+          instance_epilogue, fmt::arg("pointer", instance_pointer),
+          fmt::arg("bytes", result ? result->bytes : 0),
+          fmt::arg("is_floating", result && result->is_scalar() && result->fields[0].is_floating()),
+          fmt::arg("instance", entry_.name + entry_.template_arguments));
+    }
+    // A symbol does not show its return type. Declaring the entry again turns a wrong one into an error.
+    if (!entry_.returns || !is_cuda) return "";
     std::string text;
     for (const Parameter& parameter : entry_.parameters) text += fmt::format("#undef {}\n", parameter.name);
-    return text + fmt::format("#include <cstdint>\n{};\n", entry_.text);
+    const std::string again = fmt::format("{} {}({});", return_type_of(declaration),
+                                          entry_.unqualified_name(), declaration.parameters);
+    return text + "#include <cstdint>\n" +
+           (declaration.scope().empty() ? again
+                                        : fmt::format("namespace {} {{ {} }}", declaration.scope(), again)) +
+           "\n";
   }
 
   std::optional<Finding> explain_epilogue_error(std::string_view message) const override {
@@ -55,14 +77,28 @@ class StubEntryPoint : public EntryPoint {
 
   std::variant<EntryBinding, Finding> bind(const Symbols& symbols,
                                            const KernelsBySymbol& kernels) const override {
-    for (const std::string& symbol : symbols.functions) {
-      if (!kernels.contains(symbol) && is_callable_as(entry_, demangle(symbol)))
-        return EntryBinding{call_stub_symbol, call_stub(entry_, {symbol})};
+    const auto matches = [&](const std::string& symbol) { return is_callable_as(entry_, demangle(symbol)); };
+    // A static kernel has another symbol on the device than on the host.
+    const bool is_kernel = std::ranges::any_of(kernels, [&](const auto& kernel) {
+      return matches(kernel.first) || matches(kernel.first.substr(kernel.first.rfind("__Z") + 1));
+    });
+    if (is_kernel != entry_.is_kernel) return missing(symbols, kernels);
+    for (const auto* list : {&symbols.functions, &symbols.weak, &symbols.local_functions}) {
+      const auto found = std::ranges::find_if(*list, matches);
+      if (found == list->end()) continue;
+      if (is_template() && std::ranges::count(symbols.weak, instance_pointer) > 0)
+        return EntryBinding{call_stub_symbol, call_stub(entry_, {instance_pointer, true})};
+      // Whether a static host function has a symbol depends on the optimiser. A kernel always has.
+      const bool is_local = list == &symbols.local_functions;
+      if (!is_template() && (!is_local || is_kernel))
+        return EntryBinding{call_stub_symbol, call_stub(entry_, {*found}), is_local ? *found : ""};
     }
     return missing(symbols, kernels);
   }
 
  private:
+  bool is_template() const { return !entry_.template_arguments.empty(); }
+
   Finding missing(const Symbols& symbols, const KernelsBySymbol& kernels) const {
     constexpr std::size_t most_listed = 6;
     std::vector<std::string> defined;
@@ -70,12 +106,16 @@ class StubEntryPoint : public EntryPoint {
       if (symbol != "main" && !contains(symbol, "__device_stub") && defined.size() < most_listed)
         defined.push_back((kernels.contains(symbol) ? "the kernel " : "") + demangle(symbol));
     }
-    std::string message = fmt::format("there is no host function '{}'", entry_.text);
+    std::string message =
+        fmt::format("there is no {} '{}'", entry_.is_kernel ? "kernel" : "host function", entry_.text);
     if (!defined.empty())
       message += printable_line(fmt::format("; the submission defines {}", fmt::join(defined, ", ")));
+    const std::string scope = Declaration{.name = entry_.name}.scope();
     return {FindingKind::missing_entry, message,
-            "Define it with exactly this name and these parameters, outside any namespace, and not static, "
-            "inline or __global__."};
+            fmt::format("Define it {}with exactly this name and these parameters, {}, and {}.",
+                        is_template() ? "as a template " : "",
+                        scope.empty() ? "outside any namespace" : "in " + scope,
+                        entry_.is_kernel ? "as __global__" : "not static, inline or __global__")};
   }
 
   Signature entry_;

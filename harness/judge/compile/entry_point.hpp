@@ -26,8 +26,8 @@ class EntryPoint {
   virtual std::string identity() const = 0;
   // Whether a main in the submission is dead code, of which each file may then have its own.
   virtual bool ignores_main() const = 0;
-  // Source that follows each of the submission's CUDA files. A file that it does not fit is compiled without.
-  virtual std::string epilogue() const = 0;
+  // Source that follows each of the submission's files. A file that it does not fit is compiled without.
+  virtual std::string epilogue(bool is_cuda) const = 0;
   // What the compiler's error in the epilogue shows about the submission, if anything.
   virtual std::optional<Finding> explain_epilogue_error(std::string_view message) const = 0;
   // The finding is a missing-entry.

@@ -14,10 +14,15 @@ void add_table(Elf* elf, Elf_Scn* section, const GElf_Shdr& header, Symbols& sym
   GElf_Sym symbol;
   for (int index = 1; gelf_getsym(table, index, &symbol) != nullptr; ++index) {
     const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
-    if (name == nullptr || GELF_ST_BIND(symbol.st_info) == STB_LOCAL) continue;
-    if (symbol.st_shndx == SHN_UNDEF) {
+    if (name == nullptr) continue;
+    const bool is_function = GELF_ST_TYPE(symbol.st_info) == STT_FUNC;
+    if (GELF_ST_BIND(symbol.st_info) == STB_LOCAL) {
+      if (is_function) symbols.local_functions.emplace_back(name);
+    } else if (symbol.st_shndx == SHN_UNDEF) {
       symbols.undefined.emplace_back(name);
-    } else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC && GELF_ST_BIND(symbol.st_info) == STB_GLOBAL) {
+    } else if (GELF_ST_BIND(symbol.st_info) == STB_WEAK) {
+      symbols.weak.emplace_back(name);
+    } else if (is_function) {
       symbols.functions.emplace_back(name);
     }
   }

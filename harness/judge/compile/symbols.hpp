@@ -10,6 +10,8 @@ namespace warpgrade {
 
 struct Symbols {
   std::vector<std::string> functions;  // defined, and visible outside their file
+  std::vector<std::string> weak;       // functions and variables; inline functions and templates give them
+  std::vector<std::string> local_functions;
   std::vector<std::string> undefined;
 };
 

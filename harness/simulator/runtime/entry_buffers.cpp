@@ -17,6 +17,20 @@ RegionKind region_kind(MemoryKind memory) {
   return memory == MemoryKind::pinned ? RegionKind::pinned : RegionKind::managed;
 }
 
+// Padding may hold anything. So may an element that `where` leaves out, and only the judge knows which those
+// are.
+void require_defined_output(Device& device, Region& region, const Argument& argument) {
+  if (argument.is_partial) return;
+  const std::vector<std::uint8_t>& padding = argument.padding;
+  std::size_t start = 0;
+  for (std::size_t at = 0; !padding.empty() && at < argument.bytes; ++at) {
+    if (padding[at % padding.size()] == 0) continue;
+    if (at > start) require_defined_result(device, region, start, at - start, unknown_location);
+    start = at + 1;
+  }
+  require_defined_result(device, region, start, argument.bytes - start, unknown_location);
+}
+
 }  // namespace
 
 EntryBuffers::EntryBuffers(Runtime& runtime, const EntryCall& call, int data_file)
@@ -120,7 +134,7 @@ void EntryBuffers::collect(SimulatorReport& report) {
     if (buffer.region == nullptr) {
       std::copy_n(runtime_.device.memory.mapped_bytes(buffer.address), result.size(), result.data());
     } else {
-      require_defined_result(runtime_.device, *buffer.region, 0, result.size(), unknown_location);
+      require_defined_output(runtime_.device, *buffer.region, *buffer.argument);
       read_region(*buffer.region, 0, result);
     }
     report.answer_was_uploaded |= runtime_.answer_watch.was_uploaded(result);
