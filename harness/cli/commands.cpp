@@ -23,10 +23,13 @@ std::vector<Subcommand> all_commands() {
       roster_command(),
       show_command(),
       adjust_command(),
+      withdraw_command(),
       release_command(),
       regrade_command(),
       export_command(),
       report_command(),
+      rename_command(),
+      retire_command(),
       // Authors.
       init_command(),
       new_command(),

@@ -54,6 +54,12 @@ class Evaluator {
   mu::Parser parser_;
 };
 
+// An error quotes no more of a formula than a person can read.
+std::string excerpt(const std::string& text) {
+  constexpr std::size_t longest = 200;
+  return text.size() <= longest ? text : fmt::format("{:.{}}...", text, longest / 2);
+}
+
 // muParser would take these as an assignment and as a list of results, and quietly give a number.
 void reject_misreadings(std::string_view text) {
   int depth = 0;
@@ -83,18 +89,18 @@ Formula::Formula(std::string text, const std::vector<std::string>& known) : text
     Evaluator evaluator(text_);
     for (const auto& used : evaluator->GetUsedVar()) names_.push_back(used.first);
   } catch (const mu::Parser::exception_type& error) {
-    throw InputError(fmt::format("bad formula '{}': {}", text_, error.GetMsg()));
+    throw InputError(fmt::format("bad formula '{}': {}", excerpt(text_), excerpt(error.GetMsg())));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("bad formula '{}': {}", text_, error.what()));
+    throw InputError(fmt::format("bad formula '{}': {}", excerpt(text_), error.what()));
   }
   std::vector<std::string> unknown;
   for (const std::string& name : names_) {
     if (std::ranges::count(known, name) == 0)
-      unknown.push_back(fmt::format("'{}'{}", name, suggest(name, known)));
+      unknown.push_back(fmt::format("'{}'{}", excerpt(name), suggest(name, known)));
   }
   if (!unknown.empty()) {
-    throw InputError(
-        fmt::format("the formula '{}' uses the unknown name {}", text_, fmt::join(unknown, " and ")));
+    throw InputError(fmt::format("the formula '{}' uses the unknown name {}", excerpt(text_),
+                                 fmt::join(unknown, " and ")));
   }
 }
 
@@ -116,7 +122,7 @@ void Formula::tabulate(const Variables& variables, const std::string& index_name
       } else if (value != variables.end()) {
         evaluator->DefineConst(name, value->second);
       } else {
-        throw InputError(fmt::format("'{}' has no value in '{}'", name, text_));
+        throw InputError(fmt::format("'{}' has no value in '{}'", name, excerpt(text_)));
       }
     }
     for (std::size_t index = first; index < end; ++index) {
@@ -124,7 +130,7 @@ void Formula::tabulate(const Variables& variables, const std::string& index_name
       take(index, evaluator->Eval());
     }
   } catch (const mu::Parser::exception_type& error) {
-    throw InputError(fmt::format("bad formula '{}': {}", text_, error.GetMsg()));
+    throw InputError(fmt::format("bad formula '{}': {}", excerpt(text_), excerpt(error.GetMsg())));
   }
 }
 

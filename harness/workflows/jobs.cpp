@@ -42,6 +42,7 @@ std::vector<GradingJob> jobs_for(Gradebook& gradebook, const std::string& task) 
   std::vector<GradingJob> jobs;
   std::map<std::string, std::size_t> positions;
   for (const Attempt& attempt : attempts) {
+    // A withdrawn attempt is kept up to date too, so that restoring it gives a mark under the present task.
     if (!attempt.arrival.problem.empty()) continue;
     const auto [position, is_new] = positions.emplace(attempt.source_hash, jobs.size());
     if (is_new) jobs.push_back({attempt.source_hash, directory.at(attempt.student).handle});

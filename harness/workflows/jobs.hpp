@@ -26,6 +26,9 @@ struct JobPorts {
   std::function<void(const GradingJob&, const Evidence&)> finished;
 };
 
+// Takes jobs to their evidence: on this machine's sandbox, or in a test without a compiler.
+using Examiner = std::function<void(const Task&, const std::vector<GradingJob>&, const JobPorts&)>;
+
 // As Assessor::assess.
 using Assess = std::function<Evidence(const Sources&, std::optional<Evidence> earlier, unsigned threads)>;
 

@@ -6,6 +6,13 @@
 
 namespace warpgrade {
 
+// A download that has been read, with what staff have said about it.
+struct Intake {
+  Download download;
+  MatchingRules rules;
+  fs::path path;
+};
+
 struct RegisteredAttempt {
   Attempt attempt;
   std::string student;  // the handle
@@ -15,13 +22,16 @@ struct RegisteredAttempt {
 };
 
 struct Registration {
-  std::vector<RegisteredAttempt> attempts;
+  std::vector<RegisteredAttempt> attempts;  // without those that are withdrawn
   std::vector<Remark> remarks;
 };
 
 TaskRecord record_of(const Task& task, std::string policy);
 
+// The form in which the place of a download is recorded.
+std::string download_path(const fs::path& given);
+
 // All or nothing. Entering the same download again adds nothing.
-Registration register_download(Gradebook& gradebook, const Download& download, const MatchingRules& rules);
+Registration register_download(Gradebook& gradebook, const Intake& intake);
 
 }  // namespace warpgrade

@@ -8,10 +8,13 @@
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
 #include "course/intake/named_files.hpp"
-#include "output/exports/formats.hpp"
+#include "course/marks/adjusting.hpp"
+#include "output/exports/json.hpp"
+#include "output/terminal/changes.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
+#include "workflows/correction.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -51,73 +54,13 @@ std::vector<Adjustment> adjustments_in(const AdjustOptions& options, const Adjus
   return adjustments;
 }
 
-// The copy is graded like any submission, and takes the place and the time of the attempt that counts.
-std::vector<MarkChange> enter_correction(const AdjustOptions& options, const OpenCourse& course,
-                                         Adjustment adjustment) {
-  Gradebook& gradebook = course.marks.gradebook();
-  const std::vector<StudentId> students =
-      students_meant(course.marks, course.task, options.student, options.alone);
-  const Mark first = course.marks.mark_for(course.task, students.front());
-  const std::optional<double> penalty = points_in(options.penalty, first.result.max);
-  if (!penalty || *penalty < 0 || *penalty > first.result.max)
-    throw InputError(
-        fmt::format("--corrected needs a --penalty from 0 to {} points, or a percentage such as 10%",
-                    short_number(first.result.max)));
-  if (first.attempt == 0)
-    throw InputError(fmt::format("{} has handed in nothing to correct", first.student->handle));
-
-  const Task task = load_task_for_grading(options.task);
-  const Sources sources = read_named_files(options.corrected, IncludeReach::own_folder).sources;
-  GradingJob job{source_hash(sources), first.student->handle};
-  Evidence evidence;
-  examine(task, options, {}, {job},
-          {[&](const GradingJob&) {
-             return JobInput{sources, gradebook.evidence_for(task.name, job.source_hash)};
-           },
-           [&](const GradingJob&, const Evidence& found) { evidence = found; }});
-  if (!evidence.built) {
-    const Finding finding = evidence.findings.empty() ? Finding() : evidence.findings.front();
-    if (has_grader_fault(evidence.findings)) throw GraderFault(finding.message);
-    throw InputError(
-        fmt::format("the corrected copy does not build, and is not stored: {}; try it with 'warpgrade check'",
-                    finding.message));
-  }
-
-  std::vector<MarkChange> moves;
-  adjustment.action = Action::correction;
-  adjustment.value = options.penalty;
-  gradebook.change([&] {
-    for (const StudentId student : students) {
-      const Mark& before = moves.emplace_back(MarkChange{course.marks.mark_for(task.name, student)}).before;
-      const std::vector<Attempt> attempts = gradebook.attempts(task.name, student);
-      const auto open = std::ranges::find(attempts, before.open_attempt, &Attempt::id);
-      const auto original =
-          open != attempts.end() ? open : std::ranges::find(attempts, before.attempt, &Attempt::number);
-      if (original == attempts.end()) continue;
-      const Record record = gradebook.records(task.name, student)[student];
-      moves.back().is_repeat =
-          std::ranges::any_of(in_force(record.adjustments), [&](const Adjustment* earlier) {
-            return earlier->action == Action::correction && earlier->attempt == before.graded_attempt &&
-                   earlier->value == options.penalty &&
-                   std::ranges::find(attempts, earlier->attempt, &Attempt::id)->source_hash ==
-                       job.source_hash;
-          });
-      if (moves.back().is_repeat) continue;
-      const Arrival arrival{.origin = options.corrected.front().filename().string(),
-                            .time = original->arrival.time,
-                            .team = original->arrival.team};
-      adjustment.student = student;
-      adjustment.attempt = gradebook
-                               .add_attempt(task.name, student, sources, arrival,
-                                            original->corrects != 0 ? original->corrects : original->id)
-                               .id;
-      gradebook.add_adjustment(task.name, adjustment);
-      job.attempts.push_back(adjustment.attempt);
-    }
-    if (const auto fault = store_result(gradebook, task, job, evidence)) throw GraderFault(*fault);
-    for (MarkChange& move : moves) move.after = course.marks.mark_for(task.name, move.before.student->number);
-  });
-  return moves;
+std::vector<MarkChange> correct(const AdjustOptions& options, const OpenCourse& course,
+                                const Adjustment& usual) {
+  return enter_correction(course.marks, load_task_for_grading(options, SeedRule::keep),
+                          {options.student, options.alone, options.corrected.front().filename().string(),
+                           read_named_files(options.corrected, IncludeReach::own_folder).sources,
+                           options.penalty, usual.who, usual.why},
+                          examiner_for(options, {}));
 }
 
 Exit adjust(const AdjustOptions& options) {
@@ -143,7 +86,7 @@ Exit adjust(const AdjustOptions& options) {
   if (!options.from.empty()) requests = read_requests(options.from, course.task, usual);
   const std::vector<MarkChange> moves = options.corrected.empty()
                                             ? enter_requests(course.marks, requests, options.alone)
-                                            : enter_correction(options, course, usual);
+                                            : correct(options, course, usual);
   deliver(options, options.json ? changes_json(moves) : render_changes(moves, output_palette(options)));
   return Exit::done;
 }

@@ -9,10 +9,13 @@ Subcommand grade_command();
 Subcommand roster_command();
 Subcommand show_command();
 Subcommand adjust_command();
+Subcommand withdraw_command();
 Subcommand release_command();
 Subcommand regrade_command();
 Subcommand export_command();
 Subcommand report_command();
+Subcommand rename_command();
+Subcommand retire_command();
 Subcommand work_command();
 
 }  // namespace warpgrade::cli

@@ -113,7 +113,7 @@ void tell_of_times(const TaskMarks& task) {
   if (untimed > 0 && task.policy.deadline)
     notice(fmt::format("{} without a time: taken as on time; --sheet or --times gives times",
                        count_of(untimed, "submission")));
-  if (count([](const Mark& mark) { return mark.review_reason == late_without_time; }) > 0)
+  if (count([](const Mark& mark) { return mark.review.reason == ReviewReason::late_without_time; }) > 0)
     notice(
         "for submissions that are marked late, give times with --times, or days with 'warpgrade adjust "
         "--late-days'");
@@ -136,7 +136,7 @@ std::vector<Flag> download_flags(DownloadOptions& options) {
 }
 
 Intake read_intake(const DownloadOptions& options, const Task& task) {
-  Intake intake{.rules = {.task = task.name, .matches = options.matches}};
+  Intake intake{.rules = {.task = task.name, .matches = options.matches}, .path = options.path};
   ColumnNames columns = parse_column_names(options.columns);
   if (!options.times.empty())
     intake.rules.times = read_class_sheet(

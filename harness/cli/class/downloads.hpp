@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/subcommand.hpp"
-#include "output/terminal/marks.hpp"
+#include "course/marks/totals.hpp"
 #include "workflows/registration.hpp"
 
 namespace warpgrade::cli {
@@ -19,11 +19,6 @@ struct DownloadOptions : Options {
 };
 
 std::vector<Flag> download_flags(DownloadOptions& options);
-
-struct Intake {
-  Download download;
-  MatchingRules rules;
-};
 
 // Throws InputError if there is no submission in it.
 Intake read_intake(const DownloadOptions& options, const Task& task);

@@ -10,6 +10,7 @@
 #include "system/errors.hpp"
 #include "task/load.hpp"
 #include "task/secret_seed.hpp"
+#include "workflows/task_upkeep.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -47,14 +48,25 @@ class Progress {
 
 }  // namespace
 
-Task load_task_for_grading(const std::string& name_or_path) {
-  const fs::path folder = find_task_folder(name_or_path);
+Task load_task_for_grading(const Options& options, SeedRule rule) {
+  const fs::path folder = find_task_folder(options.task);
+  if (rule != SeedRule::renew) {
+    Gradebook gradebook(gradebook_path(options, folder), Gradebook::IfMissing::pretend);
+    refuse_another_seed(gradebook, folder);
+  }
+  if (rule == SeedRule::keep || !read_secret_seed(folder).empty()) return load_task(folder);
   try {
     ensure_secret_seed(folder);
+    if (rule == SeedRule::renew)
+      notice(fmt::format("wrote a new secret seed to {}", fs::proximate(secret_seed_path(folder)).string()));
   } catch (const GraderFault& fault) {
     notice(fmt::format("hidden cases get no secret seed: {}", fault.what()));
   }
   return load_task(folder);
+}
+
+Flag new_seed_flag(bool& accepts_new_seed) {
+  return {"--new-seed", &accepts_new_seed, "Accept another secret seed than the gradebook was graded with"};
 }
 
 void expect_sandbox(const Options& options) {
@@ -83,6 +95,13 @@ Examined examine(const Task& task, const Options& options, std::vector<fs::path>
   }
   if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
   return {assessor.gpu_obstacle().empty() ? machine.gpu.obstacle : assessor.gpu_obstacle()};
+}
+
+Examiner examiner_for(const Options& options, std::vector<fs::path> secrets) {
+  return [&options, hidden = std::move(secrets)](const Task& task, const std::vector<GradingJob>& jobs,
+                                                 const JobPorts& ports) {
+    examine(task, options, hidden, jobs, ports);
+  };
 }
 
 std::vector<Flag> examination_flags(Options& options) {

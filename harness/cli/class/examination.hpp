@@ -6,8 +6,15 @@
 
 namespace warpgrade::cli {
 
-// With the course's secret seed, which is made if there is none.
-Task load_task_for_grading(const std::string& name_or_path);
+enum class SeedRule : std::uint8_t {
+  keep,    // never writes one
+  create,  // makes one for a course that has not been graded with any
+  renew,   // accepts any, and makes one if there is none
+};
+
+// With the course's secret seed. Throws InputError if the gradebook was graded with another.
+Task load_task_for_grading(const Options& options, SeedRule rule);
+Flag new_seed_flag(bool& accepts_new_seed);
 
 struct Examined {
   std::string why_untimed;  // empty if a GPU could be used
@@ -17,6 +24,8 @@ struct Examined {
 // is no sandbox and the user has not waived it.
 Examined examine(const Task& task, const Options& options, std::vector<fs::path> secrets,
                  const std::vector<GradingJob>& jobs, JobPorts ports);
+// The same, for a workflow.
+Examiner examiner_for(const Options& options, std::vector<fs::path> secrets);
 void expect_sandbox(const Options& options);
 
 // The flags that `examine` reads.

@@ -12,8 +12,10 @@
 #include "output/exports/fill.hpp"
 #include "output/exports/formats.hpp"
 #include "output/exports/grade_column.hpp"
+#include "output/exports/sources.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
+#include "workflows/release.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -30,6 +32,13 @@ struct ExportOptions : Options {
   bool reveal = false;
 };
 
+std::vector<std::string> format_names() {
+  std::vector<std::string> names;
+  for (const ExportFormat& format : export_formats()) names.emplace_back(format.name);
+  names.emplace_back("sources");
+  return names;
+}
+
 // Null for the sources, which are a folder.
 const ExportFormat* chosen_format(const ExportOptions& options) {
   const auto named = [](const std::string& name) {
@@ -42,12 +51,10 @@ const ExportFormat* chosen_format(const ExportOptions& options) {
                                                                      : "csv";
   if (name == "sources") return nullptr;
   if (named(name) != export_formats().end()) return &*named(name);
-  std::vector<std::string> names = {"sources"};
-  for (const ExportFormat& known : export_formats()) names.emplace_back(known.name);
   const bool is_platform = contains(" moodle canvas blackboard brightspace ", " " + name + " ");
-  throw InputError(
-      fmt::format("there is no format '{}'{}", name,
-                  is_platform ? "; give the platform's own sheet with --fill" : suggest(name, names)));
+  throw InputError(fmt::format(
+      "there is no format '{}'{}", name,
+      is_platform ? "; give the platform's own sheet with --fill" : suggest(name, format_names())));
 }
 
 bool is_platforms_sheet(const fs::path& file) {
@@ -86,7 +93,7 @@ Exit export_marks(const ExportOptions& options) {
   if (options.fill.empty() &&
       (!options.columns.empty() || !options.out_of.empty() || !options.missing.empty()))
     throw InputError("--column, --out-of and --missing go with --fill");
-  if (options.output.empty() && (format == nullptr || (format->name == "xlsx" && isatty(STDOUT_FILENO) != 0)))
+  if (options.output.empty() && (format == nullptr || (!format->is_text && isatty(STDOUT_FILENO) != 0)))
     throw InputError(fmt::format("name the {} to write with -o", format == nullptr ? "folder" : "file"));
 
   const OpenCourse course(options);
@@ -95,6 +102,12 @@ Exit export_marks(const ExportOptions& options) {
                                                                : Unassessed::stay;
   const Selection selection{course.marks,    course.task,  unassessed, options.pending == "skip",
                             options.changed, options.total};
+  if (!options.fill.empty()) {
+    for (const OutdatedMarks& outdated :
+         outdated_marks(course.marks, course.task, course.task_folder, Scrutiny::thorough))
+      refuse_outdated(outdated, "nothing is filled in");
+  }
+  tell_of_outdated(course);
   if (!options.fill.empty()) return export_filled(options, selection);
   if (format != nullptr)
     deliver_in_pieces(options, [&](const Sink& sink) { format->write(selection, sink); });
@@ -112,8 +125,8 @@ Subcommand export_command() {
           "Write the marks of one task or of all, or fill them into a platform's sheet",
           "export matmul --fill worksheet.csv -o upload.csv",
           {task_argument(*options, false),
-           {"--format", &options->format, "csv, json, xlsx or sources (default: the ending of -o, else csv)",
-            "NAME"},
+           {"--format", &options->format,
+            fmt::format("{} (default: the ending of -o, else csv)", fmt::join(format_names(), ", ")), "NAME"},
            {"--fill", &options->fill,
             "Fill in this sheet from the platform; without a task, with the course's total", "FILE"},
            column_flag(options->columns),

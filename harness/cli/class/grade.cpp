@@ -14,8 +14,11 @@
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
 #include "output/exports/formats.hpp"
+#include "output/terminal/changes.hpp"
+#include "output/terminal/marks.hpp"
 #include "system/errors.hpp"
 #include "task/load.hpp"
+#include "workflows/grade_class.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -23,35 +26,24 @@ namespace {
 struct GradeOptions : DownloadOptions {
   bool fresh = false;
   bool dry_run = false;
+  bool accepts_new_seed = false;
   ClusterOptions cluster;
   bool waits = false;
 };
 
-Registration enter_download(Gradebook& gradebook, const Task& task, const Intake& intake,
-                            const PolicyFile& policy) {
-  Registration registration;
-  gradebook.change([&] {
-    gradebook.save(record_of(task, policy.text.value_or("")));
-    registration = register_download(gradebook, intake.download, intake.rules);
-  });
-  return registration;
-}
-
-Exit rehearse_grade(const GradeOptions& options, const Task& task, const Intake& intake,
-                    const PolicyFile& policy) {
+Exit show_whose_entries(const GradeOptions& options, const Task& task, const Intake& intake,
+                        const PolicyFile& policy) {
   Gradebook gradebook(gradebook_path(options, task.folder), Gradebook::IfMissing::pretend);
   bool needs_settling = false;
-  gradebook.dry_run([&] {
-    const Registration registration = enter_download(gradebook, task, intake, policy);
-    const CourseMarks course(gradebook, policy);
-    const TaskMarks marks = course.marks_for(task.name);
-    deliver(options, render_registration(intake, registration, options, marks.policy));
-    for (const Mark& mark : marks.marks) {
-      if (mark.standing == Standing::missing)
-        notice(fmt::format("{} has handed in nothing", mark.student->introduction()));
-    }
-    needs_settling = tell_of_intake(intake, registration, marks);
-  });
+  preview_download(gradebook, task, policy, intake,
+                   [&](const Registration& registration, const TaskMarks& marks) {
+                     deliver(options, render_registration(intake, registration, options, marks.policy));
+                     for (const Mark& mark : marks.marks) {
+                       if (mark.standing == Standing::missing)
+                         notice(fmt::format("{} has handed in nothing", mark.student->introduction()));
+                     }
+                     needs_settling = tell_of_intake(intake, registration, marks);
+                   });
   return needs_settling ? Exit::bad_input : Exit::done;
 }
 
@@ -66,67 +58,62 @@ void tell_how_to_resume_on_interrupt() {
   if (std::signal(SIGINT, tell) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
 }
 
-// Returns the grader's own failures.
-std::vector<std::string> grade_here(const GradeOptions& options, const Task& task, Gradebook& gradebook) {
-  std::vector<std::string> faults;
-  examine(task, options, {options.path, options.sheet, options.times}, jobs_for(gradebook, task.name),
-          {[&](const GradingJob& job) {
-             return JobInput{
-                 gradebook.sources_of(job.attempts.front()),
-                 options.fresh ? std::nullopt : gradebook.evidence_for(task.name, job.source_hash)};
-           },
-           [&](const GradingJob& job, const Evidence& evidence) {
-             gradebook.change([&] {
-               // Somebody else may have released it meanwhile.
-               refuse_if_released(gradebook, task.name);
-               if (const auto fault = store_result(gradebook, task, job, evidence)) faults.push_back(*fault);
-             });
-           }});
-  return faults;
-}
-
-bool is_unjudged(const Mark& mark) {
-  return mark.standing == Standing::review && !mark.graded_at.empty() && mark.open_attempt == 0 &&
-         mark.review_reason != late_without_time;
-}
-
-Exit grade_class(GradeOptions options) {
-  check_cluster_flags(options.cluster);
-  if (options.waits && !options.cluster.is_used) throw InputError("--wait goes with --slurm");
-  const Task task =
-      options.dry_run ? load_task(find_task_folder(options.task)) : load_task_for_grading(options.task);
-  if (options.path.empty())
-    options.path = (course_folder(task.folder) / "submissions" / task.name).lexically_normal();
-  const PolicyFile policy = policy_file(task.folder);
-  const Intake intake = read_intake(options, task);
-  if (options.dry_run) return rehearse_grade(options, task, intake, policy);
-
-  tell_how_to_resume_on_interrupt();
-  if (!options.cluster.is_used) expect_sandbox(options);
-  Gradebook gradebook(gradebook_path(options, task.folder), Gradebook::IfMissing::create);
-  refuse_if_released(gradebook, task.name);
-  const Registration registration = enter_download(gradebook, task, intake, policy);
+BatchOutcome run_batch(const GradeOptions& options, const Task& task, Gradebook& gradebook) {
+  if (!options.cluster.is_used) {
+    return grade_attempts(gradebook, task,
+                          examiner_for(options, {options.path, options.sheet, options.times}), options.fresh);
+  }
   const DispatchState state =
-      options.cluster.is_used
-          ? grade_on_cluster(gradebook, task, options, options.cluster, options.fresh, options.waits)
-          : DispatchState{.faults = grade_here(options, task, gradebook)};
+      grade_on_cluster(gradebook, task, options, options.cluster, options.fresh, options.waits);
+  return {state.unfinished, state.faults};
+}
 
-  const CourseMarks course(gradebook, policy);
-  const TaskMarks marks = course.marks_for(task.name);
+void deliver_class(const GradeOptions& options, const CourseMarks& course, const TaskMarks& marks,
+                   const GradeOutcome& outcome) {
   if (options.json) {
-    deliver_in_pieces(options, [&](const Sink& sink) { export_json({course, task.name}, sink); });
-  } else if (state.unfinished > 0) {
+    deliver_in_pieces(options, [&](const Sink& sink) { export_json({course, marks.task.name}, sink); });
+    for (const MarkChange& change : outcome.changes)
+      notice(fmt::format("{} in {} moved {}", change.handle, change.after.result.task, change_line(change)));
+  } else if (outcome.batch.unfinished > 0) {
     deliver(
         options,
         "The cluster is at work, and you may log out. Run the same command again to collect the results.\n");
   } else {
-    deliver(options,
-            fmt::format("{}The grades are in {}.\n", render_class(marks.marks, output_palette(options)),
-                        gradebook.file().string()));
+    const Palette palette = output_palette(options);
+    deliver(options, fmt::format("{}The grades are in {}.\n{}", render_class(marks, palette),
+                                 course.gradebook().file().string(),
+                                 outcome.changes.empty()
+                                     ? "No earlier mark has moved.\n"
+                                     : "\n" + render_changes_with_count(outcome.changes, false, palette)));
   }
-  const bool needs_settling = tell_of_intake(intake, registration, marks);
-  for (const std::string& fault : state.faults) notice(fault);
-  if (state.unfinished == 0 && (!state.faults.empty() || std::ranges::any_of(marks.marks, is_unjudged)))
+}
+
+Exit run_grade(GradeOptions options) {
+  check_cluster_flags(options.cluster);
+  if (options.waits && !options.cluster.is_used) throw InputError("--wait goes with --slurm");
+  const Task task =
+      options.dry_run
+          ? load_task(find_task_folder(options.task))
+          : load_task_for_grading(options, options.accepts_new_seed ? SeedRule::renew : SeedRule::create);
+  if (options.path.empty())
+    options.path = (course_folder(task.folder) / "submissions" / task.name).lexically_normal();
+  const PolicyFile policy = policy_file(task.folder);
+  const Intake intake = read_intake(options, task);
+  if (options.dry_run) return show_whose_entries(options, task, intake, policy);
+
+  tell_how_to_resume_on_interrupt();
+  if (!options.cluster.is_used) expect_sandbox(options);
+  Gradebook gradebook(gradebook_path(options, task.folder), Gradebook::IfMissing::create);
+  const GradeOutcome outcome = grade_class(
+      gradebook, task, policy, intake, [&] { return run_batch(options, task, gradebook); }, change_line);
+
+  const CourseMarks course(gradebook, policy);
+  const TaskMarks marks = course.marks_for(task.name);
+  deliver_class(options, course, marks, outcome);
+  const bool needs_settling = tell_of_intake(intake, outcome.registration, marks);
+  const BatchOutcome& batch = outcome.batch;
+  for (const std::string& fault : batch.faults) notice(fault);
+  if (batch.unfinished == 0 && (!batch.faults.empty() || std::ranges::any_of(marks.marks, is_unjudged)))
     return Exit::could_not_judge;
   return needs_settling ? Exit::bad_input : Exit::done;
 }
@@ -143,7 +130,8 @@ Subcommand grade_command() {
              "The platform's download, or a folder or archive with an entry for each student "
              "(default: submissions/TASK)"},
             {"--dry-run", &options->dry_run, "Only show whose each entry is"},
-            {"--fresh", &options->fresh, "Run everything again, even what the gradebook has evidence for"}},
+            {"--fresh", &options->fresh, "Run everything again, even what the gradebook has evidence for"},
+            new_seed_flag(options->accepts_new_seed)},
            download_flags(*options),
            examination_flags(*options),
            cluster_flags(options->cluster, "Grade on a Slurm cluster; the same command collects the results"),
@@ -151,7 +139,7 @@ Subcommand grade_command() {
             json_flag(*options),
             database_flag(*options),
             output_flag(*options)}}),
-      [options] { return grade_class(*options); }};
+      [options] { return run_grade(*options); }};
 }
 
 }  // namespace warpgrade::cli

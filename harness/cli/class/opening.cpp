@@ -11,6 +11,8 @@
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
+#include "workflows/release.hpp"
+#include "workflows/task_upkeep.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -43,10 +45,37 @@ PolicyFile policy_file(const fs::path& task_folder) {
 OpenCourse::OpenCourse(const Options& options)
     : task_folder(folder_if_any(options.task)),
       gradebook(gradebook_path(options, task_folder), Gradebook::IfMissing::fail),
-      marks(gradebook, policy_file(task_folder)),
+      policy(policy_file(task_folder)),
+      marks(gradebook, policy),
       task(options.task.empty()
                ? ""
                : marks.task(task_folder.empty() ? options.task : task_name_of(task_folder)).name) {}
+
+void tell_of_outdated(const OpenCourse& course, Scrutiny scrutiny) {
+  for (const OutdatedMarks& outdated :
+       outdated_marks(course.marks, course.task, course.task_folder, scrutiny)) {
+    if (!outdated.students.empty()) {
+      notice(outdated_message(outdated));
+    } else if (outdated.has_other_judge) {
+      notice(fmt::format(
+          "another version of warpgrade made marks of {0}; 'warpgrade regrade {0}' shows what this "
+          "one would give",
+          outdated.task));
+    }
+  }
+  if (!course.task.empty()) return;
+  for (const std::string& task : tasks_without_folder(course.marks)) {
+    notice(
+        fmt::format("{0} counts in the totals, but assignments/ has no such task; if it has a new name, run "
+                    "'warpgrade rename {0} NAME', and if it should not count, 'warpgrade retire {0}'",
+                    task));
+  }
+  for (const TaskRecord& task : course.marks.tasks()) {
+    if (course.policy.policy.has_percent_weights && !course.policy.policy.weights.contains(task.name))
+      notice(fmt::format(
+          "course.yaml gives weights as percentages, but none for {}, which therefore weighs 1%", task.name));
+  }
+}
 
 std::string acting_person(const std::string& given) {
   if (!trim(given).empty()) return printable_line(given);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/subcommand.hpp"
-#include "course/marks/course_marks.hpp"
+#include "course/marks/outdated.hpp"
 
 namespace warpgrade::cli {
 
@@ -15,9 +15,13 @@ struct OpenCourse {
 
   fs::path task_folder;  // empty unless the task was given as a path
   Gradebook gradebook;
+  PolicyFile policy;
   CourseMarks marks;
   std::string task;  // empty if none was given
 };
+
+// Names the marks that were made under an older task, and the tasks that count but have no folder any more.
+void tell_of_outdated(const OpenCourse& course, Scrutiny scrutiny = Scrutiny::quick);
 
 // `given`, else the name of the account.
 std::string acting_person(const std::string& given);

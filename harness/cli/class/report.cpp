@@ -34,6 +34,7 @@ void deliver_feedback_zip(const ReportOptions& options, const OpenCourse& course
 
 Exit report(const ReportOptions& options) {
   const OpenCourse course(options);
+  tell_of_outdated(course, Scrutiny::thorough);
   const PageRules rules{options.reveal, job_count(options)};
   if (!options.moodle_zip.empty()) {
     deliver_feedback_zip(options, course, rules);

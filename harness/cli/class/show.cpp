@@ -8,6 +8,10 @@
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
 #include "output/exports/formats.hpp"
+#include "output/exports/json.hpp"
+#include "output/exports/sources.hpp"
+#include "output/terminal/history.hpp"
+#include "output/terminal/marks.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
 
@@ -51,8 +55,9 @@ Exit show(const ShowOptions& options) {
     deliver_in_pieces(options, [&](const Sink& sink) { export_json(selection, sink); });
   } else {
     deliver(options, course.task.empty() ? render_totals(selection.visit(nullptr), palette)
-                                         : render_class(course.marks.marks_for(course.task).marks, palette));
+                                         : render_class(course.marks.marks_for(course.task), palette));
   }
+  if (options.student.empty()) tell_of_outdated(course);
   return Exit::done;
 }
 

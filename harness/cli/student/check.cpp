@@ -8,10 +8,8 @@
 
 #include "authoring/kit_submission.hpp"
 #include "cli/context.hpp"
-#include "cli/student/check_cache.hpp"
 #include "course/intake/entries.hpp"
 #include "course/intake/named_files.hpp"
-#include "judge/scoring/grade.hpp"
 #include "judge/scoring/result_json.hpp"
 #include "output/pages/student_page.hpp"
 #include "output/sarif.hpp"
@@ -20,6 +18,7 @@
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
+#include "workflows/check.hpp"
 
 namespace warpgrade::cli {
 namespace {
@@ -96,17 +95,6 @@ std::string advice_in_kit(const Result& result, const Sources& sources) {
       file_names(sources));
 }
 
-Evidence gather_evidence(const CheckInput& input, const Machine& machine, const CheckOptions& options) {
-  const Task& task = input.task;
-  Assessor assessor(task, machine, backend_of(options));
-  if (!assessor.gpu_obstacle().empty()) notice(assessor.gpu_obstacle());
-  const CheckCache cache(task, input.sources, machine.toolkit, backend_of(options));
-  Evidence evidence =
-      assessor.assess(input.sources, options.fresh ? std::nullopt : cache.load(), job_count(options));
-  cache.store(evidence);
-  return evidence;
-}
-
 Exit check_once(const CheckInput& input, const CheckOptions& options) {
   const auto& [task, sources] = input;
   const Machine machine = machine_for(task, isolation_with_notice(options), options);
@@ -114,8 +102,9 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
   if (sources.size() > options.files.size() && !options.json && !task.kit)
     notice("the submission is " + file_names(sources));
 
-  const Evidence evidence = gather_evidence(input, machine, options);
-  const Result result = warpgrade::grade(task, evidence);
+  const auto [evidence, result, gpu_obstacle] =
+      check_submission(task, sources, machine, {backend_of(options), options.fresh, job_count(options)});
+  if (!gpu_obstacle.empty()) notice(gpu_obstacle);
   const std::vector<fs::path> named = options.files.empty() ? std::vector{task.folder} : options.files;
   deliver(options, options.sarif  ? render_sarif(result, locate_sources(sources, named))
                    : options.html ? render_check_page(task, result, sources, evidence)

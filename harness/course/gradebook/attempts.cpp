@@ -13,14 +13,22 @@ namespace {
 
 constexpr auto action_names =
     std::to_array<std::string_view>({"score", "add", "criterion", "extend", "late_days", "excuse", "comment",
-                                     "settle", "attempt", "correction", "undo", "regrade"});
-static_assert(action_names.size() == static_cast<std::size_t>(Action::regrade) + 1);
+                                     "settle", "attempt", "correction", "undo", "regrade", "withdraw"});
+static_assert(action_names.size() == static_cast<std::size_t>(Action::withdraw) + 1);
 
 Action action_named(const std::string& name) {
   const auto* found = std::ranges::find(action_names, name);
   if (found == action_names.end())
     throw GraderFault("the gradebook holds an adjustment of the unknown kind " + name);
   return static_cast<Action>(found - action_names.begin());
+}
+
+std::optional<Moment> stored_moment(const std::string& text) {
+  return text.empty() ? std::nullopt : moment_in(text);
+}
+
+std::string text_to_store(const std::optional<Moment>& moment) {
+  return moment ? to_text(*moment) : "";
 }
 
 // The end of the range of students that starts at `student`.
@@ -39,7 +47,7 @@ std::vector<Attempt> Gradebook::attempts(const std::string& task, StudentId stud
   guarded([&] {
     Query row(*database_,
               "SELECT id, student_id, number, source_hash, origin, handed_in, marked_late, upload, team, "
-              "problem, corrects "
+              "problem, corrects, platform_time, id IN withdrawn_attempts "
               "FROM attempts WHERE task = ? AND student_id BETWEEN ? AND ? ORDER BY student_id, number",
               task, student, last_of(student));
     while (row.executeStep()) {
@@ -47,9 +55,11 @@ std::vector<Attempt> Gradebook::attempts(const std::string& task, StudentId stud
                           row.integer(1),
                           static_cast<unsigned>(row.integer(2)),
                           row.text(3),
-                          {row.text(4), row.text(5).empty() ? std::nullopt : moment_in(row.text(5)),
-                           row.integer(6) != 0, row.integer(7), row.text(8), row.text(9)},
-                          row.integer(10)});
+                          {row.text(4), stored_moment(row.text(5)), row.integer(6) != 0, row.integer(7),
+                           row.text(8), row.text(9), stored_moment(row.text(11))},
+                          row.integer(10),
+                          std::nullopt,
+                          row.integer(12) != 0});
     }
   });
   return attempts;
@@ -71,13 +81,13 @@ std::map<StudentId, Record> Gradebook::records(const std::string& task, StudentI
       records[attempt.student].attempts.push_back(std::move(attempt));
     }
     Query row(*database_,
-              "SELECT action, value, subject, attempt_id, who, why, student_id, id, made_at FROM adjustments "
-              "WHERE task = ? AND student_id BETWEEN ? AND ? ORDER BY id",
+              "SELECT action, value, subject, attempt_id, who, why, student_id, id, made_at, out_of, "
+              "newest_attempt FROM adjustments WHERE task = ? AND student_id BETWEEN ? AND ? ORDER BY id",
               task, student, last_of(student));
     while (row.executeStep()) {
-      records[row.integer(6)].adjustments.push_back({action_named(row.text(0)), row.text(1), row.text(2),
-                                                     row.integer(3), row.text(4), row.text(5), row.integer(6),
-                                                     row.integer(7), row.text(8)});
+      records[row.integer(6)].adjustments.push_back(
+          {action_named(row.text(0)), row.text(1), row.text(2), row.integer(3), row.text(4), row.text(5),
+           row.integer(6), row.integer(7), row.text(8), row.real(9), row.integer(10)});
     }
   });
   return records;
@@ -110,11 +120,12 @@ Attempt Gradebook::add_attempt(const std::string& task, StudentId student, const
 
 void Gradebook::set_arrival(AttemptId attempt, const Arrival& arrival) {
   change([&] {
-    Query(*database_,
-          "UPDATE attempts SET origin = ?, handed_in = ?, marked_late = ?, upload = ?, team = ?, problem = ? "
-          "WHERE id = ?",
-          arrival.origin, arrival.time ? to_text(*arrival.time) : "", static_cast<int>(arrival.marked_late),
-          arrival.upload, arrival.team, arrival.problem, attempt)
+    Query(
+        *database_,
+        "UPDATE attempts SET origin = ?, handed_in = ?, marked_late = ?, upload = ?, team = ?, problem = ?, "
+        "platform_time = ? WHERE id = ?",
+        arrival.origin, text_to_store(arrival.time), static_cast<int>(arrival.marked_late), arrival.upload,
+        arrival.team, arrival.problem, text_to_store(arrival.platform_time), attempt)
         .exec();
   });
 }
@@ -132,10 +143,11 @@ Sources Gradebook::sources_of(AttemptId attempt) {
 void Gradebook::add_adjustment(const std::string& task, const Adjustment& adjustment) {
   change([&] {
     Query(*database_,
-          "INSERT INTO adjustments (task, student_id, action, subject, value, attempt_id, who, why) VALUES "
-          "(?, ?, ?, ?, ?, nullif(?, 0), ?, ?)",
+          "INSERT INTO adjustments (task, student_id, action, subject, value, attempt_id, who, why, out_of, "
+          "newest_attempt) VALUES (?1, ?2, ?3, ?4, ?5, nullif(?6, 0), ?7, ?8, ?9, "
+          "(SELECT coalesce(max(id), 0) FROM attempts WHERE task = ?1 AND student_id = ?2))",
           task, adjustment.student, std::string(name_of(adjustment.action)), adjustment.subject,
-          adjustment.value, adjustment.attempt, adjustment.who, adjustment.why)
+          adjustment.value, adjustment.attempt, adjustment.who, adjustment.why, adjustment.out_of)
         .exec();
   });
 }

@@ -44,11 +44,30 @@ class Gradebook {
   // tasks.cpp
   std::vector<TaskRecord> tasks();
   std::optional<TaskRecord> task(const std::string& name);
-  // Leaves its release as it is.
+  // Leaves its release as it is, and brings it back if it was retired.
   void save(const TaskRecord& task);
   void release(const std::string& task, const std::string& who,
                const std::map<StudentId, ReleasedMark>& marks);
   std::map<StudentId, ReleasedMark> released_marks(const std::string& task);
+  // What a released task has taken from the students' budgets.
+  std::map<StudentId, unsigned> spent_late_days(const std::string& task);
+  void set_spent_late_days(const std::string& task, const std::map<StudentId, unsigned>& days);
+  void set_retired(const std::string& task, bool is_retired);
+  // If the new name is taken, the two tasks become one.
+  void rename_task(const std::string& old_name, const std::string& new_name);
+
+  // downloads.cpp
+  // Oldest first.
+  std::vector<DownloadRecord> downloads(const std::string& task);
+  void add_download(const std::string& task, const DownloadRecord& download);
+  void set_withdrawn(const DownloadRecord& download, bool is_withdrawn);
+
+  // moves.cpp
+  // Empty unless a grade of the task has begun and not finished.
+  std::string baseline(const std::string& task);
+  void set_baseline(const std::string& task, const std::string& text);
+  void add_move(const std::string& task, StudentId student, const std::string& description);
+  std::vector<RecordedMove> moves(const std::string& task, StudentId student);
 
   // attempts.cpp. A `student` of 0 is everybody.
   // Without their gradings, oldest first.

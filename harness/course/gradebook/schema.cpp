@@ -37,6 +37,8 @@ std::span<const std::string_view> migrations() {
 #include "course/gradebook/sql/001_attempts.sql.inc"
       ,
 #include "course/gradebook/sql/002_marks.sql.inc"
+      ,
+#include "course/gradebook/sql/003_downloads.sql.inc"
   });
   return steps;
 }

@@ -34,7 +34,8 @@ class AdjustmentCheck {
       need_attempt();
       points_between(adjustment.value, max, adjustment.action == Action::add ? -max : 0);
     }
-    if (adjustment.action == Action::criterion) check_criterion(adjustment);
+    if (adjustment.action == Action::score || adjustment.action == Action::add) adjustment.out_of = max;
+    if (adjustment.action == Action::criterion) complete_criterion(adjustment);
     if (adjustment.action == Action::extend) check_extension(adjustment.value);
     if (adjustment.action == Action::late_days &&
         (!is_digits(adjustment.value) || adjustment.value.size() > 4))
@@ -51,11 +52,13 @@ class AdjustmentCheck {
           fmt::format("{} has handed in nothing; --score gives points all the same", mark_.student->handle));
   }
 
-  void check_criterion(const Adjustment& adjustment) const {
+  void complete_criterion(Adjustment& adjustment) const {
     need_attempt();
     const std::vector<CriterionResult>& criteria = mark_.result.criteria;
     if (criteria.empty())
-      throw InputError(fmt::format("{} has no criteria, as {}", mark_.student->handle, mark_.review_reason));
+      throw InputError(
+          fmt::format("{} has no criteria, as the attempt is not graded; 'warpgrade show' says why",
+                      mark_.student->handle));
     const auto criterion = std::ranges::find(criteria, adjustment.subject, &CriterionResult::id);
     if (criterion == criteria.end()) {
       std::vector<std::string> ids;
@@ -64,6 +67,8 @@ class AdjustmentCheck {
           fmt::format("there is no criterion '{}'{}", adjustment.subject, suggest(adjustment.subject, ids)));
     }
     points_between(adjustment.value, criterion->max, -criterion->max);
+    adjustment.out_of = criterion->max;
+    adjustment.attempt = std::ranges::find(record_.attempts, mark_.attempt, &Attempt::number)->id;
   }
 
   void check_extension(const std::string& value) const {
@@ -80,9 +85,14 @@ class AdjustmentCheck {
   AttemptId attempt_to_settle(const std::string& how) const {
     if (how != "as-is" && how != "full")
       throw InputError(fmt::format("a review is settled 'as-is' or 'full', not '{}'", how));
-    if (mark_.review_reason == late_without_time)
+    if (mark_.review.reason == ReviewReason::late_without_time)
       throw InputError(
-          fmt::format("for {}, {}: settle that with --late-days", mark_.student->handle, late_without_time));
+          fmt::format("{} is marked late, and no time tells by how much: settle that with --late-days",
+                      mark_.student->handle));
+    if (mark_.review.adjustment)
+      throw InputError(
+          fmt::format("adjustment {0} no longer fits {1}'s mark: give the points again, or use --undo {0}",
+                      mark_.review.adjustment->id, mark_.student->handle));
     const bool was_settled = std::ranges::count(record_.adjustments, Action::settle, &Adjustment::action) > 0;
     if (mark_.standing != Standing::review && !was_settled)
       throw InputError(fmt::format("{} awaits no review", mark_.student->handle));
@@ -93,7 +103,8 @@ class AdjustmentCheck {
     for (const Attempt* attempt : in_order_of_arrival(record_.attempts)) {
       if (std::to_string(attempt->number) == number) return attempt->id;
     }
-    throw InputError(fmt::format("{} has handed in no attempt {}", mark_.student->handle, number));
+    throw InputError(
+        fmt::format("{} has handed in no attempt {}, or it is withdrawn", mark_.student->handle, number));
   }
 
   void check_undo(const std::string& number) const {
@@ -110,8 +121,9 @@ class AdjustmentCheck {
   const TaskPolicy& policy_;
 };
 
-// Entering a file a second time must not add its points twice.
-bool is_repeat(const Adjustment& adjustment, const Record& record) {
+// Entering a file a second time must not add its points twice. Nor may it confirm, unread, the points that
+// were given for another attempt or another maximum; typing them again does.
+bool is_repeat(const Adjustment& adjustment, const Record& record, bool is_from_file) {
   const bool adds_up = adjustment.action == Action::add || adjustment.action == Action::comment ||
                        adjustment.value.starts_with('+') || adjustment.value.starts_with('-');
   const auto replaces = [](Action action) { return action == Action::excuse ? Action::score : action; };
@@ -119,8 +131,11 @@ bool is_repeat(const Adjustment& adjustment, const Record& record) {
   for (const Adjustment* earlier : in_force(record.adjustments)) {
     if (replaces(earlier->action) != replaces(adjustment.action) || earlier->subject != adjustment.subject)
       continue;
-    const bool is_same = std::tie(earlier->action, earlier->value, earlier->why, earlier->attempt) ==
-                         std::tie(adjustment.action, adjustment.value, adjustment.why, adjustment.attempt);
+    const bool is_for_the_same =
+        (is_from_file && adjustment.action != Action::settle) ||
+        (earlier->attempt == adjustment.attempt && earlier->out_of == adjustment.out_of);
+    const bool is_same = is_for_the_same && std::tie(earlier->action, earlier->value, earlier->why) ==
+                                                std::tie(adjustment.action, adjustment.value, adjustment.why);
     found = is_same || (found && adds_up);
   }
   return found;
@@ -147,7 +162,8 @@ void enter_request(const CourseMarks& course, const AdjustRequest& request, bool
   const std::vector<StudentId> students = students_meant(course, request.task, request.student, alone);
   const auto record_of = [&](StudentId student) { return gradebook.records(request.task, student)[student]; };
   for (const StudentId student : students) {
-    MarkChange move{course.mark_for(request.task, student), {}, true};
+    const MarkSnapshot before = take_snapshot(course, request.task, student);
+    bool is_all_repeated = true;
     for (std::optional<Adjustment> adjustment : request.adjustments) {
       const Record record = record_of(student);
       // An excuse is a person's own, unless it is given to a team by its name.
@@ -159,12 +175,12 @@ void enter_request(const CourseMarks& course, const AdjustRequest& request, bool
       if (!adjustment) continue;
       adjustment->student = student;
       AdjustmentCheck(course.mark_for(request.task, student), record, policy).complete(*adjustment);
-      if (is_repeat(*adjustment, record)) continue;
+      if (is_repeat(*adjustment, record, !request.place.empty())) continue;
       gradebook.add_adjustment(request.task, *adjustment);
-      move.is_repeat = false;
+      is_all_repeated = false;
     }
-    move.after = course.mark_for(request.task, student);
-    if (!move.is_repeat || student == students.front()) moves.push_back(std::move(move));
+    if (!is_all_repeated || student == students.front())
+      append_changes(course, request.task, student, before, is_all_repeated, moves);
   }
 }
 
@@ -213,13 +229,6 @@ std::vector<MarkChange> enter_requests(const CourseMarks& course, const std::vec
                                    requests.size() > 1 ? "\nnothing has been changed" : ""));
   });
   return moves;
-}
-
-std::string describe(const Adjustment& adjustment) {
-  if (adjustment.action == Action::correction) return "corrected copy, penalty " + adjustment.value;
-  const std::string name = replace_all(std::string(name_of(adjustment.action)), "_", " ");
-  return std::string(trim(fmt::format("{} {}{}{}", name, adjustment.subject,
-                                      adjustment.subject.empty() ? "" : " ", adjustment.value)));
 }
 
 }  // namespace warpgrade

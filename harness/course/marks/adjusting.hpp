@@ -1,7 +1,7 @@
 // Checks staff's decisions and enters them in the gradebook.
 #pragma once
 
-#include "course/marks/course_marks.hpp"
+#include "course/marks/changes.hpp"
 
 namespace warpgrade {
 
@@ -17,12 +17,6 @@ struct AdjustRequest {
 std::vector<AdjustRequest> read_requests(const fs::path& file, const std::string& task,
                                          const Adjustment& usual);
 
-struct MarkChange {
-  Mark before;
-  Mark after;
-  bool is_repeat = false;  // all of it had been entered before
-};
-
 // The student and, unless `alone`, their team. `student` may also be the name of a team.
 std::vector<StudentId> students_meant(const CourseMarks& course, const std::string& task,
                                       const std::string& student, bool alone);
@@ -30,8 +24,5 @@ std::vector<StudentId> students_meant(const CourseMarks& course, const std::stri
 // All of them or, with an InputError that lists every problem, none.
 std::vector<MarkChange> enter_requests(const CourseMarks& course, const std::vector<AdjustRequest>& requests,
                                        bool alone);
-
-// "score 80", "criterion style 5".
-std::string describe(const Adjustment& adjustment);
 
 }  // namespace warpgrade

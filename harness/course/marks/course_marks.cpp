@@ -13,6 +13,15 @@ namespace {
 
 constexpr std::string_view stored_policy_name = "course.yaml (the gradebook's copy)";
 
+CoursePolicy parse_policy_of(const TaskRecord& task) {
+  return parse_policy(task.policy, stored_policy_name, task.policy_format);
+}
+
+// Somebody whom only a withdrawn download brought into a task is no longer in its class.
+bool is_only_withdrawn(const Record& record, const Mark& mark) {
+  return mark.standing == Standing::missing && std::ranges::any_of(record.attempts, &Attempt::is_withdrawn);
+}
+
 }  // namespace
 
 PolicyFile read_policy_file(const fs::path& course) {
@@ -29,42 +38,56 @@ CourseMarks::CourseMarks(Gradebook& gradebook, PolicyFile file)
     : gradebook_(gradebook),
       file_(std::move(file)),
       directory_(gradebook.directory()),
-      tasks_(gradebook.tasks()) {}
+      all_tasks_(gradebook.tasks()) {
+  std::ranges::copy_if(all_tasks_, std::back_inserter(tasks_), [](const TaskRecord& task) {
+    return task.retired_at.empty() && !(task.is_all_withdrawn && task.released_at.empty());
+  });
+}
 
 const TaskRecord& CourseMarks::task(const std::string& name) const {
-  const auto found = std::ranges::find(tasks_, name, &TaskRecord::name);
-  if (found != tasks_.end()) return *found;
+  const auto found = std::ranges::find(all_tasks_, name, &TaskRecord::name);
+  if (found != all_tasks_.end()) return *found;
   std::vector<std::string> names;
-  std::ranges::transform(tasks_, std::back_inserter(names), &TaskRecord::name);
+  std::ranges::transform(all_tasks_, std::back_inserter(names), &TaskRecord::name);
   throw InputError(fmt::format("the gradebook has no grades for task '{}'{}", name, suggest(name, names)));
 }
 
-std::string CourseMarks::policy_text(const TaskRecord& task) const {
+TaskRecord CourseMarks::with_policy_in_force(TaskRecord task) const {
   const bool is_here =
       !file_.course.empty() && (file_.text || fs::exists(file_.course / "assignments" / task.name));
-  return is_here && task.released_at.empty() ? file_.text.value_or("") : task.policy;
+  if (!is_here || !task.released_at.empty()) return task;
+  task.policy = file_.text.value_or("");
+  task.policy_format = PolicyFormat::current;
+  task.policy_key.clear();
+  return task;
 }
 
 TaskPolicy CourseMarks::policy_of(const TaskRecord& task) const {
-  return parse_policy(policy_text(task), stored_policy_name).of(task.name);
+  const TaskRecord current = with_policy_in_force(task);
+  return parse_policy_of(current).of(current.policy_key.empty() ? current.name : current.policy_key);
 }
 
 CoursePolicy CourseMarks::course_policy() const {
   if (!file_.course.empty() || tasks_.empty()) return file_.policy;
   // A course.yaml grows over a term, so the longest copy is the nearest to today's.
-  return parse_policy(
-      std::ranges::max(tasks_, {}, [](const TaskRecord& task) { return task.policy.size(); }).policy,
-      stored_policy_name);
+  return parse_policy_of(
+      std::ranges::max(tasks_, {}, [](const TaskRecord& task) { return task.policy.size(); }));
 }
 
 TaskMarks CourseMarks::marks_for(const std::string& task, Unassessed unassessed) const {
+  std::call_once(ledger_made_, [this] { ledger_ = LateDayLedger(*this); });
   TaskMarks found{this->task(task), policy_of(this->task(task))};
   std::map<StudentId, Record> records = gradebook_.records(task);
+  const std::map<StudentId, ReleasedMark> released = gradebook_.released_marks(task);
   for (const auto& [number, student] : directory_.students()) {
-    const auto record = records.extract(number);
-    if (record || student.enrolled)
-      found.marks.push_back(
-          mark_of(student, found.task, record ? record.mapped() : Record(), found.policy, unassessed));
+    auto entry = records.extract(number);
+    if (!entry && !student.enrolled) continue;
+    const Record record = entry ? std::move(entry.mapped()) : Record();
+    Mark mark =
+        mark_of(student, found.task, record, found.policy, unassessed, ledger_.allowance(task, number));
+    mark.late_days_left = ledger_.left(number);
+    if (student.enrolled || released.contains(number) || !is_only_withdrawn(record, mark))
+      found.marks.push_back(std::move(mark));
   }
   std::ranges::sort(found.marks, {},
                     [](const Mark& mark) -> const std::string& { return mark.student->handle; });
@@ -72,45 +95,11 @@ TaskMarks CourseMarks::marks_for(const std::string& task, Unassessed unassessed)
 }
 
 Mark CourseMarks::mark_for(const std::string& task, StudentId student) const {
-  return mark_of(directory_.at(student), this->task(task), gradebook_.records(task, student)[student],
-                 policy_of(this->task(task)), Unassessed::stay);
-}
-
-void Totals::add(const TaskMarks& task) {
-  for (const Mark& mark : task.marks) {
-    Total& total = students_[mark.student->handle];
-    total.student = mark.student;
-    total.scores.resize(tasks_.size());
-    total.scores.push_back({mark.standing, mark.result.score, mark.result.max, mark.result.bonus});
-  }
-  tasks_.push_back(task.task);
-}
-
-std::vector<Total> Totals::finish() const {
-  std::vector<Total> totals;
-  for (const auto& entry : students_) {
-    Total& total = totals.emplace_back(entry.second);
-    total.scores.resize(tasks_.size());
-    double weights = 0;
-    double earned = 0;
-    std::set<Standing> standings;
-    for (std::size_t task = 0; task < tasks_.size(); ++task) {
-      const Score& score = total.scores[task];
-      const double weight = policy_.weight_of(tasks_[task].name);
-      if (score.standing == Standing::excused || weight == 0) continue;
-      weights += weight;
-      standings.insert(score.standing);
-      if (score.max > 0)
-        earned += weight * (score.points + (policy_.counts_bonus ? score.bonus : 0)) / score.max;
-    }
-    total.total = {Standing::excused, weights > 0 ? rounded_points(earned / weights * policy_.scale) : 0,
-                   policy_.scale};
-    for (const Standing weightier :
-         {Standing::missing, Standing::graded, Standing::pending, Standing::review}) {
-      if (standings.contains(weightier)) total.total.standing = weightier;
-    }
-  }
-  return totals;
+  const LateDayLedger ledger(*this, student);
+  Mark mark = mark_of(directory_.at(student), this->task(task), gradebook_.records(task, student)[student],
+                      policy_of(this->task(task)), Unassessed::stay, ledger.allowance(task, student));
+  mark.late_days_left = ledger.left(student);
+  return mark;
 }
 
 }  // namespace warpgrade

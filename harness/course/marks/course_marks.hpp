@@ -1,8 +1,9 @@
-// The marks of a whole course: a task's class, and the totals.
+// The marks of a whole course, read from its gradebook under its policy.
 #pragma once
 
 #include "course/gradebook/gradebook.hpp"
-#include "course/marks/mark.hpp"
+#include "course/marks/late_days.hpp"
+#include "course/marks/totals.hpp"
 
 namespace warpgrade {
 
@@ -15,13 +16,8 @@ struct PolicyFile {
 // Throws InputError with every problem of the file.
 PolicyFile read_policy_file(const fs::path& course);
 
-struct TaskMarks {
-  TaskRecord task;
-  TaskPolicy policy;
-  std::vector<Mark> marks;  // by handle: everybody who is enrolled or has a record
-};
-
-// Its marks point into it. They are read a task at a time, which keeps a large course small in memory.
+// Its marks point into it. They are read a task at a time, which keeps a large course small in memory. After
+// the gradebook has changed, `mark_for` is still right, but everything else needs a new object.
 class CourseMarks {
  public:
   CourseMarks(Gradebook& gradebook, PolicyFile file);
@@ -30,14 +26,18 @@ class CourseMarks {
 
   Gradebook& gradebook() const { return gradebook_; }
   const Directory& directory() const { return directory_; }
+  // The course's folder; empty if it is elsewhere.
+  const fs::path& folder() const { return file_.course; }
+  // Those that count: not retired, and not left empty by withdrawals.
   const std::vector<TaskRecord>& tasks() const { return tasks_; }
-  // Throws InputError if it has never been graded.
+  // Whether it counts or not. Throws InputError if it has never been graded.
   const TaskRecord& task(const std::string& name) const;
 
-  // The course's own, but for a task that is released or whose course is elsewhere.
-  std::string policy_text(const TaskRecord& task) const;
+  // The record with the policy that is in force: the course's own, but for a task that is released or whose
+  // course is elsewhere.
+  TaskRecord with_policy_in_force(TaskRecord task) const;
   TaskPolicy policy_of(const TaskRecord& task) const;
-  // For weights and the scale.
+  // For what concerns all tasks: weights, the scale and the budget of late days.
   CoursePolicy course_policy() const;
 
   TaskMarks marks_for(const std::string& task, Unassessed unassessed = Unassessed::stay) const;
@@ -47,38 +47,10 @@ class CourseMarks {
   Gradebook& gradebook_;
   PolicyFile file_;
   Directory directory_;
+  std::vector<TaskRecord> all_tasks_;
   std::vector<TaskRecord> tasks_;
-};
-
-struct Score {
-  Standing standing = Standing::missing;
-  double points = 0;
-  double max = 0;
-  double bonus = 0;
-};
-
-struct Total {
-  const Student* student = nullptr;
-  Score total;                // on the course's scale
-  std::vector<Score> scores;  // in the order of the tasks
-};
-
-// Takes the tasks one after the other.
-class Totals {
- public:
-  explicit Totals(CoursePolicy policy) : policy_(std::move(policy)) {}
-
-  void add(const TaskMarks& task);
-  // By handle. An excused task is left out of the mean, and a missing one counts as nothing.
-  std::vector<Total> finish() const;
-
-  const CoursePolicy& policy() const { return policy_; }
-  const std::vector<TaskRecord>& tasks() const { return tasks_; }
-
- private:
-  CoursePolicy policy_;
-  std::vector<TaskRecord> tasks_;
-  std::map<std::string, Total> students_;
+  mutable std::once_flag ledger_made_;
+  mutable LateDayLedger ledger_;  // of the whole class, which takes reading every task
 };
 
 }  // namespace warpgrade

@@ -7,189 +7,39 @@
 
 #include <fmt/format.h>
 
+#include "course/marks/attempt_mark.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade {
 namespace {
 
-using InForce = std::vector<const Adjustment*>;
+using Attempts = std::vector<const Attempt*>;
 
-const Adjustment* latest(const InForce& adjustments, Action action) {
-  const auto found = std::find_if(adjustments.rbegin(), adjustments.rend(),
-                                  [&](const Adjustment* one) { return one->action == action; });
-  return found == adjustments.rend() ? nullptr : *found;
-}
-
-std::string reason_for_review(const Result& result) {
-  const auto fault = std::ranges::find(result.findings, FindingGroup::grader,
-                                       [](const Finding& finding) { return group_of(finding.kind); });
-  if (fault == result.findings.end()) return "it is unclear whether the host did the work";
-  return fault->kind == FindingKind::unsupported ? "the simulator cannot run it" : "the grader failed on it";
-}
-
-// The mark that one attempt would give.
-class AttemptMarker {
- public:
-  AttemptMarker(Mark& mark, const Record& record, const InForce& adjustments, const TaskPolicy& policy)
-      : mark_(mark), result_(mark.result), record_(record), adjustments_(adjustments), policy_(policy) {}
-
-  void run(const Attempt& attempt, Unassessed unassessed) {
-    mark_.attempt = attempt.number;
-    mark_.arrival = attempt.arrival;
-    const Adjustment* correction = correction_of(attempt);
-    take_result(correction != nullptr
-                    ? *std::ranges::find(record_.attempts, correction->attempt, &Attempt::id)
-                    : attempt);
-    override_criteria();
-    settle();
-    mark_.standing = !mark_.review_reason.empty() ? Standing::review
-                     : result_.pending > 0        ? Standing::pending
-                                                  : Standing::graded;
-    treat(unassessed);
-    if (correction != nullptr)
-      step("for the correction: " + correction->why,
-           -std::min(result_.score, points_in(correction->value, result_.max).value_or(0)));
-    count_lateness(attempt.arrival, unassessed);
+// `marks` are those of `attempts`.
+std::size_t counted_position(const Attempts& attempts, const std::vector<Mark>& marks,
+                             const MarkingRules& rules) {
+  if (const Adjustment* choice = latest_of(rules.adjustments, Action::attempt)) {
+    const auto chosen = std::ranges::find(attempts, choice->attempt, &Attempt::id);
+    if (chosen != attempts.end()) return chosen - attempts.begin();
   }
-
- private:
-  void step(std::string what, double points) {
-    mark_.steps.push_back({std::move(what), rounded_points(points) + 0.0});
-    result_.score = rounded_points(result_.score + rounded_points(points));
-  }
-
-  const Adjustment* correction_of(const Attempt& attempt) const {
-    const Adjustment* found = nullptr;
-    for (const Adjustment* adjustment : adjustments_) {
-      const auto copy = std::ranges::find(record_.attempts, adjustment->attempt, &Attempt::id);
-      if (adjustment->action == Action::correction && copy->corrects == attempt.id) found = adjustment;
-    }
-    return found;
-  }
-
-  void take_result(const Attempt& attempt) {
-    mark_.graded_attempt = attempt.id;
-    if (attempt.grading) {
-      result_ = attempt.grading->result;
-      mark_.graded_at = attempt.grading->graded_at;
-      if (result_.status == Status::review) mark_.review_reason = reason_for_review(result_);
-    } else {
-      result_.pending = result_.max;
-      mark_.review_reason =
-          attempt.arrival.problem.empty() ? std::string(not_graded_yet) : attempt.arrival.problem;
-    }
-    mark_.steps.push_back(
-        {attempt.corrects != 0 ? "the corrected copy" : fmt::format("attempt {}", attempt.number),
-         result_.score});
-  }
-
-  void set_points(CriterionResult& criterion, double points, const std::string& why) {
-    const double gain = points - criterion.points;
-    if (criterion.bonus) {
-      result_.bonus = rounded_points(result_.bonus + gain);
-    } else {
-      step(fmt::format("{}: {}", criterion.id, why), gain);
-      result_.pending = std::max(rounded_points(result_.pending - criterion.pending), 0.0);
-    }
-    criterion.points = points;
-    criterion.pending = 0;
-    criterion.status = points >= criterion.max ? Verdict::passed
-                       : points > 0            ? Verdict::partial
-                                               : Verdict::failed;
-    criterion.reason = "marked by staff: " + why;
-  }
-
-  void override_criteria() {
-    const auto awaits_review = [&] {
-      return std::ranges::any_of(result_.criteria, [](const CriterionResult& one) {
-        return !one.bonus && one.status == Verdict::review;
-      });
+  if (rules.policy.attempt == CountedAttempt::first) return 0;
+  if (rules.policy.attempt == CountedAttempt::best) {
+    // An attempt that may yet turn out the best keeps the mark open.
+    const auto merit = [](const Mark& mark) {
+      return std::tuple(mark.result.score + mark.result.pending, mark.result.score, mark.result.bonus,
+                        -static_cast<int>(mark.late_days_spent));
     };
-    const bool awaited_review = awaits_review();
-    for (const Adjustment* adjustment : adjustments_) {
-      const auto criterion = std::ranges::find(result_.criteria, adjustment->subject, &CriterionResult::id);
-      if (adjustment->action != Action::criterion || criterion == result_.criteria.end()) continue;
-      const bool is_change = adjustment->value.starts_with('+') || adjustment->value.starts_with('-');
-      const double points =
-          points_in(adjustment->value, criterion->max).value_or(0) + (is_change ? criterion->points : 0);
-      set_points(*criterion, rounded_points(std::clamp(points, 0.0, criterion->max)), adjustment->why);
-    }
-    if (awaited_review && !awaits_review()) mark_.review_reason.clear();
+    return std::ranges::max_element(marks, {}, merit) - marks.begin();
   }
-
-  // Only what awaits a person is settled; what awaits a GPU stays pending.
-  void settle() {
-    const Adjustment* settlement = nullptr;
-    for (const Adjustment* adjustment : adjustments_) {
-      if (adjustment->action == Action::settle && adjustment->attempt == mark_.graded_attempt)
-        settlement = adjustment;
-    }
-    if (settlement == nullptr || mark_.review_reason.empty()) return;
-    const bool in_full = settlement->value == "full";
-    for (CriterionResult& criterion : result_.criteria) {
-      if (criterion.status == Verdict::review)
-        set_points(criterion, criterion.points + (in_full ? criterion.pending : 0), settlement->why);
-    }
-    if (result_.criteria.empty())
-      step(settlement->why, std::exchange(result_.pending, 0) * (in_full ? 1 : 0));
-    mark_.review_reason.clear();
-  }
-
-  void treat(Unassessed unassessed) {
-    const double assessed = result_.max - result_.pending;
-    const bool awaits_marking = std::ranges::any_of(result_.criteria, [](const CriterionResult& one) {
-      return one.manual && !one.bonus && one.pending > 0;
-    });
-    if (unassessed == Unassessed::rescale && mark_.standing == Standing::pending && assessed > 0 &&
-        !awaits_marking) {
-      step(fmt::format("scaled up from the {} points that were assessed", short_number(assessed)),
-           result_.score * result_.max / assessed - result_.score);
-    } else if (unassessed != Unassessed::zero) {
-      return;
-    }
-    result_.pending = 0;
-    mark_.standing = Standing::graded;
-  }
-
-  void count_lateness(const Arrival& arrival, Unassessed unassessed) {
-    if (arrival.time && mark_.deadline) mark_.lateness = lateness_of(*arrival.time, *mark_.deadline, policy_);
-    if (const Adjustment* given = latest(adjustments_, Action::late_days)) {
-      mark_.lateness.days = static_cast<unsigned>(typed_number(given->value).value_or(0));
-    } else if (arrival.marked_late && !(arrival.time && mark_.deadline) && policy_.penalises_lateness() &&
-               unassessed != Unassessed::zero) {
-      if (mark_.review_reason.empty()) mark_.review_reason = late_without_time;
-      mark_.standing = Standing::review;
-    }
-    mark_.late_penalty =
-        rounded_points(late_penalty(policy_.late, mark_.lateness.days, result_.score, result_.max));
-    if (mark_.late_penalty > 0) step(count_of(mark_.lateness.days, "day") + " late", -mark_.late_penalty);
-    if (policy_.late.zero_after > 0 && mark_.lateness.days > policy_.late.zero_after) {
-      result_.bonus = result_.pending = 0;
-      mark_.standing = Standing::graded;
-    }
-  }
-
-  Mark& mark_;
-  Result& result_;
-  const Record& record_;
-  const InForce& adjustments_;
-  const TaskPolicy& policy_;
-};
-
-std::size_t counted_position(const std::vector<Mark>& marks, const Record& record, const InForce& adjustments,
-                             CountedAttempt rule) {
-  if (const Adjustment* choice = latest(adjustments, Action::attempt)) {
-    const unsigned number = std::ranges::find(record.attempts, choice->attempt, &Attempt::id)->number;
-    return std::ranges::find(marks, number, &Mark::attempt) - marks.begin();
-  }
-  if (rule != CountedAttempt::best) return rule == CountedAttempt::first ? 0 : marks.size() - 1;
-  // An attempt that may yet turn out the best keeps the mark open.
-  return std::ranges::max_element(marks, {},
-                                  [](const Mark& mark) {
-                                    return std::tuple(mark.result.score + mark.result.pending,
-                                                      mark.result.score, mark.result.bonus);
-                                  }) -
-         marks.begin();
+  const auto are_identical = [](const Attempt* first, const Attempt* second) {
+    return !first->source_hash.empty() && first->source_hash == second->source_hash &&
+           first->arrival.problem.empty() && second->arrival.problem.empty();
+  };
+  std::size_t position = attempts.size() - 1;
+  while (rules.policy.keeps_first_of_identical && position > 0 &&
+         are_identical(attempts[position - 1], attempts[position]))
+    --position;
+  return position;
 }
 
 // While the attempt that counts is not judged, the score of the one before it stands.
@@ -198,46 +48,104 @@ void keep_earlier_score(Mark& mark, std::span<const Mark> earlier) {
     return !one.graded_at.empty() && !has_kind(one.result.findings, FindingKind::grader_fault);
   };
   const auto judged = std::find_if(earlier.rbegin(), earlier.rend(), is_judged);
-  if (mark.review_reason.empty() || is_judged(mark) || judged == earlier.rend()) return;
+  if (mark.review.reason == ReviewReason::none || is_judged(mark) || judged == earlier.rend()) return;
   Mark kept = *judged;
   if (mark.standing == Standing::review) kept.standing = Standing::review;
-  kept.review_reason = fmt::format("attempt {} stands in for attempt {}, as {}", kept.attempt, mark.attempt,
-                                   mark.review_reason);
+  kept.review = mark.review;
+  kept.review.open_attempt = mark.attempt;
   kept.open_attempt = mark.graded_attempt;
   mark = std::move(kept);
 }
 
-void apply_last_words(Mark& mark, const InForce& adjustments) {
+// Sets the score, or adds to it.
+void apply_points(Mark& mark, const Adjustment& adjustment, Unassessed unassessed) {
   Result& result = mark.result;
-  const Adjustment* set = latest(adjustments, Action::score);
-  const auto move_to = [&](double score, const std::string& what) {
-    mark.steps.push_back({what, rounded_points(score - result.score) + 0.0});
-    mark.by_staff += mark.steps.back().points;
-    result.score = rounded_points(score);
-  };
-  if (set != nullptr) {
-    const double score = points_in(set->value, result.max).value_or(0);
-    move_to(std::min(score, result.max),
-            fmt::format("set to {} by staff: {}", short_number(score), set->why));
+  if (!fits_maximum(adjustment, result.max)) {
+    if (unassessed == Unassessed::zero || mark.standing == Standing::review) return;
+    mark.standing = Standing::review;
+    mark.review = {.reason = ReviewReason::maximum_changed, .adjustment = adjustment};
+    return;
+  }
+  const bool sets = adjustment.action == Action::score;
+  const double points = points_in(adjustment.value, result.max).value_or(0);
+  const double wanted = sets ? points : std::max(result.score + points, 0.0);
+  const double score = std::min(wanted, result.max);
+  mark.steps.push_back({sets ? StepKind::score_set : StepKind::addition,
+                        rounded_points(score - result.score) + 0.0, sets ? points : wanted - score,
+                        adjustment.why});
+  mark.by_staff += mark.steps.back().points;
+  mark.has_older_adjustment |= mark.graded_attempt > adjustment.newest_attempt;
+  result.score = rounded_points(score);
+  if (sets) {
     result.pending = 0;
     mark.standing = Standing::graded;
     mark.is_set_by_hand = true;
-  }
-  for (const Adjustment* adjustment : adjustments) {
-    if (adjustment->action == Action::comment) mark.comments.push_back(adjustment->value);
-    if (adjustment->action != Action::add || (set != nullptr && adjustment->id < set->id) ||
-        mark.standing == Standing::missing)
-      continue;
-    const double wanted = std::max(result.score + points_in(adjustment->value, result.max).value_or(0), 0.0);
-    const double excess = std::max(wanted - result.max, 0.0);
-    move_to(wanted - excess,
-            fmt::format("by staff: {}{}", adjustment->why,
-                        excess > 0 ? fmt::format(" ({} of it as bonus)", short_number(excess)) : ""));
-    result.bonus = rounded_points(result.bonus + excess);
+  } else {
+    result.bonus = rounded_points(result.bonus + wanted - score);
     result.pending = std::min(result.pending, rounded_points(result.max - result.score));
   }
-  const Adjustment* excuse = latest(adjustments, Action::excuse);
+}
+
+void apply_last_words(Mark& mark, const MarkingRules& rules) {
+  const Adjustment* set = latest_of(rules.adjustments, Action::score);
+  if (set != nullptr) apply_points(mark, *set, rules.unassessed);
+  for (const Adjustment* adjustment : rules.adjustments) {
+    if (adjustment->action == Action::comment) mark.comments.push_back(adjustment->value);
+    if (adjustment->action == Action::add && (set == nullptr || adjustment->id > set->id) &&
+        mark.standing != Standing::missing)
+      apply_points(mark, *adjustment, rules.unassessed);
+  }
+  const Adjustment* excuse = latest_of(rules.adjustments, Action::excuse);
   if (excuse != nullptr && (set == nullptr || set->id < excuse->id)) mark.standing = Standing::excused;
+  // Lateness costs these nothing, so there is nothing for the budget to pay for.
+  if (mark.is_set_by_hand || mark.standing == Standing::excused) mark.late_days_spent = 0;
+}
+
+// A kernel moved data, or went wrong in trying to. An empty kernel and an answer from the CPU do not count.
+bool did_gpu_work(const Result& result) {
+  const auto is_cpu_answer = [](const Finding& finding) {
+    return finding.kind == FindingKind::not_on_device && finding.severity == Severity::error;
+  };
+  const auto is_slip_in_kernel = [](const Finding& finding) {
+    const FindingGroup group = group_of(finding.kind);
+    return finding.kind == FindingKind::invalid_launch ||
+           (!finding.kernel.empty() && (group == FindingGroup::memory || group == FindingGroup::ordering));
+  };
+  const auto moved_data = [](const CaseResult& run) {
+    return run.counters[Counter::global_load_bytes] > 0 || run.counters[Counter::global_store_bytes] > 0 ||
+           run.counters[Counter::global_atomics] > 0 ||
+           (run.backend == "gpu" && run.status == Verdict::passed);
+  };
+  return std::ranges::none_of(result.findings, is_cpu_answer) &&
+         (std::ranges::any_of(result.cases, moved_data) ||
+          std::ranges::any_of(result.findings, is_slip_in_kernel));
+}
+
+// Lateness and pending points are set aside: the question is whether the grader was fair to the work.
+bool is_low_despite_work(const Mark& mark, const TaskPolicy& policy) {
+  if (mark.is_set_by_hand || (mark.standing != Standing::graded && mark.standing != Standing::pending))
+    return false;
+  const Result& result = mark.result;
+  double earned = 0;
+  double assessed = 0;
+  for (const CriterionResult& criterion : result.criteria) {
+    earned += criterion.bonus ? 0 : criterion.points;
+    assessed += criterion.bonus ? 0 : criterion.max - criterion.pending;
+  }
+  return 100 * (earned + std::max(mark.by_staff, 0.0)) < policy.flag_below * assessed && did_gpu_work(result);
+}
+
+// Sorts the attempts for which `key` has a value among the places that they hold, and leaves the others.
+template <typename Key>
+void sort_where_known(Attempts& attempts, const Key& key) {
+  Attempts known;
+  std::ranges::copy_if(attempts, std::back_inserter(known),
+                       [&](const Attempt* one) { return key(one).has_value(); });
+  std::ranges::stable_sort(known, {}, key);
+  auto next = known.begin();
+  for (const Attempt*& attempt : attempts) {
+    if (key(attempt)) attempt = *next++;
+  }
 }
 
 }  // namespace
@@ -245,6 +153,15 @@ void apply_last_words(Mark& mark, const InForce& adjustments) {
 std::string_view name_of(Standing standing) {
   constexpr std::array<std::string_view, 5> names = {"graded", "pending", "review", "missing", "excused"};
   return names.at(static_cast<std::size_t>(standing));
+}
+
+std::string_view name_of(ReviewReason reason) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"", "not-graded-yet", "intake-problem", "grader-fault", "unsupported", "implausible-time",
+       "doubtful-answer-source", "undecided-criterion", "late-without-time", "criterion-removed",
+       "maximum-changed", "other-attempt-marked"});
+  static_assert(names.size() == static_cast<std::size_t>(ReviewReason::other_attempt_marked) + 1);
+  return names.at(static_cast<std::size_t>(reason));
 }
 
 double rounded_points(double points) {
@@ -267,41 +184,46 @@ std::vector<const Adjustment*> in_force(const std::vector<Adjustment>& adjustmen
   return kept;
 }
 
-std::vector<const Attempt*> in_order_of_arrival(const std::vector<Attempt>& attempts) {
-  std::vector<const Attempt*> own;
+std::vector<const Attempt*> in_order_of_arrival(const std::vector<Attempt>& attempts,
+                                                const std::string& zone) {
+  Attempts own;
   for (const Attempt& attempt : attempts) {
-    if (attempt.corrects == 0) own.push_back(&attempt);
+    if (attempt.corrects == 0 && !attempt.is_withdrawn) own.push_back(&attempt);
   }
-  const bool have_times =
-      std::ranges::all_of(own, [](const Attempt* one) { return one->arrival.time.has_value(); });
-  const bool have_uploads =
-      std::ranges::all_of(own, [](const Attempt* one) { return one->arrival.upload > 0; });
-  std::ranges::stable_sort(own, {}, [&](const Attempt* one) {
-    return std::pair(have_times ? utc_of(*one->arrival.time, "", Repeat::earlier) : Seconds(),
-                     have_uploads ? one->arrival.upload : 0);
+  sort_where_known(own, [](const Attempt* one) {
+    return one->arrival.upload > 0 ? std::optional(one->arrival.upload) : std::nullopt;
+  });
+  sort_where_known(own, [&](const Attempt* one) {
+    const std::optional<Moment>& time = one->arrival.time;
+    return time ? std::optional(utc_of(*time, zone, Repeat::earlier)) : std::nullopt;
   });
   return own;
 }
 
 Mark mark_of(const Student& student, const TaskRecord& task, const Record& record, const TaskPolicy& policy,
-             Unassessed unassessed) {
+             Unassessed unassessed, unsigned late_days) {
   const InForce adjustments = in_force(record.adjustments);
-  const Adjustment* extension = latest(adjustments, Action::extend);
+  const MarkingRules rules{record, adjustments, policy, unassessed, late_days};
+  const Adjustment* extension = latest_of(adjustments, Action::extend);
   Mark mark{.student = &student,
             .result = {.task = task.name, .max = task.max},
             .arrival = {.team = student.team_in(task.name)},
             .deadline = extension != nullptr ? extended_deadline(policy, extension->value) : policy.deadline};
-  std::vector<Mark> candidates;
-  for (const Attempt* attempt : in_order_of_arrival(record.attempts))
-    AttemptMarker(candidates.emplace_back(mark), record, adjustments, policy).run(*attempt, unassessed);
-  if (!candidates.empty()) {
-    const std::size_t counted = counted_position(candidates, record, adjustments, policy.attempt);
+  if (const Attempts attempts = in_order_of_arrival(record.attempts, policy.time_zone); !attempts.empty()) {
+    std::vector<Mark> candidates;
+    candidates.reserve(attempts.size());
+    for (const Attempt* attempt : attempts) candidates.push_back(mark_attempt(mark, *attempt, rules));
+    const std::size_t counted = counted_position(attempts, candidates, rules);
     mark = std::move(candidates[counted]);
     keep_earlier_score(mark, std::span(candidates).first(counted));
   }
-  apply_last_words(mark, adjustments);
-  if (mark.standing != Standing::review) mark.review_reason.clear();
+  apply_last_words(mark, rules);
+  if (mark.standing != Standing::review) {
+    mark.review = {};
+    mark.result.review_cause = ReviewCause::none;
+  }
   mark.result.status = mark.is_unfinished() ? static_cast<Status>(mark.standing) : Status::graded;
+  mark.is_flagged_low = is_low_despite_work(mark, policy);
   return mark;
 }
 

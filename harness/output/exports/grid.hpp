@@ -16,7 +16,8 @@ struct Grid {
   std::vector<GridRow> rows;
 };
 
-Grid grid_of(const TaskMarks& task, bool with_criteria);
+// The columns of a feature that a course need not use come last, so that no other column moves.
+Grid grid_of(const TaskMarks& task, bool with_criteria, bool with_late_days);
 Grid grid_of(const Totals& totals, const std::vector<Total>& rows);
 
 }  // namespace warpgrade

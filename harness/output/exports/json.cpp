@@ -1,9 +1,15 @@
 // Marks as JSON. The fields are a contract: more may be added, and none may change.
+#include "output/exports/json.hpp"
+
+#include <utility>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "judge/scoring/result_json.hpp"
 #include "output/exports/formats.hpp"
+#include "output/terminal/changes.hpp"
+#include "output/terminal/wording.hpp"
 
 namespace warpgrade {
 namespace {
@@ -25,7 +31,10 @@ Json mark_json(const Mark& mark) {
   json.update({{"attempt", mark.attempt}, {"graded_at", mark.graded_at}});
   json.update(Json(mark.result));
   json.update({{"status", name_of(mark.standing)},
-               {"review_reason", mark.review_reason},
+               {"review_reason", review_text(mark)},
+               {"review_code", name_of(mark.review.reason)},
+               {"flagged_low", mark.is_flagged_low},
+               {"has_older_adjustment", mark.has_older_adjustment},
                {"team", mark.arrival.team},
                {"handed_in", time_json(mark.arrival.time)},
                {"deadline", time_json(mark.deadline)},
@@ -34,7 +43,9 @@ Json mark_json(const Mark& mark) {
                {"comments", mark.comments},
                {"steps", Json::array()}});
   for (const MarkStep& step : mark.steps)
-    json["steps"].push_back({{"what", step.what}, {"points", json_number(step.points)}});
+    json["steps"].push_back({{"what", step_text(step)}, {"points", json_number(step.points)}});
+  if (mark.late_days_left)
+    json.update({{"late_days_used", mark.late_days_spent}, {"late_days_left", *mark.late_days_left}});
   return json;
 }
 
@@ -50,8 +61,13 @@ Json total_json(const Total& total, const Totals& totals) {
   json.update({{"status", name_of(total.total.standing)},
                {"total", json_number(total.total.points)},
                {"max", json_number(total.total.max)}});
-  for (std::size_t task = 0; task < total.scores.size(); ++task)
-    json["tasks"][totals.tasks()[task].name] = score_json(total.scores[task]);
+  for (std::size_t task = 0; task < total.scores.size(); ++task) {
+    Json& score = json["tasks"][totals.tasks()[task].name] = score_json(total.scores[task]);
+    if (totals.policy().drop_lowest > 0) score["dropped"] = total.scores[task].is_dropped;
+  }
+  if (totals.policy().late_days > 0)
+    json.update(
+        {{"late_days_used", total.late_days_spent}, {"late_days_left", totals.late_days_left(total)}});
   return json;
 }
 
@@ -97,7 +113,7 @@ void export_json(const Selection& selection, const Sink& sink) {
 
 std::string history_json(const MarkHistory& history) {
   Json json = mark_json(history.mark);
-  json["history"] = json["attempts"] = json["adjustments"] = Json::array();
+  for (const char* key : {"adjustments", "attempts", "history", "moves"}) json[key] = Json::array();
   for (const Grading& grading : history.gradings) {
     json["history"].push_back({{"student", history.mark.student->handle},
                                {"attempt", grading.attempt},
@@ -109,8 +125,11 @@ std::string history_json(const MarkHistory& history) {
                                 {"origin", attempt.arrival.origin},
                                 {"handed_in", time_json(attempt.arrival.time)},
                                 {"is_correction", attempt.corrects != 0},
-                                {"problem", attempt.arrival.problem}});
+                                {"problem", attempt.arrival.problem},
+                                {"withdrawn", attempt.is_withdrawn}});
   }
+  for (const RecordedMove& move : history.moves)
+    json["moves"].push_back({{"when", move.made_at}, {"what", move.description}});
   for (const Adjustment& one : history.record.adjustments) {
     json["adjustments"].push_back({{"number", one.id},
                                    {"action", name_of(one.action)},
@@ -123,19 +142,31 @@ std::string history_json(const MarkHistory& history) {
   return json_text(json, 2) + "\n";
 }
 
-std::string changes_json(const std::vector<MarkChange>& moves) {
+std::string changes_json(const std::vector<MarkChange>& changes) {
   const auto brief = [](const Mark& mark) {
     return score_json({mark.standing, mark.result.score, mark.result.max, mark.result.bonus});
   };
   Json list = Json::array();
-  for (const MarkChange& move : moves) {
-    list.push_back({{"student", move.after.student->handle},
-                    {"task", move.after.result.task},
-                    {"before", brief(move.before)},
-                    {"after", brief(move.after)},
-                    {"because", explain_change(move)}});
+  for (const MarkChange& change : changes) {
+    list.push_back({{"student", change.handle},
+                    {"task", change.after.result.task},
+                    {"before", brief(change.before)},
+                    {"after", brief(change.after)},
+                    {"because", explain_change(change)}});
   }
   return json_text({{"schema", result_schema}, {"moves", std::move(list)}}, 2) + "\n";
+}
+
+std::string downloads_json(const std::vector<DownloadRecord>& downloads) {
+  Json list = Json::array();
+  for (const DownloadRecord& download : downloads) {
+    list.push_back({{"download", download.number},
+                    {"path", download.path},
+                    {"entered_at", download.entered_at},
+                    {"attempts", download.attempts.size()},
+                    {"withdrawn", download.is_withdrawn}});
+  }
+  return json_text({{"schema", result_schema}, {"downloads", std::move(list)}}, 2) + "\n";
 }
 
 }  // namespace warpgrade

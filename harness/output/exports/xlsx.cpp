@@ -2,6 +2,7 @@
 #include <xlsxwriter.h>
 
 #include <algorithm>
+#include <regex>
 
 #include <fmt/format.h>
 
@@ -21,6 +22,14 @@ std::string first_characters(const std::string& text, std::size_t count) {
     if ((static_cast<unsigned char>(text[end]) & 0xC0) != 0x80 && seen++ == count) break;
   }
   return text.substr(0, end);
+}
+
+// A workbook reads "_x0041_" as the letter A, and must write that way the two characters that XML forbids and
+// `printable` lets through (ECMA-376, ST_Xstring). The library does neither.
+std::string escaped_for_workbook(const std::string& text) {
+  static const std::regex escape_start("_(?=x[0-9A-Fa-f]{4}(_|\xEF\xBF[\xBE\xBF]))");
+  const std::string literal = contains(text, "_x") ? std::regex_replace(text, escape_start, "_x005F_") : text;
+  return replace_all(replace_all(literal, "\xEF\xBF\xBE", "_xFFFE_"), "\xEF\xBF\xBF", "_xFFFF_");
 }
 
 void check_workbook(lxw_error error) {
@@ -48,7 +57,7 @@ class Workbook {
   // Excel allows 31 characters, and none of a few signs.
   lxw_worksheet* add_sheet(const std::string& wanted) {
     constexpr std::size_t longest_stem = 27;
-    std::string stem = printable_line(wanted);
+    std::string stem = escaped_for_workbook(printable_line(wanted));
     std::ranges::replace_if(
         stem,
         [](char sign) {
@@ -105,8 +114,8 @@ class Workbook {
                            : highlights_.contains(*text) ? highlights_.at(*text)
                                                          : nullptr;
       // The library takes "<r>...</r>" for its own markup.
-      const std::string safe =
-          (text->starts_with("<r>") ? " " : "") + first_characters(printable(*text), longest_text);
+      const std::string safe = (text->starts_with("<r>") ? " " : "") +
+                               first_characters(escaped_for_workbook(printable(*text)), longest_text);
       check_workbook(worksheet_write_string(sheet, row, column, safe.c_str(), format));
     }
   }
@@ -123,8 +132,10 @@ class Workbook {
 void export_xlsx(const Selection& selection, const Sink& sink) {
   Workbook book;
   lxw_worksheet* summary = book.add_sheet("Summary");
-  const Totals totals = selection.visit(
-      [&](const TaskMarks& task) { book.fill(book.add_sheet(task.task.name), grid_of(task, true)); });
+  const bool has_budget = selection.course.course_policy().late_days > 0;
+  const Totals totals = selection.visit([&](const TaskMarks& task) {
+    book.fill(book.add_sheet(task.task.name), grid_of(task, true, has_budget));
+  });
   book.fill(summary, grid_of(totals, selection.rows_of(totals)));
   sink(book.finish());
 }

@@ -32,7 +32,7 @@ void add_steps(PageView& view, const Mark& mark) {
   if (mark.steps.size() <= 1 && !mark.is_set_by_hand) return;
   for (const MarkStep& step : mark.steps) {
     const bool is_first = &step == &mark.steps.front();
-    view.add("steps", {{"what", step.what},
+    view.add("steps", {{"what", step_text(step)},
                        {"points", is_first ? short_number(step.points) : signed_points(step.points)}});
   }
 }
@@ -49,7 +49,7 @@ PageView mark_summary(const Mark& mark, const TaskPolicy& policy) {
                  {"is_" + standing, flag(true)},
                  {"is_set_by_hand", flag(mark.is_set_by_hand && mark.has_score())},
                  {"has_deduction", flag(has_deduction)},
-                 {"review_reason", mark.review_reason},
+                 {"review_reason", review_text_for_student(mark)},
                  {"score", mark.has_score() ? short_number(result.score) : ""},
                  {"max", short_number(result.max)},
                  {"bonus", result.bonus > 0 ? short_number(result.bonus) : ""},

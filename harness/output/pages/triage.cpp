@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "output/terminal/wording.hpp"
+
 namespace warpgrade {
 
 std::vector<std::size_t> causes_in(const Result& result) {
@@ -36,7 +38,7 @@ std::string cause_of_zero(const Mark& mark) {
 
 std::vector<std::string> follow_up_reasons(const Mark& mark) {
   std::vector<std::string> reasons;
-  if (mark.standing == Standing::review) reasons.push_back(mark.review_reason);
+  if (mark.standing == Standing::review) reasons.push_back(review_text(mark));
   return reasons;
 }
 

@@ -31,6 +31,11 @@ std::vector<std::string> kinds_found(const Result& result) {
 }
 
 std::string lateness_text(const Mark& mark) {
+  if (mark.late_days_spent > 0) {
+    return fmt::format(
+        "{} late, {} covered by late days", count_of(mark.lateness.days, "day"),
+        mark.late_days_spent == mark.lateness.days ? "all" : std::to_string(mark.late_days_spent));
+  }
   if (mark.lateness.days > 0) return count_of(mark.lateness.days, "day") + " late";
   if (mark.lateness.by > Seconds())
     return fmt::format("{} late, which is not counted", to_text(mark.lateness.by));
@@ -51,6 +56,9 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Mark& mark, cons
                                        (mark.deadline == policy.deadline ? "" : " (extended)")
                                  : ""},
       {"Lateness", lateness_text(mark)},
+      {"Late days", mark.late_days_left
+                        ? fmt::format("{} used here, {} left", mark.late_days_spent, *mark.late_days_left)
+                        : ""},
       {"Attempt", mark.attempt > 1 ? std::to_string(mark.attempt) : ""}};
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
   return facts;
@@ -75,8 +83,9 @@ std::vector<std::string> feedback_lines(const Mark& mark, bool reveal) {
   }
   for (const MarkStep& step : mark.steps) {
     if (&step != &mark.steps.front() || mark.attempt == 0)
-      lines.push_back(fmt::format("{} ({})", step.what, signed_points(step.points)));
+      lines.push_back(fmt::format("{} ({})", step_text(step), signed_points(step.points)));
   }
+  if (mark.late_days_spent > 0) lines.push_back(lateness_text(mark));
   std::size_t shown = 0;
   for (const Finding& finding : result.findings) {
     if (finding.severity == Severity::note || ++shown > most_findings) continue;

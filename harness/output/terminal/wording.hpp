@@ -13,6 +13,14 @@ std::string signed_points(double points);
 std::vector<std::string> kinds_found(const Result& result);
 // "2 days late", "late, within the grace period", or empty.
 std::string lateness_text(const Mark& mark);
+// Why the mark is under review, for staff. Empty if it is not.
+std::string review_text(const Mark& mark);
+// The same without names of files, which may be somebody else's, and without staff's own business.
+std::string review_text_for_student(const Mark& mark);
+// "2 days late", "style: read the code".
+std::string step_text(const MarkStep& step);
+// "score 80", "criterion style 5".
+std::string describe(const Adjustment& adjustment);
 // Who it is and when it came: a line for each fact that is known.
 std::vector<std::pair<std::string, std::string>> facts_of(const Mark& mark, const TaskPolicy& policy);
 // On the course's clock.

@@ -1,9 +1,9 @@
 // The cache of check, --watch, help and completion.
 #include "cli/commands.hpp"
-#include "cli/student/check_cache.hpp"
 #include "output/terminal/terminal.hpp"
 #include "system/locations.hpp"
 #include "tests/support/testing.hpp"
+#include "workflows/check_cache.hpp"
 
 namespace warpgrade::testing {
 namespace {
@@ -36,8 +36,8 @@ TEST_CASE("check cache: an unchanged file is not built again and any change is s
 }
 
 TEST_CASE("check cache: a fault of the grader or of the wall clock is never kept") {
-  const cli::CheckCache cache(Course().task(), {{"a.cu", "only in this test"}}, machine().toolkit,
-                              BackendChoice::simulator);
+  const CheckCache cache(Course().task(), {{"a.cu", "only in this test"}}, machine().toolkit,
+                         BackendChoice::simulator);
   const auto keeps = [&](const Finding& finding) {
     Evidence evidence;
     evidence.simulated["even"].findings = {finding};

@@ -1,4 +1,5 @@
 #include "course/marks/course_marks.hpp"
+#include "output/terminal/wording.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -133,6 +134,23 @@ TEST_CASE_FIXTURE(Marking, "marks: the total weighs the tasks and leaves out an 
       {{.name = "c"}, {}, {{.student = &student, .standing = Standing::excused, .result = {.max = 100}}}});
   CHECK(totals.finish().at(0).total.points == 18);
   CHECK(totals.finish().at(0).total.standing == Standing::graded);
+}
+
+TEST_CASE_FIXTURE(Marking, "marks: a review names its own cause") {
+  Result& result = hand_in(40, "2026-03-01", Verdict::review).grading->result;
+  result.review_cause = ReviewCause::implausible_time;
+  CHECK(mark().review.reason == ReviewReason::implausible_time);
+  CHECK(review_text(mark()) == "its time on the GPU is implausible");
+  // A result of the first release has no cause, and one without a finding can only have had this one.
+  result.review_cause = ReviewCause::none;
+  CHECK(decode_result(encode_result(result)).review_cause == ReviewCause::implausible_time);
+}
+
+TEST_CASE_FIXTURE(Marking, "marks: an attempt without a time does not upset the order of those with one") {
+  hand_in(10, "");
+  hand_in(60, "2026-03-02");
+  hand_in(30, "2026-03-01");
+  CHECK(outcome() == "80 graded");
 }
 
 }  // namespace

@@ -33,9 +33,9 @@ void use_streams(CaseRun& run, unsigned streams, double instructions) {
 TEST_CASE_FIXTURE(MadeUpPage, "student page: pending points are called not lost only without a deduction") {
   mark.standing = Standing::pending;
   mark.result.pending = 10;
-  mark.steps = {{"attempt 1", 90}};
+  mark.steps = {{StepKind::attempt, 90, 1}};
   CHECK_SAYS(html(), "They are not lost.");
-  mark.steps.push_back({"by staff: copied", -90});
+  mark.steps.push_back({.kind = StepKind::addition, .points = -90, .why = "copied"});
   CHECK_FALSE(contains(html(), "not lost"));
   CHECK_SAYS(html(), "will still apply");
 }

@@ -10,6 +10,8 @@ WHERE student_id = :kept AND status = 'missing'
   AND task IN (SELECT task FROM released_marks WHERE student_id = :other);
 UPDATE OR IGNORE released_marks SET student_id = :kept WHERE student_id = :other;
 DELETE FROM released_marks WHERE student_id = :other;
+UPDATE OR REPLACE spent_late_days SET student_id = :kept WHERE student_id = :other;
+UPDATE moves SET student_id = :kept WHERE student_id = :other;
 DELETE FROM identifiers WHERE student_id = :other;
 DELETE FROM teams WHERE student_id = :other;
 DELETE FROM students WHERE id = :other;

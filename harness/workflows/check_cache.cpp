@@ -1,4 +1,4 @@
-#include "cli/student/check_cache.hpp"
+#include "workflows/check_cache.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@
 #include "system/locations.hpp"
 #include "system/text/digest.hpp"
 
-namespace warpgrade::cli {
+namespace warpgrade {
 namespace {
 
 bool is_transient(const std::vector<Finding>& findings) {
@@ -59,4 +59,4 @@ void CheckCache::store(const Evidence& evidence) const {
   fs::remove(file_, absent);
 }
 
-}  // namespace warpgrade::cli
+}  // namespace warpgrade

@@ -3,7 +3,7 @@
 
 #include "judge/assessor.hpp"
 
-namespace warpgrade::cli {
+namespace warpgrade {
 
 class CheckCache {
  public:
@@ -19,4 +19,4 @@ class CheckCache {
   fs::path file_;
 };
 
-}  // namespace warpgrade::cli
+}  // namespace warpgrade
