@@ -45,21 +45,24 @@ struct Relation {
 constexpr auto relations = std::to_array<Relation>(
     {{"<=", "at most "}, {">=", "at least "}, {"==", ""}, {"<", "under "}, {">", "over "}});
 
-// Nothing unless the clause is COUNTER SIGN BOUND.
+// Nothing unless the clause is COUNTER SIGN BOUND, or FACTOR * COUNTER SIGN BOUND with a positive number first.
 std::optional<std::string> plain_words_for(std::string_view clause, const Formula& condition,
                                            const Variables& variables) {
   const std::size_t at = std::min(clause.find_first_of("<>="), clause.size());
-  const std::string name(trim(clause.substr(0, at)));
+  const std::vector<std::string> factors = split(clause.substr(0, at), '*');
+  if (factors.empty() || factors.size() > 2) return std::nullopt;
+  const double factor = factors.size() == 1 ? 1 : typed_number(trim(factors.front())).value_or(0);
+  const std::string name(trim(factors.back()));
   const std::optional<Counter> counter = counter_named(name);
   const auto* relation = std::ranges::find_if(
       relations, [&](const Relation& one) { return clause.substr(at).starts_with(one.sign); });
-  if (!counter || relation == relations.end()) return std::nullopt;
+  if (!counter || factor <= 0 || relation == relations.end()) return std::nullopt;
   const std::string bound(clause.substr(at + relation->sign.size()));
   if (bound.find_first_of("<>=") != std::string::npos) return std::nullopt;
   const CounterPhrase phrase = phrase_for(*counter);
   return fmt::format("{0} is {1}{2}, but must be {3}{4}{2}", phrase.subject, short_number(variables.at(name)),
                      phrase.unit, relation->words,
-                     short_number(Formula(bound, condition.names()).evaluate(variables)));
+                     short_number(Formula(bound, condition.names()).evaluate(variables) / factor));
 }
 
 // The parts between "&&". None if the condition is not a plain conjunction of them.

@@ -47,6 +47,8 @@ std::vector<PageView> CourseOverview::cause_rows() const {
   }
   std::vector<std::pair<FindingKind, std::size_t>> commonest(counts.begin(), counts.end());
   std::ranges::stable_sort(commonest, std::greater(), [](const auto& cause) { return cause.second; });
+  constexpr std::size_t most_causes = 8;
+  commonest.resize(std::min(commonest.size(), most_causes));
   std::vector<PageView> rows;
   for (const auto& [kind, count] : commonest) {
     PageView& row = rows.emplace_back(PageView{

@@ -1,5 +1,7 @@
 #include "output/pages/site.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "output/pages/course_overview.hpp"
@@ -30,6 +32,16 @@ StudentLinks write_task_pages(const CourseMarks& course, const TaskMarks& task, 
   return links;
 }
 
+// Those without a deadline come last.
+std::vector<TaskRecord> tasks_by_deadline(const CourseMarks& course) {
+  std::vector<TaskRecord> tasks = course.tasks();
+  std::ranges::stable_sort(tasks, {}, [&](const TaskRecord& task) {
+    const TaskPolicy policy = course.policy_of(task);
+    return policy.deadline ? utc_of(*policy.deadline, policy.time_zone, Repeat::earlier) : Seconds::max();
+  });
+  return tasks;
+}
+
 }  // namespace
 
 std::string page_of(const CourseMarks& course, const TaskRecord& task, const TaskPolicy& policy,
@@ -51,8 +63,10 @@ fs::path write_site(const CourseMarks& course, const std::string& task, const fs
     return task_folder / index_page;
   }
   CourseOverview overview(course.course_policy());
-  for (const TaskRecord& record : course.tasks()) {
-    const std::string name = names.name_for(record.name);
+  std::map<std::string, std::string> folders;
+  for (const TaskRecord& record : course.tasks()) folders[record.name] = names.name_for(record.name);
+  for (const TaskRecord& record : tasks_by_deadline(course)) {
+    const std::string& name = folders.at(record.name);
     const TaskMarks marks = course.marks_for(record.name);
     overview.add(marks, name, write_task_pages(course, marks, folder / name, rules, true));
   }

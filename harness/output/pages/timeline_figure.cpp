@@ -10,9 +10,10 @@
 namespace warpgrade {
 namespace {
 
-std::string css_class_of(Engine engine) {
-  constexpr std::array classes = {"compute", "upload", "download"};
-  return classes.at(static_cast<std::size_t>(engine));
+// Also the CSS class that colours the engine's bars.
+std::string engine_name(Engine engine) {
+  constexpr std::array names = {"compute", "upload", "download"};
+  return names.at(static_cast<std::size_t>(engine));
 }
 
 // The operations that one line of the source issues under one name.
@@ -40,6 +41,10 @@ std::string operation_name(const TimelineEntry& entry) {
   return entry.engine == Engine::upload ? "copy to the device" : "copy to the host";
 }
 
+std::string short_operation_name(const TimelineEntry& entry) {
+  return entry.engine == Engine::compute ? entry.name : engine_name(entry.engine);
+}
+
 }  // namespace
 
 bool is_about_streams(const CaseRun& run) {
@@ -61,17 +66,18 @@ PageView timeline_figure(const Profile& profile, const std::string& case_name, c
   for (const TimelineEntry& entry : timeline) {
     PageView& lane = lanes[entry.stream];
     lane.texts["stream"] = entry.stream == 0 ? "default" : fmt::format("stream {}", entry.stream);
-    lane.add("spans", {{"class", css_class_of(entry.engine)},
+    lane.add("spans", {{"class", engine_name(entry.engine)},
                        {"left", percent(entry.start, end)},
                        {"width", percent(entry.end - entry.start, end)},
                        {"label", std::to_string(count_in(sites, entry))},
+                       {"short_name", short_operation_name(entry)},
                        {"what", operation_name(entry)}});
   }
   for (auto& lane : lanes) figure.lists["lanes"].push_back(std::move(lane.second));
   for (std::size_t index = 0; index < sites.size(); ++index) {
     const TimelineEntry& entry = *sites[index].first;
     figure.add("call_sites", listing.link_to({entry.file, entry.line}))
-        .texts.insert({{"class", css_class_of(entry.engine)},
+        .texts.insert({{"class", engine_name(entry.engine)},
                        {"label", std::to_string(index + 1)},
                        {"what", operation_name(entry)},
                        {"times", sites[index].count == 1 ? "once" : count_of(sites[index].count, "time")},

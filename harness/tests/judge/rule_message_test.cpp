@@ -20,10 +20,12 @@ TEST_CASE("rule message: a counter against a bound is put into words before the 
   CHECK(line_of(message_for_rule("launches >= 1 && launches < min(n, 5)"), 1) ==
         "the number of launches is 3, but must be under 2");
   CHECK(line_of(message_for_rule("launches == 1"), 1) == "the number of launches is 3, but must be 1");
+  CHECK(line_of(message_for_rule("4 * launches <= 3 * n"), 1) ==
+        "the number of launches is 3, but must be at most 1.5");
 }
 
 TEST_CASE("rule message: any other condition is given only as it is stated") {
-  for (const char* condition : {"2 * launches <= n", "launches == 1 || launches == 2",
+  for (const char* condition : {"n * launches <= n", "launches == 1 || launches == 2",
                                 "(n > 1 && launches < 2)", "launches != 3", "n > 5", "launches - 3"})
     CHECK(message_for_rule(condition).starts_with("lesson requires"));
 }
