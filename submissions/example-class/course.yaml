@@ -1,6 +1,7 @@
 # The example class's policy. docs/policy.md lists the keys.
 time_zone: UTC
 grace: 15 min
+late_days: 1
 late: {per_day: 10%, most: 50%}
 tasks:
   vector-add: {deadline: 2026-02-06 23:59}

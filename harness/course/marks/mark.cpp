@@ -224,6 +224,9 @@ Mark mark_of(const Student& student, const TaskRecord& task, const Record& recor
   }
   mark.result.status = mark.is_unfinished() ? static_cast<Status>(mark.standing) : Status::graded;
   mark.is_flagged_low = is_low_despite_work(mark, policy);
+  for (const Attempt& attempt : record.attempts) {
+    if (attempt.is_withdrawn && attempt.corrects == 0) mark.withdrawn_attempts.push_back(attempt.number);
+  }
   return mark;
 }
 

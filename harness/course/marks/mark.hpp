@@ -87,6 +87,7 @@ struct Mark {
   std::optional<unsigned> late_days_left;  // in that budget, after all tasks; nothing if the course has none
   // Its kernels did real work, and it still earns less than the policy's `flag_below` of the assessed points.
   bool is_flagged_low = false;
+  std::vector<unsigned> withdrawn_attempts;  // their numbers
 
   bool is_unfinished() const { return standing == Standing::pending || standing == Standing::review; }
   bool has_score() const { return standing != Standing::missing && standing != Standing::excused; }

@@ -45,7 +45,8 @@ struct Relation {
 constexpr auto relations = std::to_array<Relation>(
     {{"<=", "at most "}, {">=", "at least "}, {"==", ""}, {"<", "under "}, {">", "over "}});
 
-// Nothing unless the clause is COUNTER SIGN BOUND, or FACTOR * COUNTER SIGN BOUND with a positive number first.
+// Nothing unless the clause is COUNTER SIGN BOUND, or FACTOR * COUNTER SIGN BOUND with a positive number
+// first.
 std::optional<std::string> plain_words_for(std::string_view clause, const Formula& condition,
                                            const Variables& variables) {
   const std::size_t at = std::min(clause.find_first_of("<>="), clause.size());

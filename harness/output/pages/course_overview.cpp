@@ -69,20 +69,26 @@ PageView CourseOverview::student_row(const Total& total) const {
   PageView row{student_cell(*total.student)};
   const std::string points =
       total.total.standing == Standing::excused ? "" : short_number(total.total.points);
-  row.texts.insert({{"total", points}, {"status", std::string(name_of(total.total.standing))}});
+  row.texts.insert({{"total", points},
+                    {"late_days_left", std::to_string(totals_.late_days_left(total))},
+                    {"status", std::string(name_of(total.total.standing))}});
   for (std::size_t index = 0; index < tasks_.size(); ++index) {
     const TaskSummary& task = tasks_[index];
     const Score& score = total.scores[index];
     // Somebody who is on no roster has a page only for the tasks that they handed in.
     const bool has_page = task.links.contains(student);
     row.add("scores", score_cell(score.standing, score.points, has_page ? task.assessed.at(student) : 0))
-        .texts.insert({{"name", task.name}, {"link", has_page ? task.links.at(student) : ""}});
+        .texts.insert({{"name", task.name},
+                       {"is_dropped", flag(score.is_dropped)},
+                       {"link", has_page ? task.links.at(student) : ""}});
   }
   return row;
 }
 
 std::string CourseOverview::render() const {
   PageView view = view_;
+  view.texts = {{"has_late_days", flag(totals_.policy().late_days > 0)},
+                {"drops_lowest", flag(totals_.policy().drop_lowest > 0)}};
   view.lists["causes"] = cause_rows();
   std::vector<double> scores;
   for (const Total& total : totals_.finish()) {

@@ -48,6 +48,7 @@ PageView mark_summary(const Mark& mark, const TaskPolicy& policy) {
                  {"standing", standing},
                  {"is_" + standing, flag(true)},
                  {"is_set_by_hand", flag(mark.is_set_by_hand && mark.has_score())},
+                 {"was_withdrawn", flag(!mark.withdrawn_attempts.empty())},
                  {"has_deduction", flag(has_deduction)},
                  {"review_reason", review_text_for_student(mark)},
                  {"score", mark.has_score() ? short_number(result.score) : ""},

@@ -34,11 +34,13 @@ PageTexts score_cell(Standing standing, double points, double assessed) {
 std::vector<PageView> follow_up_rows(const TaskMarks& task, const StudentLinks& links) {
   std::vector<PageView> rows;
   for (const Mark& mark : task.marks) {
-    const std::vector<std::string> reasons = follow_up_reasons(mark);
+    const std::vector<std::string> reasons = follow_up_reasons(mark, task.policy);
     if (reasons.empty()) continue;
-    PageView& row = rows.emplace_back(PageView{{{"student", mark.student->handle},
-                                                {"link", links.at(mark.student->number)},
-                                                {"score", score_text(mark)}}});
+    PageView& row =
+        rows.emplace_back(PageView{{{"student", mark.student->handle},
+                                    {"link", links.at(mark.student->number)},
+                                    {"kinds", fmt::format("{}", fmt::join(kinds_found(mark.result), ", "))},
+                                    {"score", score_text(mark)}}});
     for (const std::string& reason : reasons) row.add("reasons", {{"reason", reason}});
   }
   return rows;

@@ -102,6 +102,7 @@ class TaskView {
         group.texts.emplace("example", line_of(finding.message, 1));
         group.add("students", link_to(mark))
             .texts.insert({{"line", finding.line > 0 ? std::to_string(finding.line) : ""},
+                           {"cell", finding.cell > 0 ? std::to_string(finding.cell) : ""},
                            {"anchor", finding_anchor(index)}});
       }
     }
@@ -159,6 +160,7 @@ class TaskView {
                 {"team", mark.arrival.team},
                 {"status", std::string(name_of(mark.standing))},
                 {"late", mark.lateness.days > 0 ? std::to_string(mark.lateness.days) : ""},
+                {"late_days_spent", mark.late_days_spent > 0 ? std::to_string(mark.late_days_spent) : ""},
                 {"ratio", ratio},
                 {"kinds", fmt::format("{}", fmt::join(kinds_found(result), ", "))}});
     if (!mark.arrival.team.empty()) view_.texts["has_teams"] = flag(true);

@@ -21,12 +21,14 @@ std::vector<std::size_t> causes_in(const Result& result) {
 
 std::string cause_of_zero(const Mark& mark) {
   if (mark.standing == Standing::missing) return "handed in nothing";
-  if (mark.is_set_by_hand) return "set by staff";
-  // Backwards through the sum: staff's additions follow the late penalty, which follows their other changes.
-  if (mark.by_staff < 0) return "deducted by staff";
-  if (mark.late_penalty > 0) return "too late";
-  if (std::ranges::any_of(mark.steps, [](const MarkStep& step) { return step.points < 0; }))
-    return "deducted by staff";
+  const auto last = std::find_if(mark.steps.rbegin(), mark.steps.rend(), [](const MarkStep& step) {
+    return step.points < 0 || step.kind == StepKind::score_set || step.kind == StepKind::settlement;
+  });
+  if (last != mark.steps.rend()) {
+    if (last->kind == StepKind::lateness) return "too late";
+    const bool is_set = last->kind == StepKind::score_set || last->kind == StepKind::settlement;
+    return is_set ? "set by staff" : "deducted by staff";
+  }
   if (mark.standing == Standing::review) return "awaits review";
   for (const FindingKind fatal : {FindingKind::forbidden, FindingKind::not_on_device}) {
     if (has_kind(mark.result.findings, fatal)) return std::string(name_of(fatal));
@@ -36,9 +38,11 @@ std::string cause_of_zero(const Mark& mark) {
   return mark.result.pending > 0 ? "not assessed yet" : "set by staff";
 }
 
-std::vector<std::string> follow_up_reasons(const Mark& mark) {
-  std::vector<std::string> reasons;
-  if (mark.standing == Standing::review) reasons.push_back(review_text(mark));
+std::vector<std::string> follow_up_reasons(const Mark& mark, const TaskPolicy& policy) {
+  if (!mark.has_score()) return {};
+  std::vector<std::string> reasons = second_look_reasons(mark, policy);
+  if (mark.standing == Standing::review)
+    reasons.insert(reasons.begin(), "awaits review: " + review_text(mark));
   return reasons;
 }
 

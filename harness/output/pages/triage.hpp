@@ -14,6 +14,6 @@ std::vector<std::size_t> causes_in(const Result& result);
 std::string cause_of_zero(const Mark& mark);
 
 // Why staff should look at the mark before they release it. Empty if they need not.
-std::vector<std::string> follow_up_reasons(const Mark& mark);
+std::vector<std::string> follow_up_reasons(const Mark& mark, const TaskPolicy& policy);
 
 }  // namespace warpgrade

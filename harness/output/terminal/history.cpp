@@ -93,13 +93,8 @@ std::string render_history(const MarkHistory& history, const Palette& palette) {
   auto facts = facts_of(mark, history.policy);
   if (!mark.arrival.team.empty()) facts.emplace_back("Team", mark.arrival.team);
   if (mark.standing == Standing::review) facts.emplace_back("Review", review_text(mark));
-  if (mark.has_older_adjustment)
-    facts.emplace_back("Look",
-                       "staff set or added points before this attempt came in, so it needs another look");
-  if (mark.is_flagged_low) {
-    facts.emplace_back("Look", fmt::format("it did real work on the GPU and still scores under {}%",
-                                           short_number(history.policy.flag_below)));
-  }
+  for (const std::string& reason : second_look_reasons(mark, history.policy))
+    facts.emplace_back("Look", reason);
   for (const auto& [name, notes] : history.checker_notes)
     facts.emplace_back("Checker", fmt::format("{}: {}", name, trim(notes)));
   if (history.released) {

@@ -70,6 +70,17 @@ std::string review_text_for_student(const Mark& mark) {
   return with_stand_in(mark, reason_text_for_student(mark.review));
 }
 
+std::vector<std::string> second_look_reasons(const Mark& mark, const TaskPolicy& policy) {
+  std::vector<std::string> reasons;
+  if (mark.has_older_adjustment)
+    reasons.emplace_back("staff set or added points before this attempt came in, so it needs another look");
+  if (mark.is_flagged_low) {
+    reasons.push_back(fmt::format("it did real work on the GPU and still scores under {}%",
+                                  short_number(policy.flag_below)));
+  }
+  return reasons;
+}
+
 std::string step_text(const MarkStep& step) {
   const std::string amount = short_number(step.amount);
   switch (step.kind) {

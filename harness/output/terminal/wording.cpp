@@ -59,7 +59,11 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Mark& mark, cons
       {"Late days", mark.late_days_left
                         ? fmt::format("{} used here, {} left", mark.late_days_spent, *mark.late_days_left)
                         : ""},
-      {"Attempt", mark.attempt > 1 ? std::to_string(mark.attempt) : ""}};
+      {"Attempt", mark.attempt > 1 ? std::to_string(mark.attempt) : ""},
+      {"Withdrawn",
+       mark.withdrawn_attempts.empty()
+           ? ""
+           : fmt::format("attempt {}, by staff", fmt::join(mark.withdrawn_attempts, " and attempt "))}};
   std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
   return facts;
 }

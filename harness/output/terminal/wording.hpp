@@ -17,6 +17,8 @@ std::string lateness_text(const Mark& mark);
 std::string review_text(const Mark& mark);
 // The same without names of files, which may be somebody else's, and without staff's own business.
 std::string review_text_for_student(const Mark& mark);
+// Why staff should look at a mark, apart from a review: a low score for real work, or an old adjustment.
+std::vector<std::string> second_look_reasons(const Mark& mark, const TaskPolicy& policy);
 // "2 days late", "style: read the code".
 std::string step_text(const MarkStep& step);
 // "score 80", "criterion style 5".

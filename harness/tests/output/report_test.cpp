@@ -1,10 +1,10 @@
 // What `warpgrade report` says about a graded class, read from the pages' HTML.
-#include "tests/support/classroom.hpp"
+#include "tests/support/term.hpp"
 
 namespace warpgrade::testing {
 namespace {
 
-struct ReportedClass : Classroom {
+struct ReportedClass : Term {
   std::string page(const std::string& address) const { return read_file(path() / "site" / address); }
 
   // From the text that first follows `start` up to `end`.
@@ -16,12 +16,9 @@ struct ReportedClass : Classroom {
 };
 
 TEST_CASE_FIXTURE(ReportedClass, "report: a zero is put down to whatever took the last points") {
-  write("course.yaml",
-        "time_zone: UTC\nlate: {per_day: 10%, zero_after: 2}\ntasks: {scale: {deadline: 2026-03-01}}\n");
-  write("times.csv", "student,time\ntardy,2026-03-09 12:00\nfined,2026-03-02 12:00\n");
-  for (const char* student : {"tardy", "fined", "overruled", "zeroed"})
-    write(fmt::format("class/{}.cu", student), careless);
-  output({"grade", "scale", "class", "--times", "times.csv"});
+  write("course.yaml", edited(policy_text, "10%", "10%, zero_after: 2"));
+  for (const char* student : {"tardy", "fined", "overruled", "zeroed"}) hand_in("class", student, "careless");
+  grade("class", "tardy,2026-03-09 12:00\nfined,2026-03-03 12:00\n");
   output({"adjust", "scale", "fined", "--add", "-100", "--why", "copied"});
   output({"adjust", "scale", "overruled", "--criterion", "correct=0", "--why", "hard-coded"});
   output({"adjust", "scale", "zeroed", "--score", "0", "--why", "copied"});
@@ -47,9 +44,53 @@ TEST_CASE_FIXTURE(ReportedClass, "report: a page gives the reason for a review a
   CHECK_SAYS(page("scale/students/author.html"), "author.cu:3");
   CHECK_SAYS(page("scale/students/mate.html"), "submission.cu:3");
   CHECK_FALSE(contains(page("scale/students/mate.html"), "author"));
-  CHECK_SAYS(page("scale/students/forgetful.html"), "no source file");
+  CHECK_SAYS(page("scale/students/forgetful.html"),
+             "because the files could not be graded as they were handed in");
   for (const char* staff_page : {"index.html", "scale/index.html"})
     CHECK_SAYS(part_of(page(staff_page), "id=\"reviews\"", "</section>"), "no source file");
+}
+
+TEST_CASE_FIXTURE(ReportedClass, "report: staff are told whose marks need a look") {
+  hand_in("first", "slipped", "broken");
+  hand_in("first", "idler", "idle");
+  hand_in("first", "adjusted", "careless");
+  hand_in("first", "plain", "right");
+  grade("first");
+  output({"adjust", "scale", "adjusted", "--add", "5", "--why", "neat"});
+  hand_in("second", "adjusted", "careless again");
+  grade("second");
+  output({"report", "-o", "site"});
+
+  for (const char* staff_page : {"index.html", "scale/index.html"}) {
+    const std::string listed = part_of(page(staff_page), "id=\"reviews\"", "</section>");
+    CHECK_SAYS(part_of(listed, "slipped", "</li>"), "real work on the GPU and still scores under 40%");
+    CHECK_SAYS(part_of(listed, "adjusted", "</li>"), "needs another look");
+    for (const char* student : {"idler", "plain"}) CHECK_FALSE(contains(listed, student));
+  }
+  CHECK_FALSE(contains(page("scale/students/slipped.html"), "real work"));
+}
+
+TEST_CASE_FIXTURE(ReportedClass, "report: late days and dropped tasks and withdrawn attempts are shown") {
+  write("assignments/again/task.yaml", untimed_spec);
+  write("course.yaml", "late_days: 3\ndrop_lowest: 1\n" + policy_text + "  again: {deadline: 2026-04-02}\n");
+  hand_in("first", "ada", "right");
+  hand_in("first", "ben", "right too");
+  grade("first", "ada,2026-03-04 12:00\n");
+  task_name = "again";
+  hand_in("second", "ada", "careless");
+  grade("second");
+  output({"withdraw", "scale", "ben", "--attempt", "1", "--apply", "--why", "another task's"});
+  output({"report", "-o", "site"});
+
+  const std::string overview = page("index.html");
+  CHECK(overview.find("scale/index.html") < overview.find("again/index.html"));
+  const std::string row = part_of(overview, "<td>ada", "</tr>");
+  CHECK_SAYS(row, R"(data-label="late days left" data-sort="1")");
+  CHECK_SAYS(row, R"(dropped" href="again/students/ada.html">70<)");
+  CHECK_SAYS(page("scale/index.html"), "(2 free)");
+  CHECK_SAYS(page("scale/students/ada.html"), "2 used here, 1 left");
+  CHECK_SAYS(page("scale/students/ben.html"), "Staff withdrew what was handed in");
+  CHECK_SAYS(page("scale/students/ben.html"), "attempt 1, by staff");
 }
 
 }  // namespace
