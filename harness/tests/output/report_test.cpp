@@ -73,6 +73,8 @@ TEST_CASE_FIXTURE(ReportedClass, "report: staff are told whose marks need a look
 TEST_CASE_FIXTURE(ReportedClass, "report: late days and dropped tasks and withdrawn attempts are shown") {
   write("assignments/again/task.yaml", untimed_spec);
   write("course.yaml", "late_days: 3\ndrop_lowest: 1\n" + policy_text + "  again: {deadline: 2026-04-02}\n");
+  write("roster.csv", "login\nada\nben\n");
+  output({"roster", "roster.csv"});
   hand_in("first", "ada", "right");
   hand_in("first", "ben", "right too");
   grade("first", "ada,2026-03-04 12:00\n");
@@ -91,6 +93,23 @@ TEST_CASE_FIXTURE(ReportedClass, "report: late days and dropped tasks and withdr
   CHECK_SAYS(page("scale/students/ada.html"), "2 used here, 1 left");
   CHECK_SAYS(page("scale/students/ben.html"), "Staff withdrew what was handed in");
   CHECK_SAYS(page("scale/students/ben.html"), "attempt 1, by staff");
+}
+
+TEST_CASE_FIXTURE(ReportedClass, "report: a wrong image has thumbnails unless its case is hidden") {
+  const std::string invert = read_file(repository("harness/tests/output/invert.cu"));
+  write("reference/invert.cu", invert);
+  write("assignments/invert/task.yaml", read_file(repository("harness/tests/output/invert.yaml")));
+  write("class/ada.cu", edited(invert, "x >= width", "x >= width - 1"));
+  output({"grade", "invert", "class"});
+
+  const std::string revealed = output({"report", "invert", "ada", "--reveal"});
+  const std::string shown = part_of(revealed, "in the case <b>shown</b>", "</figure>");
+  CHECK_SAYS(shown, "20 \u00d7 12 pixels, 12 wrong");
+  for (const char* role : {"expected", "actual", "difference"})
+    CHECK_SAYS(shown, fmt::format("alt=\"out, {}\"", role));
+  const std::string secret = part_of(revealed, "in the case <b>secret</b>", "</figure>");
+  CHECK_SAYS(secret, "<svg");
+  CHECK_FALSE(contains(secret, "<img"));
 }
 
 }  // namespace
