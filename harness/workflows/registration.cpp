@@ -6,6 +6,7 @@
 
 #include "course/marks/outdated.hpp"
 #include "system/text/digest.hpp"
+#include "workflows/extensions.hpp"
 #include "workflows/known_attempts.hpp"
 
 namespace warpgrade {
@@ -160,9 +161,14 @@ Registration register_download(Gradebook& gradebook, const Intake& intake) {
   Registration registration{{}, intake.download.remarks};
   gradebook.change([&] {
     Directory directory = gradebook.directory();
-    const Matching matching = match_download(intake.download, directory, intake.rules);
+    MatchingRules rules = intake.rules;
+    for (const Attempt& attempt : gradebook.attempts(rules.task)) {
+      if (attempt.arrival.upload > 0) rules.uploads.emplace(attempt.arrival.upload, attempt.student);
+    }
+    const Matching matching = match_download(intake.download, directory, rules);
     gradebook.save(directory);
     registration.remarks.insert(registration.remarks.end(), matching.remarks.begin(), matching.remarks.end());
+    record_extensions(gradebook, rules.task, matching.deadlines, registration.remarks);
     Registrar(gradebook, intake, directory, matching).run(registration);
   });
   return registration;

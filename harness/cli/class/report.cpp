@@ -29,7 +29,8 @@ void deliver_feedback_zip(const ReportOptions& options, const OpenCourse& course
   deliver({.output = options.moodle_zip}, zip.content);
   notice(fmt::format("{} holds {}", options.moodle_zip.string(), count_of(zip.pages, "page")));
   if (!zip.left_out.empty())
-    notice(fmt::format("left out, having no participant number: {}", fmt::join(zip.left_out, "; ")));
+    notice(fmt::format("left out, having no number in Moodle or another mark than their group: {}",
+                       fmt::join(zip.left_out, "; ")));
 }
 
 Exit report(const ReportOptions& options) {

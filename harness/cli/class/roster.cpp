@@ -1,4 +1,4 @@
-// warpgrade roster: enters the class list, mends who is who, and lists the students.
+// warpgrade roster: enters the class list, corrects who is who, and lists the students.
 #include "course/roster/roster.hpp"
 
 #include <algorithm>
@@ -53,6 +53,20 @@ void join_students(Directory& directory, const std::vector<std::string>& names) 
   }
 }
 
+// The class list has the last word on a name, which may have been entered in the wrong encoding.
+void correct_names(Directory& directory, const ClassSheet& sheet, const Enrolment& enrolment) {
+  const std::vector<Person> people = people_in(sheet, "");
+  for (const auto& [row, number] : enrolment.students) {
+    std::vector<std::string> words = name_words(people[row].name);
+    const std::string before = directory.at(number).name;
+    const std::vector<std::string> known = name_words(before);
+    std::erase_if(words, [&](const std::string& word) { return std::ranges::count(known, word) > 0; });
+    if (words.empty()) continue;
+    notice(fmt::format("{}: {} is now called {}", sheet.place_of(sheet.rows[row]), before, people[row].name));
+    directory.rename(number, people[row].name);
+  }
+}
+
 void enter_roster(Directory& directory, const ClassSheet& sheet, const RosterOptions& options) {
   const Enrolment enrolment =
       enrol(directory, sheet, options.task.empty() ? "" : task_name_of(find_task_folder(options.task)));
@@ -60,6 +74,7 @@ void enter_roster(Directory& directory, const ClassSheet& sheet, const RosterOpt
   std::set<StudentId> listed;
   for (const auto& row : enrolment.students) listed.insert(row.second);
   for (const std::string& note : enrolment.notes) notice(note);
+  correct_names(directory, sheet, enrolment);
   if (sheet.has(Role::group) && !sheet.has(Role::team))
     notice(fmt::format("groups do not share a grade; if they are teams, add --column 'team={}'",
                        sheet.header.text(sheet.columns.at(Role::group))));

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "course/intake/competing_entries.hpp"
+#include "course/intake/stated_times.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -25,9 +27,10 @@ class Matcher {
     identify_people();
     for (const Submission& submission : download_.submissions) note_named_team(submission);
     find_teams();
-    if (rules_.times) read_times(*rules_.times);
+    if (rules_.times)
+      stated_times_ = read_stated_times(*rules_.times, directory_, teams_, rules_.task, result_.remarks);
     for (const Submission& submission : download_.submissions) hand_in(submission);
-    withhold_rivals();
+    withhold_competing_entries(result_.hand_ins);
     return std::move(result_);
   }
 
@@ -57,6 +60,12 @@ class Matcher {
     refuse_another_assignments(sheet);
     const Enrolment enrolment = enrol(directory_, sheet, rules_.task);
     for (const std::string& note : enrolment.notes) remark("", note);
+    result_.deadlines = deadlines_in(sheet, enrolment);
+    for (const StudentId student : students_with_drafts(sheet, enrolment))
+      remark("",
+             fmt::format(
+                 "Moodle has the work of {} as a draft, which was not submitted; it is graded all the same",
+                 directory_.at(student).handle));
     std::set<std::string> entry_names;
     for (const Submission& submission : download_.submissions)
       entry_names.insert(folded(describe(submission.people.front())));
@@ -134,21 +143,62 @@ class Matcher {
     }
     const bool has_roster = directory_.has_roster();
     const std::vector<Match> matches = directory_.match(people);
+    std::size_t strangers = 0;
     for (std::size_t index = 0; index < people.size(); ++index) {
       const auto& [submission, person] = sources[index];
       const std::optional<StudentId> student = student_for(*submission, *person, matches[index]);
       if (!student) continue;
       known_[key_of(*submission, *person)] = *student;
-      if (!has_roster || directory_.at(*student).enrolled) continue;
+      join_anonymous_row(*submission, *student);
+      note_canvas_group(*submission, directory_.at(*student));
+      if (directory_.at(*student).enrolled || !has_roster) continue;
+      ++strangers;
       remark(submission->origin,
              fmt::format(
                  "graded as {}, who is not on the roster; if it is somebody who is, add --match '{}=STUDENT'",
                  directory_.at(*student).handle, submission->origin));
     }
+    if (strangers > 1 && strangers == people.size() && !is_anonymous(people.front()))
+      remark("",
+             "no entry is from anybody on the roster; if their names are being misread, describe them with "
+             "--pattern");
+  }
+
+  // Who had this very file in an earlier download. Canvas's file ids are the same with and without names.
+  std::optional<StudentId> earlier_owner(const Submission& submission) const {
+    const auto owner = rules_.uploads.find(submission.upload);
+    if (download_.layout != "canvas" || owner == rules_.uploads.end() ||
+        !directory_.students().contains(owner->second))
+      return std::nullopt;
+    return owner->second;
+  }
+
+  void join_anonymous_row(const Submission& submission, StudentId student) {
+    const std::optional<StudentId> earlier = earlier_owner(submission);
+    if (!earlier || *earlier == student || !is_anonymous(directory_.at(*earlier)) ||
+        is_anonymous(directory_.at(student)))
+      return;
+    remark("", fmt::format("{} is {}, as the file's id shows; they are one student now",
+                           directory_.at(*earlier).handle, directory_.at(student).handle));
+    directory_.merge(student, *earlier);
+  }
+
+  // Canvas names a group's file after the group, but gives it the id of one member.
+  void note_canvas_group(const Submission& submission, const Student& student) {
+    const std::string& nickname = submission.people.front().nickname;
+    if (download_.layout != "canvas" || folded(nickname).empty() || student.name.empty() ||
+        is_made_of(nickname, student.name) || !student.team_in(rules_.task).empty())
+      return;
+    remark(submission.origin, group_advice(nickname, student.name, submission.owner));
   }
 
   std::optional<StudentId> student_for(const Submission& submission, const Person& person,
                                        const Match& match) {
+    if (const auto earlier = earlier_owner(submission);
+        earlier && match.students.empty() && is_anonymous(person)) {
+      directory_.learn(*earlier, person);
+      return earlier;
+    }
     if (match.students.empty()) return directory_.add(person);
     if (match.is_certain()) {
       directory_.learn(match.students.front(), person);
@@ -170,33 +220,6 @@ class Matcher {
     const auto student = known_.find(submission.owner);
     if (!submission.team.empty() && student != known_.end())
       directory_.set_team(student->second, rules_.task, submission.team);
-  }
-
-  void read_times(const ClassSheet& sheet) {
-    if (!sheet.has(Role::time))
-      throw InputError(
-          fmt::format("{} has no column of times; name it with --column time=HEADING", sheet.file.string()));
-    const std::vector<Person> people = people_in(sheet, rules_.task);
-    const std::vector<Match> matches = directory_.match(people);
-    for (std::size_t row = 0; row < people.size(); ++row) {
-      const std::optional<Moment> time = time_in(sheet, sheet.rows[row]);
-      if (!time) continue;
-      const std::string who = describe(people[row]);
-      Students students =
-          matches[row].students.empty() ? directory_.candidates_for(who) : matches[row].students;
-      if (students.size() > 1)
-        throw InputError(fmt::format("{}: '{}' could be {}; give one of their ids",
-                                     sheet.place_of(sheet.rows[row]), who, directory_.list(students)));
-      if (students.empty() && teams_.contains(folded(who))) students = teams_.at(folded(who));
-      if (students.empty())
-        remark(sheet.place_of(sheet.rows[row]),
-               fmt::format("this time is not used, as there is no student '{}'", who), true);
-      for (const StudentId student : students) {
-        if (stated_times_.emplace(student, *time).first->second == *time) continue;
-        throw InputError(
-            fmt::format("{}: {} has another time in an earlier row", sheet.place_of(sheet.rows[row]), who));
-      }
-    }
   }
 
   static std::optional<Moment> latest_among(const Students& students,
@@ -230,37 +253,10 @@ class Matcher {
           {&submission, student, time, team, submission.problem, submission.needs_settling});
   }
 
-  // Of several submissions for one student, only times or the platform's numbers can tell which is the
-  // latest.
-  void withhold_rivals() {
-    std::map<StudentId, std::vector<HandIn*>> by_student;
-    for (HandIn& hand_in : result_.hand_ins) by_student[hand_in.student].push_back(&hand_in);
-    std::vector<HandIn> kept;
-    for (const auto& [student, rivals] : by_student) {
-      std::set<std::pair<Seconds, std::int64_t>> places;
-      std::vector<std::string> origins;
-      bool differ = false;
-      for (const HandIn* rival : rivals) {
-        if (rival->time || rival->submission->upload > 0)
-          places.emplace(rival->time ? rival->time->clock : Seconds(), rival->submission->upload);
-        origins.push_back(rival->submission->origin);
-        differ |= rival->submission->sources != rivals.front()->submission->sources;
-      }
-      for (const HandIn* rival : std::span(rivals).first(places.size() == rivals.size() ? rivals.size() : 1))
-        kept.push_back(*rival);
-      if (places.size() == rivals.size() || !differ) continue;
-      kept.back().problem =
-          fmt::format("{} differ, and nothing tells which is the later; leave all but one out with --skip",
-                      fmt::join(origins, " and "));
-      kept.back().needs_settling = true;
-    }
-    result_.hand_ins = std::move(kept);
-  }
-
   const Download& download_;
   Directory& directory_;
   const MatchingRules& rules_;
-  std::map<std::string, Students> teams_;  // by folded name
+  Teams teams_;
   std::map<std::string, StudentId> known_;
   std::map<StudentId, Moment> platform_times_;
   std::map<StudentId, Moment> stated_times_;

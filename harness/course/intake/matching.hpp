@@ -2,15 +2,17 @@
 #pragma once
 
 #include "course/intake/download.hpp"
+#include "course/intake/worksheet.hpp"
 #include "course/roster/roster.hpp"
 
 namespace warpgrade {
 
 struct MatchingRules {
   std::string task;
-  std::optional<ClassSheet> sheet;   // the platform's, with identities and perhaps times
-  std::optional<ClassSheet> times;   // staff's own, which overrule all others
-  std::vector<std::string> matches;  // "ENTRY=STUDENT", or "ENTRY=new"
+  std::optional<ClassSheet> sheet;            // the platform's, with identities and perhaps times
+  std::optional<ClassSheet> times;            // staff's own, which overrule all others
+  std::vector<std::string> matches;           // "ENTRY=STUDENT", or "ENTRY=new"
+  std::map<std::int64_t, StudentId> uploads;  // whose each of the platform's upload numbers is, so far
 };
 
 // One student's share in a submission.
@@ -26,6 +28,7 @@ struct HandIn {
 struct Matching {
   std::vector<HandIn> hand_ins;
   std::vector<Remark> remarks;
+  std::vector<PlatformDeadline> deadlines;
 };
 
 // Adds to the directory whom it does not know. Throws InputError for a sheet or a match that cannot be used.

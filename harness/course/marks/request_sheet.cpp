@@ -22,12 +22,32 @@ struct RequestColumn {
 };
 
 std::optional<RequestColumn> request_column(const std::string& heading) {
-  static const std::map<std::string, std::string> roles = {
-      {"student", "student"},    {"id", "student"},      {"login", "student"},  {"email", "student"},
-      {"task", "task"},          {"who", "who"},         {"why", "why"},        {"reason", "why"},
-      {"score", "score"},        {"add", "add"},         {"extend", "extend"},  {"extension", "extend"},
-      {"latedays", "late_days"}, {"excuse", "excuse"},   {"excused", "excuse"}, {"comment", "comment"},
-      {"settle", "settle"},      {"attempt", "attempt"}, {"name", "name"}};
+  static const std::map<std::string, std::string> roles = {{"student", "student"},
+                                                           {"id", "student"},
+                                                           {"login", "student"},
+                                                           {"email", "student"},
+                                                           {"task", "task"},
+                                                           {"who", "who"},
+                                                           {"why", "why"},
+                                                           {"reason", "why"},
+                                                           {"score", "score"},
+                                                           {"add", "add"},
+                                                           {"extend", "extend"},
+                                                           {"extension", "extend"},
+                                                           {"latedays", "late_days"},
+                                                           {"excuse", "excuse"},
+                                                           {"excused", "excuse"},
+                                                           {"comment", "comment"},
+                                                           {"settle", "settle"},
+                                                           {"attempt", "attempt"},
+                                                           {"name", "name"},
+                                                           {"studentid", "student"},
+                                                           {"studentnumber", "student"},
+                                                           {"username", "student"},
+                                                           {"matricola", "student"},
+                                                           {"comments", "comment"},
+                                                           {"fullname", "name"},
+                                                           {"studentname", "name"}};
   const std::size_t colon = heading.find(':');
   const std::string word = folded(heading.substr(0, colon));
   if (colon != std::string::npos && (word == "points" || word == "criterion"))
@@ -36,15 +56,31 @@ std::optional<RequestColumn> request_column(const std::string& heading) {
                                                             : std::nullopt;
 }
 
+// Any other unknown heading may be a decision under another name, such as "Bonus", and must not be skipped.
+bool is_for_the_reader(const Sheet& sheet, std::size_t column) {
+  const auto has_word = [&](std::string_view list) {
+    return std::ranges::any_of(folded_words(sheet.header.text(column)),
+                               [&](const std::string& word) { return contains(list, " " + word + " "); });
+  };
+  // "Note" is French and German for a grade.
+  if (has_word(" note "))
+    return std::ranges::none_of(
+        sheet.rows, [&](const SheetRow& row) { return typed_number(row.text(column)).has_value(); });
+  return has_word(
+      " remark remarks notes memo section team group name firstname lastname surname timestamp ticket by ");
+}
+
 std::vector<RequestColumn> request_columns(const Sheet& sheet) {
   std::vector<RequestColumn> columns;
   for (const std::string& heading : sheet.headings()) {
-    const std::optional<RequestColumn> column = request_column(heading);
+    std::optional<RequestColumn> column = request_column(heading);
+    if (!column && is_for_the_reader(sheet, columns.size())) column = RequestColumn{"remarks"};
     if (!column && !heading.empty()) {
       std::vector<std::string> known = {"student", "task", "why", "who"};
       for (const Action action : sheet_actions)
         known.emplace_back(action == Action::criterion ? "points:CRITERION" : name_of(action));
-      throw InputError(fmt::format("{}: there is no column '{}'{}", sheet.place_of(sheet.header), heading,
+      throw InputError(fmt::format("{}: there is no column '{}'{}\nA column headed 'remarks' is not read.",
+                                   sheet.place_of(sheet.header), heading,
                                    suggest(lower_case(heading), known)));
     }
     columns.push_back(column.value_or(RequestColumn()));
@@ -60,8 +96,8 @@ std::vector<RequestColumn> request_columns(const Sheet& sheet) {
 
 bool says_yes(const std::string& text, const std::string& place) {
   const std::string word = " " + folded(text) + " ";
-  if (contains(" yes y x 1 true ex excused si ja vero wahr ", word)) return true;
-  if (contains(" no n 0 false nein falso falsch ", word)) return false;
+  if (contains(" yes y x 1 true ex excused si ja oui sim vero wahr ", word)) return true;
+  if (contains(" no n 0 false nein non nao falso falsch ", word)) return false;
   throw InputError(fmt::format("{}: 'excuse' is yes or no, not '{}'", place, text));
 }
 

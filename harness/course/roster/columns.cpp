@@ -1,7 +1,6 @@
 #include "course/roster/columns.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
@@ -10,49 +9,6 @@
 
 namespace warpgrade {
 namespace {
-
-struct RoleInfo {
-  std::string_view name;
-  std::string_view headings;  // folded; an earlier one is preferred
-};
-
-// In the order of the enumeration.
-constexpr auto roles = std::to_array<RoleInfo>({
-    {"id",
-     "sisuserid orgdefinedid studentid studentnumber studentno idnumber idnummer matrikelnr matrikelnummer "
-     "matricola codiceidentificativo numerodidentification sid userid id"},
-    {"login", "sisloginid username login loginid netid user userlogin anmeldename benutzername nomeutente"},
-    {"email",
-     "email emailaddress mail emailadresse indirizzoemail indirizzodipostaelettronica adressedecourriel "
-     "direcciondecorreo"},
-    {"canvas", "canvasid canvasuserid"},
-    {"participant", "identifier identificativo identificatore identifiant identificador"},
-    {"name",
-     "fullname studentname name student vollstandigername nomecompleto nomecognome cognomenome nomeecognome "
-     "cognomeenome nomcomplet nombrecompleto studente"},
-    {"first_name", "firstname givenname forename first vorname nome prenom nombre"},
-    {"last_name", "lastname surname familyname last nachname cognome nomdefamille apellidos"},
-    {"team", "team teamname squadra"},
-    {"group", "group groupname gruppo gruppe groupe grupo"},
-    {"time",
-     "lastmodifiedsubmission ultimamodificaconsegna zuletztgeandertabgabe dernieremodificationtravailremis "
-     "ultimamodificacionentrega submittedat submitted submissiontime submissiondate handedin timestamp time"},
-    {"grade", "grade valutazione bewertung calificacion voto score mark points"},
-    {"max",
-     "maximumgrade valutazionemassima bestwertung maximalebewertung notemaximale calificacionmaxima max"},
-    {"feedback",
-     "feedbackcomments commenti commentidifeedback feedbackalskommentar feedbackparcommentaires "
-     "comentariosderetroalimentacion feedback"},
-    {"changeable", "gradecanbechanged lavalutazionepuoesseremodificata bewertungkanngeandertwerden"},
-});
-static_assert(roles.size() == static_cast<std::size_t>(Role::changeable) + 1);
-
-// "SIS User ID" is known; "SIS User ID,Section" is a row that was split at the wrong separator.
-bool is_usual_heading(const std::string& heading) {
-  const std::string word = fmt::format(" {} ", folded(heading));
-  return std::ranges::any_of(
-      roles, [&](const RoleInfo& role) { return contains(fmt::format(" {} ", role.headings), word); });
-}
 
 std::optional<std::size_t> column_headed(const Sheet& sheet, const std::string& word) {
   const auto& cells = sheet.header.cells;
@@ -90,28 +46,45 @@ bool is_participant(const std::string& text) {
   return last_letter != std::string::npos && last_letter >= 3 && last_letter + 1 < text.size();
 }
 
-void recognise_platform(ClassSheet& sheet) {
+bool is_row_of_maxima(const SheetRow& row) {
+  return std::ranges::any_of(row.cells,
+                             [](const SheetCell& cell) { return folded(cell.text) == "pointspossible"; });
+}
+
+// Canvas heads an assignment's column "Lab 2 (7731)". Student, ID and Section alone are anybody's roster.
+bool is_canvas_heading(const std::string& heading) {
+  const std::size_t open = heading.rfind(" (");
+  return contains(" sisuserid sisloginid currentscore ", " " + folded(heading) + " ") ||
+         (open != std::string::npos && heading.ends_with(')') &&
+          is_digits(heading.substr(open + 2, heading.size() - open - 3)));
+}
+
+bool recognise_canvas(ClassSheet& sheet) {
   const auto id = column_headed(sheet, "id");
-  const auto is_marker = [](const SheetRow& row) { return folded(row.text(0)) == "pointspossible"; };
-  const auto marker = std::ranges::find_if(sheet.rows, is_marker);
-  if (id && column_headed(sheet, "student") &&
-      (column_headed(sheet, "section") || marker != sheet.rows.end())) {
-    sheet.platform = Platform::canvas;
-    if (sheet.has(Role::id) && sheet.columns.at(Role::id) == *id) sheet.columns.erase(Role::id);
-    sheet.columns[Role::canvas] = *id;
-    if (marker != sheet.rows.end()) sheet.points_possible = *marker;
-    // Below the header stand rows about the columns, and at the end Canvas's own "Test Student".
-    std::erase_if(sheet.rows, [&](const SheetRow& row) {
-      return is_marker(row) || (row.text(0).empty() && row.text(*id).empty()) ||
-             row.text(0) == "Student, Test";
-    });
-    return;
-  }
-  const std::size_t first =
-      sheet.has(Role::participant) ? sheet.columns.at(Role::participant) : id.value_or(0);
+  const auto name = column_headed(sheet, sheet.has(Role::last_name) ? "lastname" : "student");
+  const auto maxima = std::ranges::find_if(sheet.rows, is_row_of_maxima);
+  const bool has_its_columns =
+      column_headed(sheet, "section") && std::ranges::any_of(sheet.headings(), is_canvas_heading);
+  if (!id || !name || (maxima == sheet.rows.end() && !has_its_columns)) return false;
+  sheet.platform = Platform::canvas;
+  if (sheet.has(Role::id) && sheet.columns.at(Role::id) == *id) sheet.columns.erase(Role::id);
+  sheet.columns[Role::canvas] = *id;
+  if (maxima != sheet.rows.end()) sheet.points_possible = *maxima;
+  // Below the header stand rows about the columns, and at the end Canvas's own "Test Student".
+  std::erase_if(sheet.rows, [&](const SheetRow& row) {
+    return is_row_of_maxima(row) || (row.text(*name).empty() && row.text(*id).empty()) ||
+           folded(row.text(*name) + sheet.text(row, Role::first_name)) == "studenttest";
+  });
+  return true;
+}
+
+void recognise_moodle(ClassSheet& sheet) {
+  const std::size_t first = sheet.has(Role::participant) ? sheet.columns.at(Role::participant)
+                                                         : column_headed(sheet, "id").value_or(0);
   const bool is_moodle =
       (sheet.has(Role::participant) ||
-       (sheet.has(Role::grade) && (sheet.has(Role::max) || sheet.has(Role::time)))) &&
+       (sheet.has(Role::grade) &&
+        (sheet.has(Role::max) || sheet.has(Role::time) || sheet.has(Role::scale)))) &&
       std::ranges::any_of(sheet.rows, [&](const SheetRow& row) { return is_participant(row.text(first)); });
   if (sheet.has(Role::participant) && !is_moodle) sheet.columns.emplace(Role::id, first);
   sheet.columns.erase(Role::participant);
@@ -119,26 +92,60 @@ void recognise_platform(ClassSheet& sheet) {
   sheet.platform = Platform::moodle;
   if (sheet.has(Role::id) && sheet.columns.at(Role::id) == first) sheet.columns.erase(Role::id);
   sheet.columns[Role::participant] = first;
+  // French and Portuguese for the grade. In anybody's own sheet they are as likely to head remarks.
+  for (const char* heading : {"note", "nota"}) {
+    if (const auto column = column_headed(sheet, heading)) sheet.columns.emplace(Role::grade, *column);
+  }
+}
+
+// "Total", "Average:" or "Total: 24 students" in the row's first cell that holds anything.
+bool is_summary_row(const SheetRow& row) {
+  const auto first = std::ranges::find_if_not(row.cells, &std::string::empty, &SheetCell::text);
+  std::vector<std::string> words = folded_words(first->text);
+  std::erase_if(words, [](const std::string& word) {
+    return is_digits(word) || contains(" students rows grand class ", " " + word + " ");
+  });
+  return words.size() == 1 &&
+         contains(" total totals totale subtotal gesamt summe sum count average mean median media ",
+                  " " + words[0] + " ");
+}
+
+// A second header, as in another language.
+bool is_heading_row(const SheetRow& row) {
+  return row.cells.size() > 1 &&
+         std::ranges::all_of(
+             row.cells,
+             [](const SheetCell& cell) { return cell.text.empty() || !roles_of({cell.text}).empty(); }) &&
+         std::ranges::count(row.cells, "", &SheetCell::text) + 1 < std::ssize(row.cells);
+}
+
+void leave_out_other_rows(ClassSheet& sheet) {
+  std::erase_if(sheet.rows, [&](const SheetRow& row) {
+    // "Sum" is a surname too.
+    const bool is_somebody = contains(sheet.text(row, Role::email), "@") ||
+                             (!sheet.text(row, Role::first_name).empty() &&
+                              !sheet.text(row, Role::last_name).empty() && !typed_number(row.text(1)));
+    if (!is_heading_row(row) && (is_somebody || !is_summary_row(row))) return false;
+    sheet.notes.push_back(fmt::format("{}: left out, as the row is no student", sheet.place_of(row)));
+    return true;
+  });
+}
+
+void note_assumed_encoding(ClassSheet& sheet) {
+  if (sheet.saved.is_unicode) return;
+  const auto is_ascii = [](char letter) { return static_cast<unsigned char>(letter) < 0x80; };
+  for (const SheetRow& row : sheet.rows) {
+    for (const SheetCell& cell : row.cells) {
+      if (std::ranges::all_of(cell.text, is_ascii)) continue;
+      return sheet.notes.push_back(fmt::format(
+          "{}: the file is not UTF-8, so its encoding is a guess: Windows-1252 gives '{}'. If that is "
+          "wrong, save the file as CSV UTF-8 and enter it again",
+          sheet.place_of(row), printable_line(cell.text)));
+    }
+  }
 }
 
 }  // namespace
-
-ColumnNames parse_column_names(const std::vector<std::string>& words) {
-  ColumnNames names;
-  for (const std::string& word : words) {
-    const std::size_t sign = word.find('=');
-    const std::string name = sign == std::string::npos ? "grade" : word.substr(0, sign);
-    const auto* role = std::ranges::find(roles, name, &RoleInfo::name);
-    if (role == roles.end()) {
-      std::vector<std::string> known;
-      known.reserve(roles.size());
-      for (const RoleInfo& info : roles) known.emplace_back(info.name);
-      throw InputError(fmt::format("--column {}: there is no role '{}'{}", word, name, suggest(name, known)));
-    }
-    names[static_cast<Role>(role - roles.begin())] = word.substr(sign + 1);
-  }
-  return names;
-}
 
 const std::string& ClassSheet::text(const SheetRow& row, Role role) const {
   return row.text(has(role) ? columns.at(role) : row.cells.size());
@@ -146,17 +153,12 @@ const std::string& ClassSheet::text(const SheetRow& row, Role role) const {
 
 ClassSheet read_class_sheet(const fs::path& file, const ColumnNames& names) {
   ClassSheet sheet{read_sheet(file, [&](const std::string& heading) {
-    return is_usual_heading(heading) || std::ranges::any_of(names, [&](const auto& name) {
-             return folded(heading) == folded(name.second);
-           });
+    return !roles_of({heading}).empty() || std::ranges::any_of(names, [&](const auto& name) {
+      return folded(heading) == folded(name.second);
+    });
   })};
-  for (std::size_t role = 0; role < roles.size(); ++role) {
-    for (const std::string& heading : split(roles.at(role).headings, ' ')) {
-      if (const auto column = column_headed(sheet, heading))
-        sheet.columns.emplace(static_cast<Role>(role), *column);
-    }
-  }
-  recognise_platform(sheet);
+  sheet.columns = roles_of(sheet.headings());
+  if (!recognise_canvas(sheet)) recognise_moodle(sheet);
   for (const auto& [role, heading] : names) {
     const std::size_t column = named_column(sheet, heading);
     std::erase_if(sheet.columns, [&](const auto& entry) { return entry.second == column; });
@@ -169,6 +171,8 @@ ClassSheet read_class_sheet(const fs::path& file, const ColumnNames& names) {
                     "login=, email= or name=",
                     file.string(), fmt::join(sheet.headings(), "', '")));
   }
+  leave_out_other_rows(sheet);
+  note_assumed_encoding(sheet);
   return sheet;
 }
 

@@ -236,6 +236,11 @@ void Directory::learn(StudentId student, const Person& person) {
   index(known);
 }
 
+void Directory::rename(StudentId student, const std::string& name) {
+  students_.at(student).name.clear();
+  learn(student, {name});
+}
+
 bool Directory::forget(const Identifier& id) {
   const std::string key = key_of(id);
   const std::vector<StudentId> owners = look_up(by_id_, key);

@@ -56,6 +56,8 @@ class Directory {
   StudentId add(const Person& person);
   // Takes over the ids that nobody has yet, and the name if it is missing.
   void learn(StudentId student, const Person& person);
+  // Corrects the name. The handle stays.
+  void rename(StudentId student, const std::string& name);
   // Takes the id from whoever has it. Returns false if nobody does.
   bool forget(const Identifier& id);
   void enrol(StudentId student, bool enrolled);

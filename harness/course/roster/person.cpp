@@ -45,10 +45,24 @@ std::string describe(const Person& person) {
   return first.kind == IdKind::participant ? "Participant " + first.value : first.value;
 }
 
+bool is_anonymous(const Person& person) {
+  return person.name.empty() && !person.id(IdKind::participant).empty() &&
+         std::ranges::none_of(person.ids, &std::string::empty, &Identifier::task);
+}
+
 std::vector<std::string> name_words(std::string_view name) {
   const std::size_t comma = name.find(',');
   if (comma == std::string_view::npos) return folded_words(name);
   return folded_words(fmt::format("{} {}", name.substr(comma + 1), name.substr(0, comma)));
+}
+
+bool is_made_of(std::string_view nickname, std::string_view name) {
+  const std::string letters = folded(nickname);
+  const std::vector<std::string> words = name_words(name);
+  // Platforms drop or respell accented letters, so one word suffices.
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return word.size() > 2 ? contains(letters, word) : letters.starts_with(word) || letters.ends_with(word);
+  });
 }
 
 }  // namespace warpgrade

@@ -35,7 +35,7 @@ std::string comparable_id(std::string_view value);
 struct Person {
   std::string name;  // the full one; empty if unknown
   std::vector<Identifier> ids;
-  std::string nickname;  // resembles the name or an id, and proves nothing: Canvas's "novakmira"
+  std::string nickname;  // resembles the name or an id, and decides nothing: Canvas's "novakmira"
 
   // The first of that kind, or empty.
   std::string id(IdKind kind) const;
@@ -44,7 +44,13 @@ struct Person {
 // What to call a person until they have a row of their own.
 std::string describe(const Person& person);
 
+// Whether nothing is known of them but a code that stands in for their name in one task.
+bool is_anonymous(const Person& person);
+
 // "Novak, Mira" and "mira novák" give the same words, in the order of speech.
 std::vector<std::string> name_words(std::string_view name);
+
+// Whether a platform could have made the nickname of the name: "novakmira" of "Mira Novak", but not "larks".
+bool is_made_of(std::string_view nickname, std::string_view name);
 
 }  // namespace warpgrade

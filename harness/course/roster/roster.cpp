@@ -36,6 +36,7 @@ std::string name_in(const ClassSheet& sheet, const SheetRow& row) {
 
 Person person_in(const ClassSheet& sheet, const SheetRow& row, const std::string& task) {
   Person person{printable_line(name_in(sheet, row))};
+  if (is_blank_cell(person.name)) person.name.clear();
   for (const auto& [role, kind] : {std::pair(Role::id, IdKind::id),
                                    {Role::login, IdKind::login},
                                    {Role::email, IdKind::email},
@@ -71,6 +72,44 @@ void check_agreement(const Directory& directory, const Person& person, const Mat
   }
 }
 
+// Two rows of one name and no id would become two students whom no download can tell apart.
+void refuse_bare_namesakes(const ClassSheet& sheet, const std::vector<Person>& people) {
+  std::map<std::vector<std::string>, int> lines;
+  for (std::size_t row = 0; row < people.size() && sheet.platform != Platform::moodle; ++row) {
+    if (people[row].name.empty() || !people[row].ids.empty()) continue;
+    const auto [first, is_first] = lines.emplace(name_words(people[row].name), sheet.rows[row].line);
+    if (is_first) continue;
+    throw InputError(
+        fmt::format("{}: '{}' is on line {} too, and no id tells them apart; remove the row, or name a "
+                    "column with --column "
+                    "id=HEADING or last_name=HEADING",
+                    sheet.place_of(sheet.rows[row]), people[row].name, first->second));
+  }
+}
+
+void note_unused_columns(const ClassSheet& sheet, std::vector<std::string>& notes) {
+  const bool lacks_half_of_name =
+      !sheet.has(Role::name) && sheet.has(Role::first_name) != sheet.has(Role::last_name);
+  if (sheet.columns.begin()->first < Role::name && !lacks_half_of_name) return;
+  std::vector<std::string> unused = sheet.headings();
+  for (const auto& [role, column] : sheet.columns) unused[column].clear();
+  std::erase(unused, "");
+  if (unused.empty()) return;
+  notes.push_back(
+      fmt::format("{}: no column is known to hold {}; if one of '{}' does, add --column {}=HEADING",
+                  sheet.file.string(), lacks_half_of_name ? "the other half of the name" : "an id",
+                  printable_line(fmt::format("{}", fmt::join(unused, "', '"))),
+                  !lacks_half_of_name           ? "id"
+                  : sheet.has(Role::first_name) ? "last_name"
+                                                : "first_name"));
+}
+
+// "Exported on 2 March" below a list whose students have ids.
+bool is_footer(const ClassSheet& sheet, const Person& person) {
+  return sheet.columns.begin()->first < Role::participant && person.ids.empty() &&
+         sheet.platform == Platform::other && person.name.find_first_of("0123456789:") != std::string::npos;
+}
+
 }  // namespace
 
 std::vector<Person> people_in(const ClassSheet& sheet, const std::string& task) {
@@ -91,8 +130,8 @@ std::vector<Person> people_in(const ClassSheet& sheet, const std::string& task) 
   return people;
 }
 
-std::optional<Moment> time_in(const ClassSheet& sheet, const SheetRow& row) {
-  const std::string& text = sheet.text(row, Role::time);
+std::optional<Moment> time_in(const ClassSheet& sheet, const SheetRow& row, Role role) {
+  const std::string& text = sheet.text(row, role);
   try {
     return is_blank_cell(text) ? std::nullopt : std::optional(parse_moment(text));
   } catch (const InputError& problem) {
@@ -100,14 +139,24 @@ std::optional<Moment> time_in(const ClassSheet& sheet, const SheetRow& row) {
   }
 }
 
+std::string group_advice(const std::string& nickname, const std::string& name, const std::string& canvas_id) {
+  return fmt::format(
+      "'{}' is not the name of user {}, {}. If it is a group, its other members get nothing until you enter "
+      "the teams and "
+      "grade again: warpgrade roster GROUPS.csv --column team=group_name",
+      nickname, canvas_id, name);
+}
+
 Enrolment enrol(Directory& directory, const ClassSheet& sheet, const std::string& task) {
   const std::vector<Person> people = people_in(sheet, task);
   const std::vector<Match> matches = directory.match(people);
-  Enrolment enrolment;
+  refuse_bare_namesakes(sheet, people);
+  Enrolment enrolment{.notes = sheet.notes};
+  note_unused_columns(sheet, enrolment.notes);
   for (std::size_t index = 0; index < people.size(); ++index) {
     const Person& person = people[index];
     const std::string place = sheet.place_of(sheet.rows[index]);
-    if (describe(person).empty()) {
+    if (describe(person).empty() || is_footer(sheet, person)) {
       enrolment.notes.push_back(fmt::format("{}: left out, as the row names nobody", place));
       continue;
     }

@@ -13,7 +13,10 @@ namespace warpgrade {
 std::vector<Person> people_in(const ClassSheet& sheet, const std::string& task);
 
 // Nothing where the cell is empty or holds a dash. Throws InputError if it cannot be read.
-std::optional<Moment> time_in(const ClassSheet& sheet, const SheetRow& row);
+std::optional<Moment> time_in(const ClassSheet& sheet, const SheetRow& row, Role role = Role::time);
+
+// What to tell staff of a Canvas file whose name is not that of the user whose id it has.
+std::string group_advice(const std::string& nickname, const std::string& name, const std::string& canvas_id);
 
 struct Enrolment {
   std::map<std::size_t, StudentId> students;  // by row

@@ -6,6 +6,7 @@
 
 #include "course/roster/roster.hpp"
 #include "output/exports/grade_column.hpp"
+#include "output/exports/sheet_cells.hpp"
 #include "output/terminal/wording.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
@@ -41,16 +42,6 @@ std::string some_of(const std::vector<std::string>& names) {
                      names.size() > most ? fmt::format("; and {} more", names.size() - most) : "");
 }
 
-// Moodle takes a comment as HTML.
-std::string feedback_cell(std::vector<std::string> lines, Platform platform) {
-  if (platform != Platform::moodle) return inert_text(fmt::format("{}", fmt::join(lines, "\n")));
-  for (std::string& line : lines) {
-    for (const auto& [sign, entity] : {std::pair("&", "&amp;"), {"<", "&lt;"}, {">", "&gt;"}, {"\n", "<br>"}})
-      line = replace_all(line, sign, entity);
-  }
-  return fmt::format("{}", fmt::join(lines, "<br>"));
-}
-
 class Filler {
  public:
   Filler(const fs::path& file, const Selection& selection, const FillRules& rules)
@@ -64,6 +55,7 @@ class Filler {
         fillings_(fillings_of(selection, rules)) {}
 
   FilledSheet run() {
+    result_.notes = sheet_.notes;
     const std::vector<Person> people = people_in(sheet_, selection_.task);
     const std::vector<Match> matches = directory_.match(people);
     for (std::size_t row = 0; row < people.size(); ++row) {
@@ -71,6 +63,7 @@ class Filler {
     }
     refuse_another_assignments(people, matches);
     if (!knows_anybody_) {
+      refuse_anonymous_marks();
       throw InputError(fmt::format(
           "no row of {} is a student of the gradebook; if it is the right sheet, join the two with "
           "'warpgrade grade --sheet', or name the column of ids with --column id=HEADING",
@@ -95,11 +88,43 @@ class Filler {
                                      last_max_ > 0 ? ", out of " + short_number(last_max_) : ""));
     for (const auto& [what, names] : lists_)
       result_.notes.push_back(fmt::format("{}: {}", what, some_of(names)));
+    if (assumes_max_)
+      result_.notes.emplace_back(
+          "the sheet gives no maximum, so the marks are not scaled; --out-of scales them");
+    if (selection_.only_changed) remove_unchanged_rows();
     result_.content = edited_sheet(sheet_, edits_);
     return std::move(result_);
   }
 
  private:
+  // Both platforms take a blank cell beside a stored grade as a change, and the sheet may be older than the
+  // first upload.
+  void remove_unchanged_rows() {
+    for (std::size_t row = 0; row < sheet_.rows.size(); ++row) edits_.try_emplace(row);
+    result_.notes.emplace_back(
+        "only the rows of changed marks are kept. If the sheet is older than your last upload, download it "
+        "again: "
+        "Moodle skips such rows, and Canvas takes their other cells as changes");
+  }
+
+  void refuse_anonymous_marks() const {
+    const auto is_unnamed = [&](const auto& filling) { return is_anonymous(directory_.at(filling.first)); };
+    if (sheet_.platform != Platform::canvas || std::ranges::none_of(fillings_, is_unnamed)) return;
+    throw InputError(fmt::format(
+        "the download was anonymous, so no row of {} can be matched. Turn off anonymous grading in Canvas, "
+        "download the "
+        "submissions again and grade that download: marks and adjustments carry over by the files' ids",
+        sheet_.file.string()));
+  }
+
+  // Without a roster, this is the first time that a file's name meets its user's.
+  void note_canvas_group(const Person& person, const Student& student) {
+    if (sheet_.platform == Platform::canvas && student.name.empty() && !person.name.empty() &&
+        student.ids.size() == 1 && !student.id(IdKind::canvas).empty() &&
+        !is_made_of(student.handle, person.name))
+      result_.notes.push_back(group_advice(student.handle, person.name, student.id(IdKind::canvas)));
+  }
+
   // Moodle numbers the same students anew for each assignment.
   void refuse_another_assignments(const std::vector<Person>& people,
                                   const std::vector<Match>& matches) const {
@@ -137,6 +162,7 @@ class Filler {
     }
     if (match.by_id) std::erase_if(match.students, has_nothing);
     placed_.insert(match.students.begin(), match.students.end());
+    note_canvas_group(person, directory_.at(match.students.front()));
     if (match.is_certain()) return fill(row, describe(person), fillings_.at(match.students.front()));
     result_.notes.push_back(
         fmt::format("{}: left as it is, since the row could be {}{}; enter the sheet with 'warpgrade "
@@ -147,8 +173,17 @@ class Filler {
     result_.needs_settling = true;
   }
 
-  double max_in(const SheetRow& row, const Score& score) const {
+  double max_in(const SheetRow& row, const Score& score) {
     const std::string& text = sheet_.text(row, Role::max);
+    if (!rules_.out_of && !column_.max && text.empty()) {
+      // Canvas takes any number, and Moodle skips a row without a word.
+      if (sheet_.platform != Platform::other)
+        throw InputError(fmt::format("{} has no {}; give the assignment's maximum with --out-of",
+                                     sheet_.file.string(),
+                                     sheet_.platform == Platform::canvas ? "'Points Possible' for this column"
+                                                                         : "column 'Maximum Grade'"));
+      assumes_max_ = true;
+    }
     const std::optional<double> max = rules_.out_of  ? rules_.out_of
                                       : column_.max  ? column_.max
                                       : text.empty() ? score.max
@@ -161,13 +196,16 @@ class Filler {
   void fill(std::size_t row, const std::string& name, const Filling& filling) {
     const Score& score = filling.score;
     const SheetRow& cells = sheet_.rows[row];
-    const std::string changeable = folded(sheet_.text(cells, Role::changeable));
+    const std::string& before = cells.text(column_.index);
+    if (is_exemption(before, sheet_.platform) && score.standing != Standing::excused)
+      return lists_["left as they are, being excused or not assigned in the sheet"].push_back(
+          fmt::format("{} ({})", name, before));
     if (score.standing == Standing::pending || score.standing == Standing::review)
       return unfinished_.push_back(name);
     if (score.standing == Standing::missing && !rules_.zeroes_missing)
       return lists_["handed in nothing, and are left as they are unless you give --missing zero"].push_back(
           name);
-    if (changeable == "no" || changeable == "nein")
+    if (is_locked(sheet_, cells))
       return lists_["left as they are, being locked in the platform"].push_back(name);
     if (sheet_.has(Role::feedback) && !filling.feedback.empty())
       edits_[row][sheet_.columns.at(Role::feedback)] = feedback_cell(filling.feedback, sheet_.platform);
@@ -183,8 +221,9 @@ class Filler {
       }
       text = short_number(points);
     }
-    const std::string& before = cells.text(column_.index);
-    if (sheet_number(before) && sheet_number(before) != typed_number(text))
+    if (score.standing == Standing::missing) lists_["handed in nothing, and get 0"].push_back(name);
+    if (!folded(before).empty() && before != text &&
+        (!sheet_number(before) || sheet_number(before) != typed_number(text)))
       lists_["had another grade in the sheet"].push_back(fmt::format("{} ({})", name, before));
     edits_[row][column_.index] = column_.has_decimal_comma ? replace_all(text, ".", ",") : text;
     ++filled_;
@@ -202,6 +241,7 @@ class Filler {
   std::vector<std::string> unfinished_;
   std::map<std::string, std::vector<std::string>> lists_;
   bool knows_anybody_ = false;
+  bool assumes_max_ = false;
   std::size_t filled_ = 0;
   double last_max_ = 0;
   FilledSheet result_;

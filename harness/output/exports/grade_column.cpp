@@ -98,6 +98,12 @@ std::optional<double> sheet_number(const std::string& text) {
 
 GradeColumn find_grade_column(const ClassSheet& sheet, const TaskRecord* task,
                               const std::vector<TaskRecord>& tasks, bool is_named) {
+  if (sheet.platform == Platform::moodle && sheet.has(Role::scale) && !sheet.has(Role::max))
+    throw InputError(
+        fmt::format("{} is graded on a scale, and Moodle takes only that scale's words; set the assignment's "
+                    "grade type to Point, and "
+                    "download the worksheet again",
+                    sheet.file.string()));
   const bool is_plain = is_named || (sheet.platform == Platform::moodle && sheet.has(Role::grade));
   GradeColumn column{is_plain ? sheet.columns.at(Role::grade) : choose_column(sheet, task, tasks)};
   const std::optional<Assignment> assignment = assignment_in(sheet, column.index);

@@ -97,6 +97,43 @@ SavedText read_sheet_text(const fs::path& file) {
   return saved;
 }
 
+// A rule, a comment, a Markdown fence, or the header once more, as where two exports were joined.
+bool is_decoration(const Sheet& sheet, const SheetRow& row) {
+  const std::string& first = row.text(0);
+  const bool is_rule = std::ranges::all_of(row.cells, [](const SheetCell& cell) {
+    return cell.text.find_first_not_of("-=_:*") == std::string::npos;
+  });
+  const bool is_header =
+      std::ranges::equal(row.cells, sheet.header.cells, [](const SheetCell& own, const SheetCell& heading) {
+        return folded(own.text) == folded(heading.text);
+      });
+  return is_rule || is_header || first.starts_with("```") || first.starts_with("# ");
+}
+
+// "Quill, Ada" without quotation marks moves the rest of its row under the wrong headings. If the last cell
+// was empty, only the blank after the comma shows it.
+void refuse_shifted_cells(const Sheet& sheet, const SheetRow& row) {
+  const std::size_t width = sheet.header.cells.size();
+  const auto follows_blank = [&](const SheetCell& cell) {
+    return !cell.text.empty() && sheet.saved.text[cell.start] == ' ';
+  };
+  if (row.cells.size() <= width) return;
+  const auto extra = std::ranges::find_if_not(row.cells.begin() + static_cast<std::ptrdiff_t>(width),
+                                              row.cells.end(), &std::string::empty, &SheetCell::text);
+  const bool has_split_text = std::ranges::count_if(row.cells, follows_blank) == 1 &&
+                              !follows_blank(row.cells.front()) &&
+                              std::ranges::none_of(sheet.header.cells, follows_blank);
+  if (extra == row.cells.end() && !has_split_text) return;
+  throw InputError(fmt::format(
+      "{}: the row has {} cells for {}, so '{}' stands under no heading or the wrong one; put text that "
+      "holds a '{}' in "
+      "quotation marks, or add a heading",
+      sheet.place_of(row), row.cells.size(), count_of(width, "heading"),
+      printable_line(
+          (has_split_text ? std::ranges::find_if(row.cells, follows_blank) : extra)->text.substr(0, 60)),
+      sheet.separator));
+}
+
 }  // namespace
 
 const std::string& SheetRow::text(std::size_t column) const {
@@ -124,7 +161,7 @@ Sheet read_sheet(const fs::path& file, const std::function<bool(const std::strin
   Sheet sheet{file, read_sheet_text(file)};
   std::size_t header_index = 0;
   std::pair<std::ptrdiff_t, std::size_t> best{-1, 0};
-  for (const char separator : {',', ';', '\t'}) {
+  for (const char separator : {',', ';', '\t', '|'}) {
     const std::vector<SheetRow> rows = RowReader(sheet.saved.text, separator).read(most_title_rows);
     for (std::size_t index = 0; index < rows.size(); ++index) {
       const std::pair fit(
@@ -146,6 +183,8 @@ Sheet read_sheet(const fs::path& file, const std::function<bool(const std::strin
   sheet.preamble.assign(sheet.rows.begin(), header);
   sheet.header = *header;
   sheet.rows.erase(sheet.rows.begin(), header + 1);
+  std::erase_if(sheet.rows, [&](const SheetRow& row) { return is_decoration(sheet, row); });
+  for (const SheetRow& row : sheet.rows) refuse_shifted_cells(sheet, row);
   return sheet;
 }
 
@@ -156,6 +195,11 @@ std::string edited_sheet(const Sheet& sheet, const SheetEdits& edits) {
   std::size_t copied = 0;
   for (const auto& [row, texts] : edits) {
     const std::vector<SheetCell>& cells = sheet.rows.at(row).cells;
+    if (texts.empty()) {
+      after.text.append(before, copied, cells.front().start - copied);
+      const std::size_t end = cells.back().end;
+      copied = std::min(end + (before.compare(end, 2, "\r\n") == 0 ? 2 : 1), before.size());
+    }
     std::size_t width = cells.size();
     for (const auto& [column, text] : texts) {
       // A row may end before the column.

@@ -32,7 +32,7 @@ struct Sheet {
   char separator = ',';
   std::vector<SheetRow> preamble;  // titles above the header
   SheetRow header;
-  std::vector<SheetRow> rows;  // blank ones are left out
+  std::vector<SheetRow> rows;  // without blank ones, rules, comments and repeated headers
 
   // "roster.csv:12".
   std::string place_of(const SheetRow& row) const;
@@ -40,13 +40,13 @@ struct Sheet {
 };
 
 // The header is the first row with the most headings that `is_known`, and the separator the one that gives
-// it. Throws InputError if the file is no such text, or holds no row.
+// it. Throws InputError if the file is no such text, holds no row, or has one with more cells than headings.
 Sheet read_sheet(const fs::path& file, const std::function<bool(const std::string&)>& is_known);
 
 // The fields of one line, without their quotes and surrounding blanks. Throws InputError.
 std::vector<std::string> csv_fields(std::string_view line, char separator);
 
-// New texts, by position in `rows` and by column.
+// New texts, by position in `rows` and by column. A row that is listed without any is removed.
 using SheetEdits = std::map<std::size_t, std::map<std::size_t, std::string>>;
 std::string edited_sheet(const Sheet& sheet, const SheetEdits& edits);
 

@@ -34,12 +34,50 @@ TEST_CASE("roster: it reads the same however it was saved") {
   }
 }
 
+TEST_CASE("roster: rows that are nobody are left out and usual headings are ids") {
+  const std::string ada = "Ada Quill,71\n";
+  const Words variants = {"name,id\n" + ada + "name,id\nBo Tarn,72\n",
+                          "```csv\nname,id\n" + ada + "Bo Tarn,72\n```\n",
+                          "name,UID\n" + ada + "---,---\nBo Tarn,72\nTotal,2\n",
+                          "Student,Student #\n" + ada + "# dropped: Cy\nBo Tarn,72\n\nExported on 2 March\n",
+                          "| name | id |\n|---|---|\n| Ada Quill | 71 |\n| Bo Tarn | 72 |\n",
+                          "Student,ID,Section\nAda Quill,71,A\nBo Tarn,72,A\nTotal: 2 students,,\n",
+                          "Nom;Pr\u00e9nom;Num\u00e9ro \u00e9tudiant\nQuill;Ada;71\nTarn;Bo;72\n"};
+  for (const std::string& variant : variants) {
+    Directory directory;
+    enrol(directory, sheet_of(variant), "");
+    CHECK_MESSAGE(everybody_in(directory) == "Ada Quill|71|\nBo Tarn|72|\n", variant);
+  }
+  CHECK(sheet_of("last name,first name,id\nSum,Li,7\n").rows.size() == 1);
+}
+
+TEST_CASE("roster: what is assumed in reading it is said") {
+  const auto notes_on = [](const std::string& text) {
+    Directory directory;
+    return fmt::format("{}", fmt::join(enrol(directory, sheet_of(text), "").notes, "\n"));
+  };
+  CHECK_SAYS(notes_on("name;id\n\xA3ucja;71\n"), "its encoding is a guess: Windows-1252 gives '\u00a3ucja'");
+  CHECK_SAYS(notes_on("name,Kennziffer\nAda Quill,71\n"),
+             "if one of 'Kennziffer' does, add --column id=HEADING");
+  CHECK(notes_on("name,id,room\n\u0141ucja,71,4\n").empty());
+
+  const Classroom course;
+  course.write("mac.csv", "name,id\nJ\x9Arg M\x9Fller,72\n");
+  course.write("right.csv", "name,id\nJ\u00f6rg M\u00fcller,72\n");
+  course.output({"roster", "mac.csv"});
+  CHECK(Json::parse(course.output({"roster", "right.csv", "--json"}))["students"][0]["name"] ==
+        "J\u00f6rg M\u00fcller");
+}
+
 TEST_CASE("roster: what cannot be read is refused with its cause") {
   const std::vector<std::pair<std::string, std::string>> mistakes = {
       {"", "is empty"},
       {"name,id\n\"Jo Lee,1\n", ":2: a quotation mark is never closed"},
       {"name,id\nJo Lee,1\nBen Ito,01\n", ":3: Ben Ito has the id '01', as has Jo Lee on line 2"},
       {"name,id\nJo Lee,1.23457E+11\n", "has rounded the id"},
+      {"name,id\nQuill, Ada,71\n", ":2: the row has 3 cells for 2 headings"},
+      {"name,id,team\nQuill, Ada,71,\n", "so 'Ada' stands under no heading or the wrong one"},
+      {"Vorname,Kennziffer\nAda,1\nAda,2\n", ":3: 'Ada' is on line 2 too"},
       {"who,what\nJo Lee,1\n", "--column id=HEADING"},
       {zip_of({{"xl/workbook.xml", ""}}), "save it as CSV"}};
   for (const auto& mistake : mistakes) {

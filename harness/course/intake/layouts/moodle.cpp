@@ -1,4 +1,5 @@
-// Moodle: NAME_PARTICIPANT_assignsubmission_PLUGIN, then the file after "/", "_/" or "_".
+#include "course/intake/layouts/moodle.hpp"
+
 #include <algorithm>
 
 #include "course/intake/layout.hpp"
@@ -7,23 +8,6 @@
 
 namespace warpgrade {
 namespace {
-
-struct MoodleName {
-  std::string name;
-  std::string participant;
-  std::string file;  // where it stands in the same part of the path
-};
-
-std::optional<MoodleName> moodle_name(const std::string& top) {
-  constexpr std::string_view marker = "_assignsubmission_";
-  const std::size_t end = top.find(marker);
-  if (end == std::string::npos || end == 0) return std::nullopt;
-  const std::size_t start = top.rfind('_', end - 1);
-  if (start == std::string::npos || !is_digits(top.substr(start + 1, end - start - 1))) return std::nullopt;
-  const std::size_t plugin_end = top.find('_', end + marker.size());
-  return MoodleName{std::string(trim(top.substr(0, start))), top.substr(start + 1, end - start - 1),
-                    plugin_end == std::string::npos ? "" : top.substr(plugin_end + 1)};
-}
 
 // Under blind marking everybody is called "Participant", in the user's language.
 bool is_marked_blind(const std::vector<Entry>& entries) {
@@ -44,6 +28,21 @@ bool is_marked_blind(const std::vector<Entry>& entries) {
 
 }  // namespace
 
+std::optional<MoodleName> moodle_name(const std::string& top) {
+  constexpr std::string_view marker = "_assignsubmission_";
+  const std::size_t end = top.find(marker);
+  if (end == std::string::npos || end == 0) return std::nullopt;
+  const std::size_t start = std::min(top.rfind('_', end - 1), end);
+  const std::string number = start == end ? "" : top.substr(start + 1, end - start - 1);
+  if (start < end && !is_digits(number)) return std::nullopt;
+  // A group's name is escaped for HTML, and then loses the "&": "Bits & Bobs" becomes "Bits amp; Bobs".
+  std::string name(trim(top.substr(0, start)));
+  for (const auto& [entity, sign] : {std::pair("amp;", "&"), {"lt;", "<"}, {"gt;", ">"}, {"quot;", "\""}})
+    name = replace_all(name, entity, sign);
+  const std::size_t plugin_end = top.find('_', end + marker.size());
+  return MoodleName{name, number, plugin_end == std::string::npos ? "" : top.substr(plugin_end + 1)};
+}
+
 Layout moodle_layout(const LayoutContext& context) {
   return [blind = is_marked_blind(context.entries),
           task = context.task](const Entry& entry) -> std::optional<Claim> {
@@ -51,9 +50,11 @@ Layout moodle_layout(const LayoutContext& context) {
     const std::optional<MoodleName> found = moodle_name(top);
     if (!found) return std::nullopt;
     const bool is_flat = entry.path == top && !entry.is_folder;
-    return Claim{.owner = found->participant,
+    Person person{blind ? "" : found->name};
+    if (!found->participant.empty()) person.ids = {{IdKind::participant, found->participant, task}};
+    return Claim{.owner = found->participant.empty() ? found->name : found->participant,
                  .origin = top,
-                 .people = {{blind ? "" : found->name, {{IdKind::participant, found->participant, task}}}},
+                 .people = {person},
                  .file = is_flat ? (found->file.empty() ? top : found->file) : below_top(entry.path)};
   };
 }

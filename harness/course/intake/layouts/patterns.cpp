@@ -125,11 +125,27 @@ Layout layout_of(std::vector<Pattern> patterns) {
   };
 }
 
+// Blackboard writes "attempt" in the user's language. It is the word that stands before every time.
+std::string blackboard_marker(const std::vector<Entry>& entries) {
+  constexpr std::size_t time_size = std::string_view("2026-03-02-23-41-07").size();
+  std::set<std::string> words;
+  for (const Entry& entry : entries) {
+    const std::vector<std::string> parts = split(top_of(entry.path), '_');
+    for (std::size_t part = 3; part < parts.size(); ++part) {
+      const std::string time = parts[part].substr(0, time_size);
+      if (std::ranges::count(time, '-') != 5 || !moment_in(time)) continue;
+      words.insert(parts[part - 1]);
+      break;
+    }
+  }
+  return fmt::format("_{}_", words.size() == 1 ? *words.begin() : "attempt");
+}
+
 // Both the assignment's title and a login may hold "_", but only the title is the same for all.
-std::string blackboard_title(const std::vector<Entry>& entries) {
+std::string blackboard_title(const std::vector<Entry>& entries, const std::string& marker) {
   std::set<std::string> heads;
   for (const Entry& entry : entries) {
-    if (const std::size_t end = top_of(entry.path).find("_attempt_"); end != std::string::npos)
+    if (const std::size_t end = top_of(entry.path).find(marker); end != std::string::npos)
       heads.insert(entry.path.substr(0, end));
   }
   if (heads.empty()) return "";
@@ -147,14 +163,29 @@ Layout pattern_layout(const std::vector<std::string>& patterns) {
 }
 
 Layout blackboard_layout(const LayoutContext& context) {
-  std::vector patterns = {parse_pattern("{login}_attempt_{time}_{file}"),
-                          parse_pattern("{login}_attempt_{time}.txt")};
-  for (Pattern& pattern : patterns) pattern.front().text = blackboard_title(context.entries);
-  return layout_of(std::move(patterns));
+  const std::string marker = blackboard_marker(context.entries);
+  const std::string title = blackboard_title(context.entries, marker);
+  return layout_of({{{title, "login"}, {marker, "time"}, {"_", "file"}},
+                    {{title, "login"}, {marker, "time"}, {".txt", ""}}});
 }
 
-Layout brightspace_layout(const LayoutContext& /*context*/) {
-  return pattern_layout({"{key}-{*} - {name} - {time}", "{key}-{*} - {name} - {time} - {file}"});
+Layout brightspace_layout(const LayoutContext& context) {
+  const auto layout_with = [](const std::string& who) {
+    return pattern_layout({"{key}-{*} - " + who + " - {time}", "{key}-{*} - " + who + " - {time} - {file}"});
+  };
+  // A site may put the login or the id before each name: "aquill Ada Quill".
+  Layout by_name = layout_with("{name}");
+  bool are_numbers = true;
+  for (const Entry& entry : context.entries) {
+    const std::optional<Claim> claim = by_name(entry);
+    if (!claim) continue;
+    const std::vector<std::string> words = split(claim->people.front().name, ' ');
+    if (words.size() < 2) return by_name;
+    const bool is_lower_case = words[0] == lower_case(words[0]) && words[1] != lower_case(words[1]);
+    if (!is_lower_case && words[0].find_first_of("0123456789") == std::string::npos) return by_name;
+    are_numbers &= is_digits(words[0]);
+  }
+  return layout_with(are_numbers ? "{id} {name}" : "{login} {name}");
 }
 
 }  // namespace warpgrade
