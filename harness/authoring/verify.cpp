@@ -103,7 +103,7 @@ std::vector<CheckRun> runs_of(const Task& task) {
 void perform_check(const Task& task, Assessor& assessor, unsigned threads, CheckRun& run) {
   const bool is_reference = run.paths.empty();
   try {
-    if (!is_reference) run.check.sources = read_named_files(run.paths, IncludeReach::own_folder).sources;
+    if (!is_reference) run.check.sources = read_submission(task, run.paths).sources;
     run.evidence = assessor.assess(run.check.sources, std::nullopt, threads);
     if (is_reference && run.evidence->built) {
       // Grading needs its answer on these too, as soon as one student misses a rule.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "evidence/notebook_cells.hpp"
 #include "evidence/revision.hpp"
 #include "judge/cases/layout.hpp"
 #include "judge/compile/legacy.hpp"
@@ -229,6 +230,7 @@ Evidence Assessor::assess(const Sources& sources, std::optional<Evidence> earlie
   } else if (earlier) {
     keep_gpu_runs(*earlier, evidence);
   }
+  evidence.notebook_cells = notebook_cells_in(sources);
   forget_own_faults(evidence);
   try {
     Assessment(*this, sources, evidence, threads).run(is_new);

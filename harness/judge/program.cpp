@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "evidence/notebook_cells.hpp"
 #include "system/errors.hpp"
 
 namespace warpgrade {
@@ -11,9 +12,11 @@ namespace warpgrade {
 ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver,
                        std::uint64_t instructions) {
   ProgramRun run;
+  const std::vector<NotebookCell> cells = notebook_cells_in(request.sources);
   try {
     const Build build = build_submission(machine.toolkit, machine.confinement, request);
     run.findings = build.findings;
+    place_in_notebooks(run.findings, cells);
     if (!build.succeeded) return run;
     SimulatorJob job = job_for(build, request.sources);
     job.architecture = request.architecture;
@@ -35,6 +38,7 @@ ProgramRun run_program(const Machine& machine, const BuildRequest& request, Comm
   }
   run.findings = fold_repeats(run.findings);
   std::ranges::stable_sort(run.findings, {}, &Finding::severity);
+  place_in_notebooks(run.findings, cells);
   return run;
 }
 

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "evidence/json.hpp"
+#include "evidence/notebook_cells.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade {
@@ -84,6 +85,15 @@ SourcePaths locate_sources(const Sources& sources, const std::vector<fs::path>& 
   SourcePaths paths;
   for (const auto& [name, content] : sources)
     paths[name] = locate_source(name, content, named).value_or(name);
+  for (const NotebookCell& cell : notebook_cells_in(sources)) {
+    paths.erase(cell.file);
+    paths[cell.notebook] = cell.notebook;
+    for (const fs::path& path : named) {
+      for (const fs::path& candidate : {path / cell.notebook, path.parent_path() / cell.notebook}) {
+        if (fs::is_regular_file(candidate)) paths[cell.notebook] = fs::proximate(candidate);
+      }
+    }
+  }
   return paths;
 }
 

@@ -4,13 +4,16 @@
 
 #include <fmt/format.h>
 
+#include "evidence/notebook_cells.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
 #include "task/field_map.hpp"
 #include "task/kit.hpp"
 #include "task/load_parts.hpp"
+#include "task/notebook.hpp"
 #include "task/secret_seed.hpp"
 #include "task/shape.hpp"
+#include "task/submit_key.hpp"
 
 namespace warpgrade {
 namespace {
@@ -62,6 +65,18 @@ Sources read_sources(const SpecValue& list) {
   return sources;
 }
 
+Sources read_reference_files(const SpecValue& list, const std::vector<std::string>& submit) {
+  Sources sources = read_sources(list);
+  for (const SpecValue& item : list.items()) {
+    const std::string name = item.path().filename();
+    if (!is_notebook_name(name) || !sources.contains(name)) continue;
+    item.convert([&](const std::string& /*path*/) {
+      sources.merge(reference_in_notebook(name, sources.extract(name).mapped(), submit));
+    });
+  }
+  return sources;
+}
+
 std::vector<fs::path> read_paths(const SpecValue& list) {
   std::vector<fs::path> paths;
   for (const SpecValue& item : list.items()) {
@@ -74,7 +89,8 @@ std::vector<fs::path> read_paths(const SpecValue& list) {
 void read_files(const SpecValue& spec, Task& task) {
   if (task.kit && spec["reference"])
     spec["reference"].complain("a kit has expected results, and no reference");
-  if (!task.kit) task.reference = read_sources(spec.required("reference"));
+  task.submit = read_submit(spec["submit"]);
+  if (!task.kit) task.reference = read_reference_files(spec.required("reference"), task.submit);
   task.reference_paths = read_paths(spec["reference"]);
   task.headers = read_headers(spec["headers"]);
   task.starter_paths = read_paths(spec["starter"]);
@@ -221,10 +237,10 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
 
 Task load_task(const fs::path& folder) {
   const SpecValue spec = SpecValue::load(folder / "task.yaml");
-  spec.expect_keys({"title",     "launch",  "sizes",    "reference", "sequential",   "headers",
-                    "entry",     "program", "buffers",  "returns",   "cases",        "rubric",
-                    "on_device", "forbid",  "severity", "legacy",    "architecture", "gpu",
-                    "work",      "seed",    "limits",   "starter",   "handouts",     "examples"});
+  spec.expect_keys({"title",    "launch",   "sizes",        "reference", "sequential", "headers",   "entry",
+                    "program",  "buffers",  "returns",      "cases",     "rubric",     "on_device", "forbid",
+                    "severity", "legacy",   "architecture", "gpu",       "work",       "seed",      "limits",
+                    "starter",  "handouts", "examples",     "submit"});
   Task task;
   task.folder = fs::canonical(folder);
   task.name = task_name_of(folder);

@@ -10,7 +10,6 @@
 
 #include "authoring/kit_submission.hpp"
 #include "course/intake/entries.hpp"
-#include "course/intake/named_files.hpp"
 #include "judge/scoring/grade.hpp"
 #include "output/terminal/results.hpp"
 #include "system/errors.hpp"
@@ -20,13 +19,12 @@ namespace warpgrade {
 namespace {
 
 Sources read_upload(const Task& task, const fs::path& upload) {
-  if (fs::equivalent(upload, task.folder)) return work_in_kit(task);
+  if (fs::equivalent(upload, task.folder)) return work_in_kit(task).sources;
   // Not every platform unpacks an archive.
   std::error_code not_a_folder;
   const std::vector<fs::path> entries(fs::directory_iterator(upload, not_a_folder), {});
   const bool is_archive = entries.size() == 1 && archive_stem(entries.front().string());
-  return without_kit_files(
-      task, read_named_files({is_archive ? entries.front() : upload}, IncludeReach::own_folder).sources);
+  return work_in_upload(task, {is_archive ? entries.front() : upload}).sources;
 }
 
 // A container may offer no sandbox. Then only file modes keep the hidden cases and the results from the

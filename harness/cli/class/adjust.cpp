@@ -56,11 +56,12 @@ std::vector<Adjustment> adjustments_in(const AdjustOptions& options, const Adjus
 
 std::vector<MarkChange> correct(const AdjustOptions& options, const OpenCourse& course,
                                 const Adjustment& usual) {
-  return enter_correction(course.marks, load_task_for_grading(options, SeedRule::keep),
-                          {options.student, options.alone, options.corrected.front().filename().string(),
-                           read_named_files(options.corrected, IncludeReach::own_folder).sources,
-                           options.penalty, usual.who, usual.why},
-                          examiner_for(options, {}));
+  const Task task = load_task_for_grading(options, SeedRule::keep);
+  return enter_correction(
+      course.marks, task,
+      {options.student, options.alone, options.corrected.front().filename().string(),
+       read_submission(task, options.corrected).sources, options.penalty, usual.who, usual.why},
+      examiner_for(options, {}));
 }
 
 Exit adjust(const AdjustOptions& options) {

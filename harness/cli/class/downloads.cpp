@@ -45,7 +45,8 @@ void refuse_another_tasks(const Download& download, const Task& task, const fs::
         [&](const Submission& submission) { return !files_defining(submission.sources, function).empty(); }));
   };
   const std::optional<fs::path> course = find_course(task.folder);
-  if (entry_of(task) == nullptr || !course || download.submissions.size() < 2 ||
+  // The course's own files may define the entry.
+  if (entry_of(task) == nullptr || !task.support.empty() || !course || download.submissions.size() < 2 ||
       count_defining(entry_name(task)) > 0)
     return;
   for (const auto& folder : fs::directory_iterator(*course / "assignments")) {
@@ -145,11 +146,10 @@ Intake read_intake(const DownloadOptions& options, const Task& task) {
                            : ColumnNames(columns.lower_bound(Role::time), columns.upper_bound(Role::time)));
   if (!options.times.empty()) columns.erase(Role::time);
   if (!options.sheet.empty()) intake.rules.sheet = read_class_sheet(options.sheet, columns);
-  intake.download = read_download(options.path, {{entry_name(task), options.skipped},
-                                                 task.name,
-                                                 options.layout,
-                                                 options.patterns,
-                                                 known_canvas_ids(options, task, intake.rules)});
+  DownloadRules rules{rules_of(task), task.name, options.layout, options.patterns,
+                      known_canvas_ids(options, task, intake.rules)};
+  rules.skipped = options.skipped;
+  intake.download = read_download(options.path, rules);
   refuse_another_tasks(intake.download, task, options.path);
   if (!intake.download.submissions.empty()) return intake;
   tell_remarks(intake.download.remarks);
@@ -183,7 +183,7 @@ std::string render_registration(const Intake& intake, const Registration& regist
 
 bool tell_of_intake(const Intake& intake, const Registration& registration, const TaskMarks& marks) {
   if (!intake.download.clutter.empty())
-    notice(fmt::format("left out {} of editors and operating systems, such as {}",
+    notice(fmt::format("left out {} of editors, builds and operating systems, such as {}",
                        count_of(intake.download.clutter.size(), "file"), intake.download.clutter.front()));
   tell_of_times(marks);
   std::map<StudentId, const Mark*> by_student;

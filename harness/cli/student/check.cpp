@@ -33,7 +33,7 @@ struct CheckOptions : Options {
 
 struct CheckInput {
   Task task;
-  Sources sources;
+  NamedFiles files;
 };
 
 // In a kit the task may be left out, so that the first word is a file.
@@ -41,7 +41,7 @@ CheckOptions with_task_of_kit(CheckOptions options) {
   const std::optional<fs::path> kit = find_kit(".");
   const bool lacks_ending = kit && fs::exists(options.task + ".cu") && options.task != load_task(*kit).name;
   const bool starts_with_file =
-      lacks_ending || (is_source_name(options.task) && !fs::is_directory(options.task));
+      lacks_ending || (is_source_or_notebook(options.task) && !fs::is_directory(options.task));
   if (!options.task.empty() && !starts_with_file) return options;
   if (!kit)
     throw InputError(
@@ -57,15 +57,12 @@ CheckInput read_input(const CheckOptions& options) {
   if (options.files.empty() && !input.task.kit)
     throw InputError(
         fmt::format("check needs a submission too, as in: warpgrade check {} mine.cu", options.task));
-  input.sources = options.files.empty() ? work_in_kit(input.task)
-                                        : read_named_files(options.files, IncludeReach::own_folder).sources;
+  input.files = options.files.empty() ? work_in_kit(input.task) : read_submission(input.task, options.files);
   return input;
 }
 
-std::string file_names(const Sources& sources) {
-  std::vector<std::string> names;
-  for (const auto& source : sources) names.push_back(printable_line(source.first));
-  return fmt::format("{}", fmt::join(names, ", "));
+std::string file_names(const NamedFiles& files) {
+  return printable_line(fmt::format("{}", fmt::join(files.taken, ", ")));
 }
 
 void compare_with_course(const Task& task, const Toolkit& toolkit) {
@@ -80,7 +77,7 @@ void compare_with_course(const Task& task, const Toolkit& toolkit) {
     notice("task.yaml has been changed, and staff grade with the original");
 }
 
-std::string advice_in_kit(const Result& result, const Sources& sources) {
+std::string advice_in_kit(const Result& result, const NamedFiles& files) {
   std::vector<std::string> open;
   for (const CriterionResult& criterion : result.criteria) {
     if (criterion.status == Verdict::pending)
@@ -92,15 +89,17 @@ std::string advice_in_kit(const Result& result, const Sources& sources) {
       result.has_lost_points() || result.status == Status::review ? ""
                                                                   : "No point is lost on the public cases.\n",
       open.empty() ? "" : fmt::format("Points that a kit cannot assess: {}.\n", fmt::join(open, ", ")),
-      file_names(sources));
+      file_names(files));
 }
 
 Exit check_once(const CheckInput& input, const CheckOptions& options) {
-  const auto& [task, sources] = input;
+  const Task& task = input.task;
+  const Sources& sources = input.files.sources;
+  for (const std::string& note : input.files.notes) notice(note);
   const Machine machine = machine_for(task, isolation_with_notice(options), options);
   if (task.kit) compare_with_course(task, machine.toolkit);
-  if (sources.size() > options.files.size() && !options.json && !task.kit)
-    notice("the submission is " + file_names(sources));
+  if (input.files.taken.size() > options.files.size() && !options.json && !task.kit)
+    notice("the submission is " + file_names(input.files));
 
   const auto [evidence, result, gpu_obstacle] =
       check_submission(task, sources, machine, {backend_of(options), options.fresh, job_count(options)});
@@ -110,7 +109,7 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
                    : options.html ? render_check_page(task, result, sources, evidence)
                    : options.json ? encode_result(result, options.watch ? -1 : 2) + "\n"
                                   : render_result(result, sources, output_palette(options)) +
-                                        (task.kit ? advice_in_kit(result, sources) : ""));
+                                        (task.kit ? advice_in_kit(result, input.files) : ""));
   if (result.status == Status::review) return Exit::could_not_judge;
   return result.has_lost_points() ? Exit::found_fault : Exit::done;
 }
@@ -119,7 +118,8 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
 // mount.
 [[noreturn]] void watch(const CheckOptions& options) {
   const auto state_of = [](const CheckInput& read) {
-    return std::tuple(read.sources, evidence_hash(read.task), read_file(read.task.folder / "task.yaml"));
+    return std::tuple(read.files.sources, evidence_hash(read.task),
+                      read_file(read.task.folder / "task.yaml"));
   };
   std::optional<decltype(state_of({}))> checked;
   std::string last_error;
@@ -133,7 +133,7 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
       last_error.clear();
       if (isatty(STDOUT_FILENO) != 0 && environment_value("TERM") != "dumb") deliver({}, "\x1b[H\x1b[2J");
       check_once(input, options);
-      notice("watching " + file_names(input.sources) + "; Ctrl-C ends it");
+      notice("watching " + file_names(input.files) + "; Ctrl-C ends it");
     } catch (const std::runtime_error& error) {
       // An editor may be halfway through saving.
       if (std::exchange(last_error, error.what()) != error.what()) notice(last_error);

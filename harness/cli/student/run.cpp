@@ -88,6 +88,7 @@ std::string closing_line(const ProgramRun& run) {
 
 Exit run(const RunOptions& options) {
   NamedFiles files = read_named_files(options.files, IncludeReach::anywhere, options.include_folders);
+  for (const std::string& note : files.notes) notice(note);
   for (const std::string& define : options.defines) {
     // nvcc hands its options to a shell, and splits them at commas.
     if (!is_identifier(define.substr(0, define.find('='))) ||

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "judge/compile/build.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
@@ -14,7 +13,7 @@ namespace warpgrade {
 namespace {
 
 bool holds_work(const Entry& entry) {
-  return !entry.is_folder && (is_compiled_file(entry.path) || archive_stem(entry.path));
+  return !entry.is_folder && (is_program_name(entry.path) || archive_stem(entry.path));
 }
 
 // The entries without the one folder that holds all the work, if there is one.
@@ -93,11 +92,11 @@ void check_skips(const Download& download, const DownloadRules& rules) {
 }  // namespace
 
 Download read_download(const fs::path& path, const DownloadRules& rules) {
-  const bool is_one_file = fs::is_regular_file(path) && is_compiled_file(path.string());
+  const bool is_one_file = fs::is_regular_file(path) && is_program_name(path.string());
   std::vector<Entry> entries =
       is_one_file ? std::vector<Entry>{{safe_source_name(decode_file_name(path.filename().string())),
                                         read_source(path)}}
-                  : read_entries(path);
+                  : read_entries(path, rules.submit);
   Download download;
   for (const Entry& entry : entries) {
     if (entry.is_clutter && !entry.is_folder) download.clutter.push_back(entry.path);
@@ -124,6 +123,7 @@ Download read_download(const fs::path& path, const DownloadRules& rules) {
     download.submissions.push_back(
         assemble_submission(std::move(group.second), rules, download.remarks, download.clutter));
   check_skips(download, rules);
+  download.remarks = with_repeats_counted(download.remarks);
   return download;
 }
 

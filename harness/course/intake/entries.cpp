@@ -11,33 +11,61 @@
 
 #include <fmt/format.h>
 
+#include "course/intake/upload.hpp"
+#include "evidence/notebook_cells.hpp"
 #include "judge/compile/build.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
+#include "task/notebook.hpp"
 
 namespace warpgrade {
 namespace {
 
+// CMake's probes each have a main, and what `nvcc --keep` leaves defines every kernel again.
+bool is_build_product(const std::string& part) {
+  return part == "CMakeFiles" || part == "_deps" || part.starts_with("cmake-build-") ||
+         part == "__pycache__" || part == "site-packages" || part.starts_with("tmpxft_") ||
+         contains(part, ".cudafe1.") || part.ends_with(".fatbin.c") || part.ends_with(".reg.c");
+}
+
 bool is_clutter(const std::string& path) {
   return std::ranges::any_of(split(path, '/'), [](const std::string& part) {
     return part.starts_with('.') || part == "__MACOSX" || part == "Thumbs.db" || part == "desktop.ini" ||
-           part.ends_with('~') || (part.starts_with('#') && part.ends_with('#'));
+           part.ends_with('~') || (part.starts_with('#') && part.ends_with('#')) || is_build_product(part);
   });
 }
 
 // The most bytes to read of such a file, or 0 if its content is of no use.
-std::size_t size_limit(const std::string& path) {
-  if (archive_stem(path) || path.ends_with(metadata_name)) return most_inner_archive_bytes;
-  return is_source_name(path) ? most_source_bytes : 0;
+std::size_t size_limit(const std::string& path, const FileNameList& submit) {
+  if (archive_stem(path) || is_notebook_name(path) || path.ends_with(metadata_name))
+    return most_inner_archive_bytes;
+  // A platform may put the student's name before the file's.
+  const auto ends_path = [&](const std::string& name) {
+    return name_before_upload(path).ends_with(name_before_upload(fs::path(name).filename()));
+  };
+  return is_source_name(path) || is_named_in(submit, path) || std::ranges::any_of(submit, ends_path)
+             ? most_source_bytes
+             : 0;
+}
+
+// A class's notebooks with their pictures would not fit in memory together.
+void drop_notebook_outputs(Entry& entry) {
+  if (entry.is_folder || entry.is_clutter || !entry.problem.empty() || !is_notebook_name(entry.path)) return;
+  try {
+    entry.content = without_outputs(entry.content);
+  } catch (const InputError& problem) {
+    entry.content.clear();
+    entry.problem = problem.what();
+  }
 }
 
 std::string too_large(std::size_t limit) {
   return fmt::format("it is larger than {} MB", limit >> 20);
 }
 
-std::vector<Entry> read_folder(const fs::path& folder) {
+std::vector<Entry> read_folder_entries(const fs::path& folder, const FileNameList& submit) {
   std::vector<Entry> entries;
   std::error_code error;
   fs::recursive_directory_iterator next(folder, fs::directory_options::skip_permission_denied, error);
@@ -51,9 +79,13 @@ std::vector<Entry> read_folder(const fs::path& folder) {
     if (entries.size() >= download_allowance.entries)
       throw InputError(
           fmt::format("{} holds more than {} files", folder.string(), download_allowance.entries));
-    const std::size_t limit = size_limit(entry.path);
+    const std::size_t limit = size_limit(entry.path, submit);
     entry.is_folder = !next->is_symlink() && next->is_directory();
     try {
+      if (const std::string problem = problem_with_path(entry.path); entry.is_folder && !problem.empty()) {
+        next.disable_recursion_pending();
+        throw InputError(problem);
+      }
       if (next->is_symlink() || !(entry.is_folder || next->is_regular_file()))
         throw InputError("it is a link or a special file");
       if (entry.is_folder && access(next->path().c_str(), R_OK | X_OK) != 0)
@@ -63,6 +95,7 @@ std::vector<Entry> read_folder(const fs::path& folder) {
     } catch (const InputError& problem) {
       entry.problem = problem.what();
     }
+    drop_notebook_outputs(entry);
     entries.push_back(std::move(entry));
   }
   if (error) throw InputError(fmt::format("cannot read {}: {}", folder.string(), error.message()));
@@ -74,8 +107,7 @@ std::string last_problem(archive* reader) {
   return text != nullptr ? text : "it is damaged";
 }
 
-void read_content(archive* reader, Entry& entry) {
-  const std::size_t limit = size_limit(entry.path);
+void read_content(archive* reader, Entry& entry, std::size_t limit) {
   std::array<char, 65536> block;
   while (limit > 0 && entry.problem.empty()) {
     const la_ssize_t count = archive_read_data(reader, block.data(), block.size());
@@ -87,7 +119,8 @@ void read_content(archive* reader, Entry& entry) {
   entry.content.clear();
 }
 
-std::vector<Entry> read_archive(const std::function<int(archive*)>& open, Allowance& allowance) {
+std::vector<Entry> read_archive(const std::function<int(archive*)>& open, Allowance& allowance,
+                                const FileNameList& submit) {
   const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
   // Named one by one: some other formats would start programs or read files.
   for (const auto support :
@@ -112,9 +145,14 @@ std::vector<Entry> read_archive(const std::function<int(archive*)>& open, Allowa
         (archive_entry_filetype(header) != AE_IFREG || archive_entry_hardlink(header) != nullptr)) {
       entry.problem = "it is a link or a special file";
     }
-    if (!entry.is_folder && !entry.is_clutter) read_content(reader.get(), entry);
+    const std::size_t limit = size_limit(entry.path, submit);
+    if (!entry.is_folder && !entry.is_clutter) read_content(reader.get(), entry, limit);
     // A source that is too large has been unpacked up to the limit.
-    const std::size_t bytes = entry.problem.empty() ? entry.content.size() : size_limit(entry.path);
+    std::size_t bytes = entry.problem.empty() ? entry.content.size() : limit;
+    drop_notebook_outputs(entry);
+    // Outputs take no memory now, but they took time.
+    constexpr std::size_t discount_on_outputs = 8;
+    if (is_notebook_name(entry.path)) bytes = std::max(entry.content.size(), bytes / discount_on_outputs);
     if (allowance.entries == 0 || bytes > allowance.bytes)
       throw InputError(fmt::format("it holds more than {}", allowance.in_words));
     --allowance.entries;
@@ -130,6 +168,30 @@ bool is_source_name(std::string_view name) {
   return is_compiled_file(name) || is_header_file(name);
 }
 
+bool is_source_or_notebook(std::string_view name) {
+  return is_source_name(name) || is_notebook_name(name);
+}
+
+bool is_program_name(std::string_view name) {
+  return is_compiled_file(name) || is_notebook_name(name);
+}
+
+bool is_named_in(const FileNameList& names, const std::string& path) {
+  const std::string own = lower_case(path.substr(path.rfind('/') + 1));
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    const std::string wanted = lower_case(name.substr(name.rfind('/') + 1));
+    return own == wanted || own == wanted + ".txt" || name_before_upload(own) == wanted;
+  });
+}
+
+std::string problem_with_path(const std::string& path) {
+  constexpr std::ptrdiff_t most_folders = 40;
+  constexpr std::size_t most_bytes = 1500;
+  if (std::ranges::count(path, '/') > most_folders)
+    return fmt::format("it lies more than {} folders deep", most_folders);
+  return path.size() > most_bytes ? fmt::format("its path is longer than {} bytes", most_bytes) : "";
+}
+
 std::optional<std::string> archive_stem(std::string_view name) {
   const std::string lower = lower_case(name);
   for (const std::string_view ending :
@@ -139,26 +201,29 @@ std::optional<std::string> archive_stem(std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<Entry> read_archive_entries(std::string_view bytes, Allowance& allowance) {
+std::vector<Entry> read_archive_entries(std::string_view bytes, Allowance& allowance,
+                                        const FileNameList& submit) {
   return read_archive(
       [&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); },
-      allowance);
+      allowance, submit);
 }
 
 std::string read_source(const fs::path& path) {
   std::error_code error;
-  if (const auto size = fs::file_size(path, error); !error && size > most_source_bytes)
-    throw InputError(fmt::format("{} is larger than {} MB", path.string(), most_source_bytes >> 20));
+  const std::size_t limit = is_notebook_name(path.string()) ? most_inner_archive_bytes : most_source_bytes;
+  if (const auto size = fs::file_size(path, error); !error && size > limit)
+    throw InputError(fmt::format("{} is larger than {} MB", path.string(), limit >> 20));
   return read_file(path);
 }
 
-std::vector<Entry> read_entries(const fs::path& path) {
+std::vector<Entry> read_entries(const fs::path& path, const FileNameList& submit) {
   if (!fs::exists(path)) throw InputError(fmt::format("there is no folder or archive {}", path.string()));
-  if (fs::is_directory(path)) return read_folder(path);
+  if (fs::is_directory(path)) return read_folder_entries(path, submit);
   try {
     Allowance allowance = download_allowance;
     return read_archive(
-        [&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), 65536); }, allowance);
+        [&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), 65536); }, allowance,
+        submit);
   } catch (const InputError& problem) {
     throw InputError(fmt::format("cannot read {} as an archive: {}", path.string(), problem.what()));
   }

@@ -25,20 +25,31 @@ inline constexpr std::string_view metadata_name = "submission_metadata.yml";
 
 struct Entry {
   std::string path;     // relative, and safe to write
-  std::string content;  // of sources, archives and metadata only
+  std::string content;  // only of sources, notebooks, archives, metadata and what the task asks for
   std::string problem;  // why it cannot be used
   bool is_folder = false;
-  bool is_clutter = false;  // left behind by an editor or an operating system
+  bool is_clutter = false;  // left behind by an editor, a build or an operating system
 };
 
-// Of a folder or an archive. Throws InputError if it cannot be read at all.
-std::vector<Entry> read_entries(const fs::path& path);
+using FileNameList = std::vector<std::string>;
+
+// Of a folder or an archive. Files with a name in `submit` are read whatever their kind. Throws InputError if
+// it cannot be read at all.
+std::vector<Entry> read_entries(const fs::path& path, const FileNameList& submit = {});
 // The same for an archive in memory, which uses up some of the allowance.
-std::vector<Entry> read_archive_entries(std::string_view bytes, Allowance& allowance);
+std::vector<Entry> read_archive_entries(std::string_view bytes, Allowance& allowance,
+                                        const FileNameList& submit = {});
 // Throws InputError if it is too large or cannot be read.
 std::string read_source(const fs::path& path);
 
 bool is_source_name(std::string_view name);
+bool is_source_or_notebook(std::string_view name);
+// Whether such a file can be a submission by itself: a file that is compiled, or a notebook.
+bool is_program_name(std::string_view name);
+// Whether the file has one of these names, or had before it was uploaded. Folders do not count.
+bool is_named_in(const FileNameList& names, const std::string& path);
+// Why no file can be written at this relative path; empty if one can.
+std::string problem_with_path(const std::string& path);
 // The name without its archive ending, or nothing if it has none.
 std::optional<std::string> archive_stem(std::string_view name);
 

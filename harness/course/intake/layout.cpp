@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "judge/compile/build.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade {
@@ -28,7 +27,7 @@ bool most_follow(const Layout& layout, const std::vector<Entry>& entries) {
   for (const Entry& entry : entries) {
     if (layout(entry)) {
       claimed.insert(top_of(entry.path));
-    } else if (is_compiled_file(entry.path) || archive_stem(entry.path)) {
+    } else if (is_program_name(entry.path) || archive_stem(entry.path)) {
       others.insert(top_of(entry.path));
     }
   }
@@ -68,9 +67,11 @@ Layout plain_layout(const LayoutContext& /*context*/) {
     Claim claim{.owner = top, .origin = top, .file = below_top(entry.path), .attempt = top};
     if (entry.path == top && !entry.is_folder) {
       const std::optional<std::string> stem = archive_stem(top);
-      if (!stem && !is_compiled_file(top)) return std::nullopt;
-      const std::size_t ending =
-          lower_case(top).ends_with(".cu.txt") ? top.rfind('.', top.size() - 5) : top.rfind('.');
+      if (!stem && !is_program_name(top)) return std::nullopt;
+      // "ada.cu.txt" has two endings.
+      const std::size_t last = top.rfind('.');
+      const bool has_two = contains(" .txt .json ", " " + lower_case(top.substr(last)) + " ");
+      const std::size_t ending = has_two ? top.rfind('.', last - 1) : last;
       claim.owner = stem.value_or(top.substr(0, ending));
       claim.file = top;
     }

@@ -1,10 +1,13 @@
 #include "course/intake/submission.hpp"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "course/intake/definitions.hpp"
+#include "course/intake/selection.hpp"
 #include "judge/compile/build.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
@@ -14,90 +17,70 @@
 namespace warpgrade {
 namespace {
 
-// A platform or a browser makes "util-1.h" or "util (1).h" of a second "util.h", and Windows "util.h.txt".
-std::string name_before_upload(const std::string& name) {
-  fs::path path = lower_case(name);
-  if (path.extension() == ".txt") path.replace_extension();
-  std::string stem = path.stem().string();
-  const std::size_t mark = stem.find_last_of(stem.ends_with(')') ? '(' : '-');
-  if (mark != std::string::npos && mark > 0 && is_digits(replace_all(stem.substr(mark + 1), ")", "")))
-    stem = std::string(trim(stem.substr(0, mark)));
-  return (path.parent_path() / (stem + path.extension().string())).string();
-}
-
 class Assembler {
  public:
-  Assembler(const SubmissionRules& rules, std::vector<Remark>& remarks, std::vector<std::string>& clutter)
-      : rules_(rules), remarks_(remarks), clutter_(clutter) {}
+  Assembler(const SubmissionRules& rules, std::vector<std::string>& clutter)
+      : rules_(rules), clutter_(clutter) {}
 
   void add(const Claim& claim, Entry entry) {
-    if (result_.origin.empty() || (result_.sources.empty() && is_compiled_file(claim.file))) {
+    if (result_.origin.empty() || (upload_.files.empty() && is_program_name(claim.file))) {
       const std::int64_t upload = result_.upload;
+      const bool marked_late = result_.marked_late;
       static_cast<Claim&>(result_) = claim;
       result_.upload = upload;
+      result_.marked_late = marked_late;
     }
     result_.marked_late |= claim.marked_late;
     result_.upload = std::max(result_.upload, claim.upload);
-    const Origin origin{entry.path, claim.upload};
-    entry.path = safe_source_name(claim.file);
-    add_file(std::move(entry), origin, 0);
+    const std::string origin = std::exchange(entry.path, safe_source_name(claim.file));
+    add_entry(std::move(entry), origin, claim.upload, 0);
   }
 
-  Submission finish() {
-    restore_included_names();
-    keep_one_version();
-    if (result_.problem.empty() && choose_units(result_.sources).empty() && !others_.empty())
-      result_.problem = fmt::format("it holds no source file, only {}", fmt::join(others_, ", "));
+  Submission finish(std::vector<Remark>& remarks) {
+    select_sources(upload_, rules_);
+    for (UploadedFile& file : upload_.files) {
+      result_.sources[file.name] = std::move(file.content);
+      files_[file.name] = file;
+    }
+    if (rules_.submit.empty()) restore_included_names();
+    if (rules_.submit.empty()) keep_one_version();
+    result_.problem = first_few(upload_.problems, "; ");
+    result_.needs_settling = !upload_.problems.empty();
+    const bool has_work =
+        rules_.submit.empty() ? !choose_units(result_.sources).empty() : !result_.sources.empty();
+    if (upload_.lack.empty() && !others_.empty())
+      upload_.lack = "it holds no source file, only " + first_few(others_);
+    if (result_.problem.empty() && !has_work) result_.problem = upload_.lack;
+    remarks.insert(remarks.end(), upload_.remarks.begin(), upload_.remarks.end());
     return std::move(result_);
   }
 
  private:
-  struct Origin {
-    std::string path;  // in the download
-    std::int64_t upload = 0;
-  };
-
-  void withhold(const std::string& problem) {
-    result_.problem += (result_.problem.empty() ? "" : "; ") + problem;
-    result_.needs_settling = true;
-  }
-
-  void add_file(Entry entry, const Origin& origin, unsigned depth) {
+  void add_entry(Entry entry, const std::string& origin, std::int64_t upload, unsigned depth) {
     constexpr unsigned deepest_archive = 2;
-    const bool is_archive = !entry.is_folder && archive_stem(entry.path);
-    if (entry.is_clutter) return clutter_.push_back(origin.path);
-    if (skip_for(origin.path, rules_.skipped) != nullptr)
-      return remarks_.push_back({origin.path, std::string(skipped_remark)});
-    if (!entry.is_folder && !is_archive && !is_source_name(entry.path)) {
-      others_.push_back(entry.path);
-      return remarks_.push_back({origin.path, "left out, as it is not a source file"});
+    if (entry.is_clutter) return clutter_.push_back(origin);
+    if (skip_for(origin, rules_.skipped) != nullptr)
+      return upload_.remarks.push_back({origin, std::string(skipped_remark)});
+    UploadedFile file{std::move(entry.path), std::move(entry.content), origin, upload,
+                      std::move(entry.problem)};
+    if (!entry.is_folder && !archive_stem(file.name)) {
+      if (is_source_or_notebook(file.name) || is_named_in(rules_.submit, file.name))
+        return upload_.files.push_back(std::move(file));
+      others_.push_back(file.name.substr(0, 200));
+      return upload_.leave_out(file, "it is not a source file");
     }
     try {
-      if (!entry.problem.empty()) throw InputError(entry.problem);
+      if (!file.problem.empty()) throw InputError(file.problem);
       if (entry.is_folder) return;
-      if (!is_archive) return add_source(std::move(entry), origin);
       if (depth == deepest_archive) throw InputError("archives are nested too deeply");
-      for (Entry& inner : read_archive_entries(entry.content, unpacked_)) {
-        const Origin inner_origin{origin.path + "/" + inner.path, origin.upload};
-        add_file(std::move(inner), inner_origin, depth + 1);
+      for (Entry& inner : read_archive_entries(file.content, unpacked_, rules_.submit)) {
+        const std::string inner_origin = origin + "/" + inner.path;
+        add_entry(std::move(inner), inner_origin, upload, depth + 1);
       }
     } catch (const InputError& problem) {
-      withhold(fmt::format("cannot use {}: {}; leave it out with --skip", origin.path, problem.what()));
+      file.problem = problem.what();
+      upload_.refuse(file, rules_);
     }
-  }
-
-  void add_source(Entry entry, const Origin& origin) {
-    const auto earlier = result_.sources.find(entry.path);
-    if (earlier != result_.sources.end() && earlier->second != entry.content) {
-      const Origin other = origins_.at(entry.path);
-      if (other.upload == origin.upload)
-        throw InputError(fmt::format("{} has the same name and other content", other.path));
-      remarks_.push_back(
-          {(other.upload < origin.upload ? other : origin).path, "left out, as a later upload replaces it"});
-      if (other.upload > origin.upload) return;
-    }
-    result_.sources[entry.path] = std::move(entry.content);
-    origins_[entry.path] = origin;
   }
 
   void restore_included_names() {
@@ -117,12 +100,12 @@ class Assembler {
       }
       if (renamed.empty()) continue;
       const std::string newest = *std::ranges::max_element(renamed, {}, [&](const std::string& file) {
-        return std::tuple(origins_.at(file).upload, file.size(), file);
+        return std::tuple(files_.at(file).upload, file.size(), file);
       });
-      origins_[name] = origins_.at(newest);
+      files_[name] = files_.at(newest);
       result_.sources[name] = std::move(result_.sources.extract(newest).mapped());
-      remarks_.push_back(
-          {origins_.at(name).path, fmt::format("taken as {}, which the source includes", name)});
+      upload_.remarks.push_back(
+          {files_.at(name).origin, fmt::format("taken as {}, which the source includes", name)});
     }
   }
 
@@ -131,48 +114,39 @@ class Assembler {
     std::vector<std::string> versions = files_defining(result_.sources, rules_.entry_name);
     if (versions.size() < 2) return;
     std::ranges::stable_sort(versions, {}, [&](const std::string& file) {
-      return std::pair(-origins_.at(file).upload, file.size());
+      return std::pair(-files_.at(file).upload, file.size());
     });
     const std::string& kept = versions.front();
     for (const std::string& other : std::span(versions).subspan(1)) {
       const bool is_copy = result_.sources.at(other) == result_.sources.at(kept);
-      const bool is_older = origins_.at(other).upload < origins_.at(kept).upload &&
+      const bool is_older = files_.at(other).upload < files_.at(kept).upload &&
                             name_before_upload(other) == name_before_upload(kept);
       if (!is_copy && !is_older) {
-        withhold(fmt::format("{} and {} both define {}; leave one out with --skip", origins_.at(kept).path,
-                             origins_.at(other).path, rules_.entry_name));
+        upload_.refuse_either(files_.at(kept), files_.at(other), "both define " + rules_.entry_name, rules_);
         continue;
       }
-      remarks_.push_back(
-          {origins_.at(other).path,
-           fmt::format("left out, as it is {} of {}", is_copy ? "a copy" : "an earlier upload", kept)});
+      upload_.leave_out(files_.at(other),
+                        fmt::format("it is {} of {}", is_copy ? "a copy" : "an earlier upload", kept));
       result_.sources.erase(other);
     }
   }
 
   const SubmissionRules& rules_;
-  std::vector<Remark>& remarks_;
   std::vector<std::string>& clutter_;
+  Upload upload_;
   Submission result_;
-  std::map<std::string, Origin> origins_;
-  std::vector<std::string> others_;
+  std::map<std::string, UploadedFile> files_;  // where each of the sources came from
+  std::vector<std::string> others_;            // names of files that are no sources
   Allowance unpacked_ = submission_allowance;
 };
 
 }  // namespace
 
-const std::string* skip_for(const std::string& path, const std::vector<std::string>& skipped) {
-  const auto found = std::ranges::find_if(skipped, [&](const std::string& given) {
-    return contains("/" + path + "/", "/" + safe_source_name(decode_file_name(given)) + "/");
-  });
-  return found == skipped.end() ? nullptr : &*found;
-}
-
 Submission assemble_submission(std::vector<std::pair<Claim, Entry>> parts, const SubmissionRules& rules,
                                std::vector<Remark>& remarks, std::vector<std::string>& clutter) {
-  Assembler assembler(rules, remarks, clutter);
+  Assembler assembler(rules, clutter);
   for (auto& part : parts) assembler.add(part.first, std::move(part.second));
-  return assembler.finish();
+  return assembler.finish(remarks);
 }
 
 }  // namespace warpgrade

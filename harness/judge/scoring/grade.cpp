@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "evidence/notebook_cells.hpp"
 #include "judge/scoring/criteria.hpp"
 
 namespace warpgrade {
@@ -178,7 +179,9 @@ class Grader {
 }  // namespace
 
 Result grade(const Task& task, const Evidence& evidence) {
-  return std::move(Grader(task, evidence).result());
+  Result result = std::move(Grader(task, evidence).result());
+  place_in_notebooks(result.findings, evidence.notebook_cells);
+  return result;
 }
 
 std::vector<const Case*> cases_awaited(const Task& task, const Evidence& evidence) {

@@ -16,7 +16,7 @@ constexpr int most_plain_lines = 3000;
 constexpr std::size_t longest_line = 2000;
 
 std::string place_label(const Place& place) {
-  return place.line > 0 ? fmt::format("{}:{}", place.file, place.line) : "";
+  return place.line > 0 ? position_text(place) : "";
 }
 
 }  // namespace
@@ -29,7 +29,7 @@ std::string SourceListing::Line::anchor() const {
   return fmt::format("f{}-{}", file, number);
 }
 
-SourceListing::SourceListing(const Sources& sources) {
+SourceListing::SourceListing(const Sources& sources) : cells_(notebook_cells_in(sources)) {
   for (const auto& [name, content] : sources) {
     std::vector<std::string> lines = split(decode_saved_text(content).text, '\n');
     if (!lines.empty() && lines.back().empty()) lines.pop_back();
@@ -37,7 +37,8 @@ SourceListing::SourceListing(const Sources& sources) {
   }
 }
 
-std::optional<SourceListing::Line> SourceListing::line_at(const Place& place) const {
+std::optional<SourceListing::Line> SourceListing::line_at(const Place& found_at) const {
+  const Place place = place_in_sources(found_at, cells_);
   const auto file = std::ranges::find(files_, place.file, &File::name);
   if (file == files_.end() || place.line < 1 || place.line > std::ssize(file->lines)) return std::nullopt;
   return Line{static_cast<std::size_t>(file - files_.begin()), place.line};

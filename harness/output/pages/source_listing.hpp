@@ -5,6 +5,7 @@
 
 #include "evidence/counters.hpp"
 #include "evidence/finding.hpp"
+#include "evidence/notebook_cells.hpp"
 #include "output/pages/view.hpp"
 #include "task/task.hpp"
 
@@ -46,9 +47,10 @@ class SourceListing {
     std::vector<PageView> anchors;
   };
 
-  std::optional<Line> line_at(const Place& place) const;
+  std::optional<Line> line_at(const Place& found_at) const;
   PageView line_view(Line line) const;
 
+  std::vector<NotebookCell> cells_;
   std::vector<File> files_;
   std::map<Line, Annotations> annotations_;
   std::map<Line, Counters> costs_;

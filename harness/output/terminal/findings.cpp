@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "evidence/notebook_cells.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 
@@ -14,13 +15,14 @@ Tone tone_of(Severity severity) {
 }
 
 std::string heading(const Place& place, Severity severity, const Palette& palette) {
-  const std::string where = place.line > 0 ? fmt::format("{}:{}: ", place.file, place.line) : "";
+  const std::string where = place.line > 0 ? position_text(place) + ": " : "";
   return palette.paint(Tone::strong, where) +
          palette.paint(tone_of(severity), fmt::format("{}:", name_of(severity))) + " " + place.note;
 }
 
 std::string quote(const Sources& sources, const Place& place, const Palette& palette) {
-  const std::string text = source_excerpt(sources, place.file, place.line);
+  const Place written = place_in_sources(place, notebook_cells_in(sources));
+  const std::string text = source_excerpt(sources, written.file, written.line);
   return text.empty() ? "" : palette.paint(Tone::faint, fmt::format("{:>6} | ", place.line)) + text + "\n";
 }
 
@@ -51,7 +53,7 @@ std::string render_findings(const std::vector<Finding>& findings, const Sources&
   std::string text;
   std::string_view last_hint;
   for (const Finding& finding : findings) {
-    const Place place{finding.file, finding.line, finding.message};
+    const Place place = place_of(finding);
     text += fmt::format("{} {}\n", heading(place, finding.severity, palette),
                         palette.paint(Tone::faint, fmt::format("[{}]", name_of(finding.kind))));
     text += quote(sources, place, palette);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "evidence/notebook_cells.hpp"
 #include "judge/scoring/redaction.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -93,9 +94,9 @@ std::vector<std::string> feedback_lines(const Mark& mark, bool reveal) {
   std::size_t shown = 0;
   for (const Finding& finding : result.findings) {
     if (finding.severity == Severity::note || ++shown > most_findings) continue;
-    lines.push_back(fmt::format(
-        "{}{}{}", finding.line > 0 ? fmt::format("{}:{}: ", finding.file, finding.line) : "",
-        line_of(finding.message, 1), finding.hint.empty() ? "" : fmt::format(". {}", trim(finding.hint))));
+    lines.push_back(fmt::format("{}{}{}", finding.line > 0 ? position_text(place_of(finding)) + ": " : "",
+                                line_of(finding.message, 1),
+                                finding.hint.empty() ? "" : fmt::format(". {}", trim(finding.hint))));
   }
   if (shown > most_findings) lines.push_back(fmt::format("and {} more", shown - most_findings));
   if (!mark.arrival.problem.empty() && !mark.is_set_by_hand && result.criteria.empty())
