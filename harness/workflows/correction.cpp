@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "course/marks/adjusting.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
+#include "workflows/adjust.hpp"
 
 namespace warpgrade {
 namespace {

@@ -8,12 +8,12 @@
 #include "cli/class/opening.hpp"
 #include "cli/context.hpp"
 #include "course/intake/named_files.hpp"
-#include "course/marks/adjusting.hpp"
 #include "output/exports/json.hpp"
 #include "output/terminal/changes.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
+#include "workflows/adjust.hpp"
 #include "workflows/correction.hpp"
 
 namespace warpgrade::cli {

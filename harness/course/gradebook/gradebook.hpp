@@ -85,6 +85,8 @@ class Gradebook {
   std::optional<Evidence> evidence_of(AttemptId attempt);
   // The latest for these sources, whoever handed them in.
   std::optional<Evidence> evidence_for(const std::string& task, const std::string& source_hash);
+  // Of the attempts' latest results, the oldest for each task hash and maximum. Far quicker than `records`.
+  std::vector<Result> sample_results(const std::string& task);
   // Oldest first.
   std::vector<Grading> history(const std::string& task, StudentId student);
 

@@ -50,6 +50,20 @@ std::optional<Evidence> Gradebook::evidence_for(const std::string& task, const s
   return evidence_of(attempt);
 }
 
+std::vector<Result> Gradebook::sample_results(const std::string& task) {
+  std::vector<Result> results;
+  guarded([&] {
+    Query row(
+        *database_,
+        "SELECT result FROM gradings WHERE id IN (SELECT min(id) FROM gradings WHERE id IN "
+        "(SELECT (SELECT max(id) FROM gradings WHERE attempt_id = attempts.id) FROM attempts WHERE task = ?) "
+        "GROUP BY task_hash, max)",
+        task);
+    while (row.executeStep()) results.push_back(decode_result(row.text(0)));
+  });
+  return results;
+}
+
 std::vector<Grading> Gradebook::history(const std::string& task, StudentId student) {
   std::vector<Grading> gradings;
   guarded([&] {

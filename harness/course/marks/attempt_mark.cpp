@@ -1,6 +1,7 @@
 #include "course/marks/attempt_mark.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "system/text/strings.hpp"
@@ -21,6 +22,13 @@ ReviewReason reason_for(ReviewCause cause) {
 bool is_relative(const Adjustment& adjustment) {
   return adjustment.value.starts_with('+') || adjustment.value.starts_with('-');
 }
+
+// What has come of the adjustments of one criterion.
+struct CriterionMarking {
+  bool is_marked = false;
+  const Adjustment* rescaled = nullptr;
+  const Adjustment* for_other_attempt = nullptr;
+};
 
 class AttemptMarker {
  public:
@@ -121,27 +129,19 @@ class AttemptMarker {
   }
 
   // A later adjustment that sets the points outright makes up for an earlier one that no longer fits.
-  void override_criterion(CriterionResult& criterion, const InForce& adjustments) {
-    const Adjustment* rescaled = nullptr;
-    const Adjustment* for_other_attempt = nullptr;
-    bool is_marked = false;
-    for (const Adjustment* adjustment : adjustments) {
-      if (adjustment->subject != criterion.id) continue;
-      if (!was_read_for(*adjustment)) {
-        if (criterion.manual || adjustment->attempt < attempt_.id) for_other_attempt = adjustment;
-      } else if (!fits_maximum(*adjustment, criterion.max)) {
-        rescaled = adjustment;
-      } else {
-        const double points = points_in(adjustment->value, criterion.max).value_or(0) +
-                              (is_relative(*adjustment) ? criterion.points : 0);
-        set_points(criterion, rounded_points(std::clamp(points, 0.0, criterion.max)), adjustment->why);
-        is_marked = true;
-        if (!is_relative(*adjustment)) rescaled = nullptr;
-      }
+  void override_criterion(CriterionResult& criterion, const Adjustment& adjustment,
+                          CriterionMarking& marking) {
+    if (!was_read_for(adjustment)) {
+      if (criterion.manual || adjustment.attempt < attempt_.id) marking.for_other_attempt = &adjustment;
+    } else if (!fits_maximum(adjustment, criterion.max)) {
+      marking.rescaled = &adjustment;
+    } else {
+      const double points = points_in(adjustment.value, criterion.max).value_or(0) +
+                            (is_relative(adjustment) ? criterion.points : 0);
+      set_points(criterion, rounded_points(std::clamp(points, 0.0, criterion.max)), adjustment.why);
+      marking.is_marked = true;
+      if (!is_relative(adjustment)) marking.rescaled = nullptr;
     }
-    if (rescaled != nullptr) note_misfit(ReviewReason::maximum_changed, *rescaled);
-    if (for_other_attempt != nullptr && !is_marked)
-      note_misfit(ReviewReason::other_attempt_marked, *for_other_attempt);
   }
 
   void override_criteria() {
@@ -157,11 +157,20 @@ class AttemptMarker {
       return one->action != Action::criterion ||
              (one->attempt != 0 && attempt_with(one->attempt).is_withdrawn && !was_read_for(*one));
     });
+    std::map<std::string, CriterionMarking> markings;
     for (const Adjustment* adjustment : adjustments) {
-      if (std::ranges::count(result_.criteria, adjustment->subject, &CriterionResult::id) == 0)
+      const auto criterion = std::ranges::find(result_.criteria, adjustment->subject, &CriterionResult::id);
+      if (criterion == result_.criteria.end()) {
         note_misfit(ReviewReason::criterion_removed, *adjustment);
+      } else {
+        override_criterion(*criterion, *adjustment, markings[criterion->id]);
+      }
     }
-    for (CriterionResult& criterion : result_.criteria) override_criterion(criterion, adjustments);
+    for (const auto& [id, marking] : markings) {
+      if (marking.rescaled != nullptr) note_misfit(ReviewReason::maximum_changed, *marking.rescaled);
+      if (marking.for_other_attempt != nullptr && !marking.is_marked)
+        note_misfit(ReviewReason::other_attempt_marked, *marking.for_other_attempt);
+    }
     if (awaited_review && !awaits_review()) mark_.review = {};
   }
 

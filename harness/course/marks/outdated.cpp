@@ -26,16 +26,19 @@ class OutdatedCheck {
   OutdatedCheck(Gradebook& gradebook, const TaskRecord& task, const Task* current, Scrutiny scrutiny)
       : gradebook_(gradebook), task_(task), current_(current), scrutiny_(scrutiny) {}
 
+  bool has_other_cases_or_points(const Result& result) {
+    const Provenance& origin = result.provenance;
+    if (current_ != nullptr) return !belongs_to_task(origin) || !has_rubric_of(result, *current_);
+    return result.max != task_.max ||
+           (!task_.task_hash.empty() && !is_from_other_judge(origin) && origin.task_hash != task_.task_hash);
+  }
+
   bool is_outdated(const Attempt& attempt) {
     const Result& result = attempt.grading->result;
-    const Provenance& origin = result.provenance;
-    if (current_ == nullptr) {
-      return result.max != task_.max || (!task_.task_hash.empty() && !is_from_other_judge(origin) &&
-                                         origin.task_hash != task_.task_hash);
-    }
-    if (!belongs_to_task(origin) || !has_rubric_of(result, *current_)) return true;
+    if (has_other_cases_or_points(result)) return true;
     // Another judge may score the same evidence otherwise, and an upgrade alone makes no mark outdated.
-    if (scrutiny_ == Scrutiny::quick || is_from_other_judge(origin)) return false;
+    if (current_ == nullptr || scrutiny_ == Scrutiny::quick || is_from_other_judge(result.provenance))
+      return false;
     const std::optional<Evidence> evidence = gradebook_.evidence_of(attempt.id);
     return evidence && !has_same_points(result, grade(*current_, *evidence));
   }
@@ -62,6 +65,13 @@ OutdatedMarks find_outdated(const CourseMarks& course, const TaskRecord& task, c
   OutdatedMarks found{task.name};
   if (!task.released_at.empty()) return found;
   OutdatedCheck check(course.gradebook(), task, current, scrutiny);
+  // In the usual case a few results settle it, and the class need not be read.
+  const auto is_suspect = [&](const Result& result) {
+    return is_from_other_judge(result.provenance) || check.has_other_cases_or_points(result);
+  };
+  if (scrutiny == Scrutiny::quick &&
+      std::ranges::none_of(course.gradebook().sample_results(task.name), is_suspect))
+    return found;
   const TaskMarks marks = course.marks_for(task.name);
   std::map<StudentId, Record> records = course.gradebook().records(task.name);
   for (const Mark& mark : marks.marks) {

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "course/marks/adjusting.hpp"
+#include "course/marks/request_sheet.hpp"
 #include "system/errors.hpp"
 #include "system/text/sheet.hpp"
 #include "system/text/strings.hpp"

@@ -42,7 +42,10 @@ void Totals::add(const TaskMarks& task) {
     total.student = mark.student;
     total.scores.resize(tasks_.size());
     total.scores.push_back({mark.standing, mark.result.score, mark.result.max, mark.result.bonus});
-    total.late_days_spent += mark.late_days_spent;
+    // What is left accounts for the tasks that are not added here, too.
+    total.late_days_spent = mark.late_days_left
+                                ? policy_.late_days - std::min(policy_.late_days, *mark.late_days_left)
+                                : total.late_days_spent + mark.late_days_spent;
   }
   tasks_.push_back(task.task);
 }

@@ -1,4 +1,5 @@
 // What an upgrade may and may not do to the marks of a released gradebook.
+#include "course/gradebook/gradebook.hpp"
 #include "judge/stored_evidence.hpp"
 #include "tests/compatibility/released_files.hpp"
 
@@ -20,6 +21,17 @@ TEST_CASE("upgrade: an edited task is noticed in a released gradebook too") {
   const fs::path spec = released.course() / "assignments/square/task.yaml";
   write_file(spec, edited(read_file(spec), "points: 70", "points: 60"));
   CHECK_SAYS(released.run({"release", "square"}).standard_error, "older version of the task");
+}
+
+TEST_CASE("upgrade: an adjustment of the first release learns its maximum and its attempts") {
+  const ReleasedFiles released;
+  Gradebook gradebook(released.course() / "gradebook.db", Gradebook::IfMissing::fail);
+  const Record record = gradebook.records("twice").at(gradebook.directory().named("s1"));
+  const auto style = std::ranges::find(record.adjustments, "style", &Adjustment::subject);
+  REQUIRE(style != record.adjustments.end());
+  CHECK(style->out_of == 10);
+  CHECK(style->newest_attempt == record.attempts.back().id);
+  CHECK(gradebook.downloads("twice").at(0).attempts.contains(record.attempts.back().id));
 }
 
 TEST_CASE("upgrade: regrade previews and renews stale evidence and released marks wait for it") {

@@ -59,6 +59,13 @@ TEST_CASE_FIXTURE(LateTerm, "late days: a task may take only so many and none wh
   CHECK(shown("ada")["late_days_left"] == 1);
 }
 
+TEST_CASE_FIXTURE(LateTerm, "late days: a withdrawal or a retired task gives them back") {
+  grade_earlier_task();
+  CHECK_SAYS(output({"withdraw", "scale", "--download", "d1"}), "days from the budget 1 -> 2");
+  CHECK_SAYS(output({"retire", "scale"}), "days from the budget 1 -> 2");
+  CHECK(marks({}) == "ada 100 graded");
+}
+
 TEST_CASE("totals: the lowest tasks are dropped but never the last or a protected one") {
   const Student student{{}, 1, "ada"};
   const auto total_under = [&](const std::string& policy) {

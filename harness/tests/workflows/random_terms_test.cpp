@@ -2,9 +2,9 @@
 #include <array>
 #include <random>
 
-#include "course/marks/adjusting.hpp"
 #include "output/terminal/changes.hpp"
 #include "tests/support/term.hpp"
+#include "workflows/adjust.hpp"
 #include "workflows/release.hpp"
 #include "workflows/withdraw.hpp"
 

@@ -21,6 +21,12 @@ SET newest_attempt = (SELECT coalesce(max(id), 0) FROM attempts
 UPDATE adjustments
 SET out_of = coalesce((SELECT max FROM tasks WHERE name = adjustments.task), 0)
 WHERE action IN ('score', 'add', 'correction');
+UPDATE adjustments
+SET out_of = coalesce((SELECT json_extract(criterion.value, '$.max')
+                       FROM grades, json_each(grades.result, '$.criteria') AS criterion
+                       WHERE grades.attempt_id = adjustments.newest_attempt
+                         AND json_extract(criterion.value, '$.id') = adjustments.subject), 0)
+WHERE action = 'criterion';
 
 CREATE TABLE downloads (
   id         INTEGER PRIMARY KEY,

@@ -1,7 +1,7 @@
-// Checks staff's decisions and enters them in the gradebook.
+// Staff's decisions as they are typed: on the command line, or as the rows of a CSV file.
 #pragma once
 
-#include "course/marks/changes.hpp"
+#include "course/gradebook/records.hpp"
 
 namespace warpgrade {
 
@@ -16,13 +16,5 @@ struct AdjustRequest {
 // The rows of a CSV file. `usual` gives the task, who and why where a row has none. Throws InputError.
 std::vector<AdjustRequest> read_requests(const fs::path& file, const std::string& task,
                                          const Adjustment& usual);
-
-// The student and, unless `alone`, their team. `student` may also be the name of a team.
-std::vector<StudentId> students_meant(const CourseMarks& course, const std::string& task,
-                                      const std::string& student, bool alone);
-
-// All of them or, with an InputError that lists every problem, none.
-std::vector<MarkChange> enter_requests(const CourseMarks& course, const std::vector<AdjustRequest>& requests,
-                                       bool alone);
 
 }  // namespace warpgrade

@@ -1,4 +1,4 @@
-#include "course/marks/adjusting.hpp"
+#include "workflows/adjust.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -156,7 +156,7 @@ std::optional<Adjustment> teammates_undo(Adjustment undo, const Record& own, con
 }
 
 void enter_request(const CourseMarks& course, const AdjustRequest& request, bool alone,
-                   std::vector<MarkChange>& moves) {
+                   std::vector<MarkChange>& changes) {
   Gradebook& gradebook = course.gradebook();
   const TaskPolicy policy = course.policy_of(course.task(request.task));
   const std::vector<StudentId> students = students_meant(course, request.task, request.student, alone);
@@ -180,7 +180,7 @@ void enter_request(const CourseMarks& course, const AdjustRequest& request, bool
       is_all_repeated = false;
     }
     if (!is_all_repeated || student == students.front())
-      append_changes(course, request.task, student, before, is_all_repeated, moves);
+      append_changes(course, request.task, student, before, is_all_repeated, changes);
   }
 }
 
@@ -213,12 +213,12 @@ std::vector<StudentId> students_meant(const CourseMarks& course, const std::stri
 
 std::vector<MarkChange> enter_requests(const CourseMarks& course, const std::vector<AdjustRequest>& requests,
                                        bool alone) {
-  std::vector<MarkChange> moves;
+  std::vector<MarkChange> changes;
   course.gradebook().change([&] {
     std::vector<std::string> problems;
     for (const AdjustRequest& request : requests) {
       try {
-        enter_request(course, request, alone, moves);
+        enter_request(course, request, alone, changes);
       } catch (const InputError& problem) {
         problems.push_back(request.place.empty() ? problem.what()
                                                  : fmt::format("{}: {}", request.place, problem.what()));
@@ -228,7 +228,7 @@ std::vector<MarkChange> enter_requests(const CourseMarks& course, const std::vec
       throw InputError(fmt::format("{}{}", fmt::join(problems, "\n"),
                                    requests.size() > 1 ? "\nnothing has been changed" : ""));
   });
-  return moves;
+  return changes;
 }
 
 }  // namespace warpgrade
