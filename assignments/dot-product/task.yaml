@@ -39,7 +39,7 @@ work: {bytes: 8 * n}
 rubric:
   correct:
     title: Right at every size
-    points: 45
+    points: 40
     correct: all
   clean:
     title: No races, bad accesses or failed calls
@@ -51,7 +51,7 @@ rubric:
     points: 8
     needs: even
     case: [even, huge]
-    require: busiest_block_load_bytes <= 0.6 * 8 * n
+    require: max_grid_blocks > 1 && busiest_block_load_bytes <= 0.6 * 8 * n
     hint: One block uses one multiprocessor. Launch many, and combine their sums.
   reduction:
     title: A parallel reduction in each block
@@ -67,6 +67,25 @@ rubric:
     hint: >-
       Add up a block's values as a tree, halving the number of working threads at each step, and pass on one sum
       for each block. One thread adding them all, or an atomic for each thread, is serial.
+  # Four neighbouring floats for each thread fetch four times the bytes, which the cache makes up for. Runs of
+  # eight or more fetch eight times.
+  coalesced:
+    title: Coalesced loads
+    points: 3
+    needs: even
+    case: even
+    kind: slow
+    require: global_load_sectors <= 5 * global_load_bytes / 32
+    hint: Let neighbouring threads read neighbouring elements, and step on by the size of the grid, instead of giving each thread a run of its own.
+  # A tree with strided indices has about one conflict for two threads, or one for each if it sums doubles.
+  banks:
+    title: Few bank conflicts
+    points: 2
+    needs: even
+    case: even
+    kind: slow
+    require: shared_bank_conflicts <= threads + n / 2
+    hint: Let neighbouring threads use neighbouring words of shared memory, not words that lie 32 apart.
   speed:
     title: Speed
     points: 10

@@ -30,7 +30,7 @@ rubric:
     correct: [block, single, pair, odd]
   any_size:
     title: Right at every size
-    points: 25
+    points: 20
     correct: [even, ragged, past_block, long]
   clean_one_block:
     title: No races, bad accesses or failed calls up to 256 elements
@@ -49,6 +49,27 @@ rubric:
     case: [block, even]
     require: dynamic_shared_store_bytes >= n && dynamic_shared_load_bytes >= n
     hint: Declare the tile as 'extern __shared__ int tile[]', give its size in bytes as the launch's third parameter, and pass the data through it.
+  # Four neighbouring elements for each thread fetch four times the bytes, which the cache makes up for. Runs of
+  # eight or more fetch eight times.
+  coalesced:
+    title: Coalesced loads and stores
+    points: 3
+    needs: even
+    case: even
+    kind: slow
+    require:
+      - global_load_sectors <= 5 * global_load_bytes / 32
+      - global_store_sectors <= 5 * global_store_bytes / 32
+    hint: Let neighbouring threads move neighbouring elements, and step on by the size of the block, instead of giving each thread a run of its own.
+  # Eight-way conflicts on both the way in and the way out still pass.
+  banks:
+    title: Few bank conflicts
+    points: 2
+    needs: even
+    case: even
+    kind: slow
+    require: shared_bank_conflicts <= n / 2
+    hint: Let neighbouring threads use neighbouring words of the tile, not words that lie 32 apart.
   speed:
     title: Speed
     points: 10

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "judge/cases/layout.hpp"
 #include "judge/scoring/criteria.hpp"
 #include "system/text/strings.hpp"
 #include "task/shape.hpp"
@@ -51,13 +52,6 @@ double margin_of(std::string_view text, const Formula& whole, const Variables& v
   }
   const bool is_wrapped = text.starts_with('(') && find_outermost(text.substr(1), ")") == text.size() - 2;
   return is_wrapped ? margin(text.substr(1, text.size() - 2)) : 1;
-}
-
-bool has_random_input(const Task& task, const Case& test_case) {
-  return std::ranges::any_of(task.buffers, [&](const Buffer& buffer) {
-    const Fill* fill = fill_of(buffer, test_case);
-    return fill != nullptr && fill->is_random();
-  });
 }
 
 void advise_on_rule(const Task& task, const Criterion& criterion, const RuleTest& rule,

@@ -39,8 +39,10 @@ ExpectedResult result_for_kit(const KitMaker& maker, const Case& test_case) {
     throw InputError(fmt::format("a kit is judged on the simulator, which cannot run case '{}'{}",
                                  test_case.name, list_findings(expected.obstacles)));
   }
-  // The counters would describe the reference's design.
-  return {keeps_answer ? expected.answer : std::nullopt, keeps_counters ? expected.counters : Counters{}};
+  // The counters would describe the reference's design. Whether it does more than copy gives nothing away.
+  Counters disclosed;
+  disclosed[Counter::computing_launches] = std::min(1.0, expected.counters[Counter::computing_launches]);
+  return {keeps_answer ? expected.answer : std::nullopt, keeps_counters ? expected.counters : disclosed};
 }
 
 std::string without_spaces(std::string_view bytes) {

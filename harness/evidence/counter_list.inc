@@ -29,6 +29,7 @@ COUNTER(barriers, sum)
 
 // Counted for each kernel.
 COUNTER(launches, sum)
+COUNTER(computing_launches, sum)
 COUNTER(blocks, sum)
 COUNTER(threads, sum)
 COUNTER(max_grid_blocks, max)

@@ -72,6 +72,11 @@ struct Profile {
   Counters totals;
   std::vector<KernelProfile> kernels;
   std::vector<TimelineEntry> timeline;  // its beginning, if it is long
+  std::vector<KernelProfile> launches;  // as a Trace holds them; stored evidence leaves them out
+  // The totals of the work that carries the input to the answer, if they are known and differ.
+  std::optional<Counters> contributing;
+
+  const Counters& counters_for_rules() const { return contributing ? *contributing : totals; }
 };
 
 }  // namespace warpgrade

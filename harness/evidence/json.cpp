@@ -108,6 +108,8 @@ WARPGRADE_STORED_FIELDS(Profile) {
   field("totals", value.totals);
   field("kernels", value.kernels);
   field("timeline", value.timeline);
+  field.if_set("launches", value.launches);
+  field.if_set("contributing", value.contributing);
 }
 
 WARPGRADE_STORED_FIELDS(Timing) {

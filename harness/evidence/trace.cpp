@@ -85,7 +85,7 @@ void Trace::add_launch(const KernelProfile& launch) {
 }
 
 Profile summarise(const Trace& trace) {
-  Profile profile;
+  Profile profile{.launches = trace.launches};
   for (const KernelProfile& launch : trace.launches) {
     merge_by_kernel(profile.kernels, 0, launch);
     profile.totals.merge(launch.counters);

@@ -6,7 +6,7 @@
 
 #include "evidence/notebook_cells.hpp"
 #include "evidence/revision.hpp"
-#include "judge/cases/layout.hpp"
+#include "judge/answers/answer_source.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/scoring/criteria.hpp"
 #include "judge/scoring/grade.hpp"
@@ -99,26 +99,11 @@ class Assessor::Assessment {
     if (!cases.empty()) backend.run(cases, {build(), sources_}, threads_, evidence_);
   }
 
-  // On the task's chosen case or, if the submission is wrong there, on the largest where it is right:
-  // being wrong on one case must not be a way around the test.
-  void trace_answer() {
-    constexpr std::uint64_t smallest_telling_input = 1024;
-    const Case* chosen = nullptr;
-    std::uint64_t largest = smallest_telling_input - 1;
-    for (const Case& test_case : task_.cases) {
-      const auto run = evidence_.simulated.find(test_case.name);
-      if (test_case.fallback || run == evidence_.simulated.end() || run->second.outcome != Outcome::right)
-        continue;
-      const std::uint64_t bytes =
-          test_case.name == task_.device_case ? ~std::uint64_t{0} : input_bytes(task_, test_case);
-      if (bytes <= largest) continue;
-      largest = bytes;
-      chosen = &test_case;
-    }
-    if (chosen == nullptr) return;
-    const Counters& counters = evidence_.simulated.at(chosen->name).profile.totals;
-    evidence_.answer_source =
-        assessor_.simulator_.trace_answer(*chosen, build(), sources_, counters, evidence_.findings);
+  // Returns whether the kernels compute every right answer.
+  bool trace_answer() {
+    const unsigned lost_cases = judge_answer_source(
+        {assessor_.backend_context_, assessor_.simulator_, {build(), sources_}}, evidence_);
+    return lost_cases == 0 && evidence_.answer_source == AnswerSource::device;
   }
 
   void use_simulator() {

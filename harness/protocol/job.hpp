@@ -69,8 +69,7 @@ struct KernelResources {
 enum class Experiment : std::uint8_t {
   none,
   skip_kernels,
-  scramble_host_view,  // the host reads other inputs than the kernels do; these follow the data in the data
-                       // file
+  scramble_host_view,  // the host reads other inputs than the kernels do
 };
 
 struct SimulatorJob {
@@ -84,10 +83,17 @@ struct SimulatorJob {
   RunLimits limits;
   std::vector<std::string> forbidden;
   bool checks_races = true;
+  bool follows_data = false;    // to find the work that carries the input to the answer
   bool waits_for_user = false;  // the program may sit at a prompt for any time
   Experiment experiment = Experiment::none;
   std::optional<Fix> fix;  // the fault to forgive
 };
+
+// How often the data file holds the entry's data. The second set has alternative inputs of the same kind, for
+// the calls before the last and for the host's view in an experiment.
+inline unsigned input_sets(const SimulatorJob& job) {
+  return job.calls > 1 || job.experiment == Experiment::scramble_host_view ? 2 : 1;
+}
 
 struct SimulatorReport {
   bool returned = false;       // from the last call of the entry

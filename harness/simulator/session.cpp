@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "simulator/checkers/checkers.hpp"
+#include "simulator/flow/copying_kernels.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/entry_buffers.hpp"
 #include "simulator/runtime/host_lines.hpp"
@@ -46,6 +47,10 @@ class Session {
         runtime_(job, files.socket, files.mapped),
         lines_(job.module_path, runtime_.device.locations) {
     subscribe_checkers(runtime_.device.observers);
+    if (job.follows_data) {
+      DataFlow::subscribe(runtime_.device.observers);
+      subscribe_copying_kernels(runtime_.device.observers);
+    }
     runtime_.answer_watch.records_uploads = job.experiment == Experiment::scramble_host_view;
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
     runtime_.device.fetch_registered = [this](Region& region) {
@@ -67,6 +72,7 @@ class Session {
       forgive_handled_errors();
     }
     report_.profile = summarise(runtime_.tracer.finish(runtime_.queue.timeline()));
+    if (report_.returned) count_contributing();
     report_forbidden_libraries(runtime_);
     report_.findings = std::move(device.log.findings());
     drop_consequences(report_.findings);
@@ -74,6 +80,13 @@ class Session {
   }
 
  private:
+  void count_contributing() {
+    const Endpoints of_program{{host_storage}, {final_host_storage}, true};
+    const auto counters = runtime_.tracer.count_contributing(runtime_.queue.timeline(),
+                                                             buffers_ ? buffers_->endpoints() : of_program);
+    if (counters != report_.profile.totals) report_.profile.contributing = counters;
+  }
+
   void serve_until_gone() {
     try {
       while (true) {
@@ -214,7 +227,7 @@ class Session {
     if (!buffers_) buffers_.emplace(runtime_, *job_.entry, files_.data);
     runtime_.tracer.restart();
     runtime_.queue.timeline().forget_slots();
-    const std::vector<Word> values = buffers_->prepare();
+    const std::vector<Word> values = buffers_->prepare(calls_made_ + 1 == job_.calls);
     runtime_.host.write(arguments, std::as_bytes(std::span(values)));
     in_call_ = true;
     return 1;

@@ -64,9 +64,10 @@ void CaseInputs::write(std::span<std::byte> data, unsigned variant) const {
     const std::span<const std::byte> stock = input.stock.bytes();
     const auto target = data.subspan(input.offset, stock.size());
     const std::uint64_t seed = buffer_seed(task_, case_, input.buffer, variant + 1);
-    if (!input.varies) {
+    if (!input.varies && (variant == 0 || !input.fill.is_random())) {
       copy_in_parallel(target.data(), stock.data(), stock.size());
-    } else if (stock.size() <= std::max(largest_drawn_anew, 2 * elements_in_run * input.buffer.type.bytes) ||
+    } else if (!input.varies ||
+               stock.size() <= std::max(largest_drawn_anew, 2 * elements_in_run * input.buffer.type.bytes) ||
                input.fill.depends_on_index()) {
       generate(input.fill, input.buffer.type, seed, target);
     } else {

@@ -11,8 +11,8 @@ class CaseInputs {
  public:
   CaseInputs(const Task& task, const Case& test_case);
 
-  // A timed case's random fills have other values for each `variant`, and the same for the same. Any other
-  // input has one set of values, which is the simulator's too.
+  // Random fills have other values for each `variant`, and the same for the same. Unless the case is timed,
+  // variant 0 is what the simulator uses too.
   void write(std::span<std::byte> data, unsigned variant) const;
 
  private:

@@ -111,6 +111,13 @@ std::string untouched_answer(const Task& task, const Case& test_case) {
   return std::string(finish_answer(layout, data, garbage_word));
 }
 
+bool has_random_input(const Task& task, const Case& test_case) {
+  return std::ranges::any_of(task.buffers, [&](const Buffer& buffer) {
+    const Fill* fill = fill_of(buffer, test_case);
+    return fill != nullptr && fill->is_random();
+  });
+}
+
 std::uint64_t input_bytes(const Task& task, const Case& test_case) {
   std::uint64_t bytes = 0;
   for (const Buffer& buffer : task.buffers) {

@@ -37,6 +37,7 @@ std::string_view finish_answer(const CaseLayout& layout, std::span<std::byte> da
 // The answer of a submission that does nothing.
 std::string untouched_answer(const Task& task, const Case& test_case);
 
+bool has_random_input(const Task& task, const Case& test_case);
 std::uint64_t input_bytes(const Task& task, const Case& test_case);
 
 // The buffer of one of the entry's pointer arguments.

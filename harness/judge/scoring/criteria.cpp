@@ -54,6 +54,13 @@ void place_at_cause(const Formula& condition, const Profile& profile, Finding& f
   }
 }
 
+bool leaves_work_out(const Formula& condition, const Profile& profile) {
+  return std::ranges::any_of(condition.names(), [&](const std::string& name) {
+    const std::optional<Counter> counter = counter_named(name);
+    return counter && profile.totals[*counter] != profile.counters_for_rules()[*counter];
+  });
+}
+
 class Judge {
  public:
   Judge(const Task& task, const Evidence& evidence, const Criterion& criterion)
@@ -174,6 +181,8 @@ class Judge {
     for (const Formula& condition : test.conditions) {
       if (condition.evaluate(variables) != 0) continue;
       Finding finding{test.kind, unmet_rule_message(criterion_.id, condition, variables), criterion_.hint};
+      if (leaves_work_out(condition, run.profile))
+        finding.message += "; only work that carries the input to the answer is counted";
       finding.case_name = test_case.name;
       place_at_cause(condition, run.profile, finding);
       return {.reason = "rule not met on " + test_case.name, .findings = {finding}};
@@ -191,7 +200,7 @@ class Judge {
 Variables rule_variables(const Case& test_case, const CaseRun& run) {
   Variables variables = test_case.sizes;
   for (const Counter counter : all_counters) {
-    variables[std::string(name_of(counter))] = run.profile.totals[counter];
+    variables[std::string(name_of(counter))] = run.profile.counters_for_rules()[counter];
     variables[fmt::format("{}{}", reference_prefix, name_of(counter))] = run.reference_counters[counter];
   }
   return variables;

@@ -154,10 +154,11 @@ void count_imbalance(const BlockEnd& event) {
   std::uint64_t most_loaded = 0;
   std::uint64_t all_loaded = 0;
   for (Warp& warp : block.warps()) {
-    const LaneCounts& loaded = warp.state.get<WarpCosts>().shared_words_loaded;
     most_instructions_run = std::max(most_instructions_run, warp.instructions_run().most());
-    most_loaded = std::max(most_loaded, loaded.most());
-    all_loaded += loaded.sum(warp.existing);
+    const auto* costs = warp.state.find<WarpCosts>();
+    if (costs == nullptr) continue;
+    most_loaded = std::max(most_loaded, costs->shared_words_loaded.most());
+    all_loaded += costs->shared_words_loaded.sum(warp.existing);
   }
   const std::uint64_t mean_loaded = all_loaded / block.launch.threads;
   Counters& counters = block.launch.counters;

@@ -32,6 +32,8 @@ enum class Role : std::uint8_t {
   store,
   atomic,
   fence,
+  print,
+  // These end a basic block, and those after `barrier` decide which instruction is next.
   barrier,
   branch,
   branch_table,

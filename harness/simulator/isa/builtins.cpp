@@ -134,7 +134,26 @@ class Printer {
   Word taken_ = 0;
 };
 
+// A GPU drops what does not fit in its printf buffer, and runs on. So does the simulator where the output is
+// no part of the answer, though it counts over the whole run, so as not to spend its time on formatting.
+bool drops_output(const BuiltinCall& call) {
+  const Device& device = call.warp.device;
+  if (!device.job.entry ||
+      device.printed_bytes + call.warp.block.effects.printed.size() <= model::printf_buffer_bytes)
+    return false;
+  call.warp.device.log.report({FindingKind::output_limit}, [&] {
+    Finding finding = call.warp.finding(
+        FindingKind::output_limit, call.in, call.lane,
+        "the kernels print more than 1 MB, and the rest is dropped",
+        "Printing also makes a kernel very slow. Remove the printf, or let only one thread call it.");
+    finding.severity = Severity::warning;
+    return finding;
+  });
+  return true;
+}
+
 void call_printf(const BuiltinCall& call) {
+  if (drops_output(call)) return call.give(0);
   Printer printer(call);
   std::string& printed = call.warp.block.effects.printed;
   printed += printer.format(call.string_at(call.argument(0)));

@@ -109,6 +109,7 @@ void decode_call(Decoder& decoder) {
     return;
   }
   decoder->run = find_builtin(callee.name);
+  if (callee.name == "vprintf") decoder->role = Role::print;
   if (decoder->run != nullptr) return;
   const bool in_device_runtime = callee.name.starts_with("cuda") || callee.name.starts_with("__cudaCDP");
   throw ptx::Unsupported(in_device_runtime ? "dynamic parallelism (" + callee.name + ")"

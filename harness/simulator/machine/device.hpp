@@ -61,6 +61,7 @@ struct Device {
   // These reach the host at its next wait.
   std::string printed;
   std::string printed_errors;
+  std::size_t printed_bytes = 0;  // in the whole run
   DeviceFault fault = DeviceFault::none;
 
   // Brings a registered region's bytes from the program, before a kernel first touches them.

@@ -41,6 +41,7 @@ void Launch::commit(BlockEffects& effects) {
   work.stores += effects.work.stores;
   work.cycles_observed = std::max(work.cycles_observed, effects.work.cycles_observed);
   effects.work = {};
+  device.printed_bytes += effects.printed.size();
   if (!effects.printed.empty()) device.printed += std::exchange(effects.printed, {});
   if (!effects.printed_errors.empty()) device.printed_errors += std::exchange(effects.printed_errors, {});
 }

@@ -16,6 +16,7 @@ inline constexpr std::size_t shared_bytes_per_block = 48 << 10;
 inline constexpr std::size_t constant_bytes = 64 << 10;
 inline constexpr std::size_t stack_bytes = 64 << 10;
 inline constexpr std::size_t default_heap_bytes = 8 << 20;
+inline constexpr std::size_t printf_buffer_bytes = 1 << 20;
 inline constexpr std::size_t pitch_alignment = 512;
 
 // Rates for the timeline, each per microsecond. Nothing has a fixed latency: that would hide overlap at small
@@ -35,6 +36,7 @@ struct Multiprocessor {
 
 constexpr Multiprocessor multiprocessor_of(unsigned architecture) {
   switch (architecture) {
+    case 70: return {2048, 32, 96 << 10, 0};
     case 80: return {2048, 32, 164 << 10, 1024};
     case 86: return {1536, 16, 100 << 10, 1024};
     case 89: return {1536, 24, 100 << 10, 1024};

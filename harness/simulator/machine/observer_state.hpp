@@ -19,6 +19,13 @@ class ObserverState {
     return static_cast<SlotFor<T>&>(*slots_[index]).value;
   }
 
+  // Null until get() has been called for the type. It spares an owner that has no use for a T its resets.
+  template <typename T>
+  const T* find() const {
+    const std::size_t index = index_of<T>;
+    return index < slots_.size() && slots_[index] ? &static_cast<SlotFor<T>&>(*slots_[index]).value : nullptr;
+  }
+
   // Makes every value T{} again, as one Block or Warp object serves many blocks of a grid.
   void reset() {
     for (const std::unique_ptr<Slot>& slot : slots_) {

@@ -6,9 +6,9 @@
 namespace warpgrade::sim {
 
 void AnswerWatch::add_input(Word address, std::span<const std::byte> original,
-                            std::span<const std::byte> decoy) {
+                            std::span<const std::byte> substitute) {
   constexpr std::size_t most_inputs = 1000;
-  if (inputs_.size() < most_inputs) inputs_.push_back({address, original, decoy});
+  if (inputs_.size() < most_inputs) inputs_.push_back({address, original, substitute});
 }
 
 std::vector<AnswerWatch::Input> AnswerWatch::inputs_in(Word address, std::size_t size) const {
@@ -20,14 +20,14 @@ std::vector<AnswerWatch::Input> AnswerWatch::inputs_in(Word address, std::size_t
     const auto part = [&](std::span<const std::byte> whole) {
       return whole.empty() ? whole : whole.subspan(begin - input.address, end - begin);
     };
-    parts.push_back({begin, part(input.original), part(input.decoy)});
+    parts.push_back({begin, part(input.original), part(input.substitute)});
   }
   return parts;
 }
 
 void AnswerWatch::note_device_copy(Word from, Word to, std::size_t size) {
   for (const Input& part : inputs_in(from, size))
-    add_input(to + (part.address - from), part.original, part.decoy);
+    add_input(to + (part.address - from), part.original, part.substitute);
 }
 
 void AnswerWatch::note_download(Word from, std::span<std::byte> bytes) {
@@ -38,7 +38,7 @@ void AnswerWatch::note_download(Word from, std::span<std::byte> bytes) {
       const std::size_t count = std::min<std::size_t>(4, part.original.size() - at);
       if (std::memcmp(held + at, &part.original[at], count) != 0) continue;
       downloaded_ += count;
-      if (!part.decoy.empty()) std::memcpy(held + at, &part.decoy[at], count);
+      if (!part.substitute.empty()) std::memcpy(held + at, &part.substitute[at], count);
     }
   }
 }
@@ -46,7 +46,8 @@ void AnswerWatch::note_download(Word from, std::span<std::byte> bytes) {
 void AnswerWatch::note_upload(Word from, std::span<std::byte> bytes) {
   for (const Input& part : inputs_in(from, bytes.size())) {
     std::byte* held = &bytes[part.address - from];
-    if (part.decoy.empty() || std::memcmp(held, part.decoy.data(), part.decoy.size()) != 0) continue;
+    if (part.substitute.empty() || std::memcmp(held, part.substitute.data(), part.substitute.size()) != 0)
+      continue;
     std::ranges::copy(part.original, held);
   }
   constexpr std::size_t most_recorded = 256 << 20;

@@ -12,9 +12,12 @@ namespace warpgrade::sim {
 
 class AnswerWatch {
  public:
-  // `decoy` is what the host is to see instead of `original`; it is empty outside the experiment.
-  void add_input(Word address, std::span<const std::byte> original, std::span<const std::byte> decoy);
-  void clear_inputs() { inputs_.clear(); }
+  // `substitute` is what the host is to see instead of `original`; it is empty outside the experiment.
+  void add_input(Word address, std::span<const std::byte> original, std::span<const std::byte> substitute);
+  void clear_inputs() {
+    inputs_.clear();
+    downloaded_ = 0;
+  }
 
   // A copy of an input within the device is still that input.
   void note_device_copy(Word from, Word to, std::size_t size);
@@ -33,7 +36,7 @@ class AnswerWatch {
   struct Input {
     Word address;
     std::span<const std::byte> original;
-    std::span<const std::byte> decoy;
+    std::span<const std::byte> substitute;
   };
 
   // The parts of inputs that lie in the range.

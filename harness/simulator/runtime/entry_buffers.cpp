@@ -34,10 +34,7 @@ void require_defined_output(Device& device, Region& region, const Argument& argu
 }  // namespace
 
 EntryBuffers::EntryBuffers(Runtime& runtime, const EntryCall& call, int data_file)
-    : runtime_(runtime),
-      call_(call),
-      data_(data_file,
-            call.data_bytes * (runtime.device.job.experiment == Experiment::scramble_host_view ? 2 : 1)) {
+    : runtime_(runtime), call_(call), data_(data_file, call.data_bytes * input_sets(runtime.device.job)) {
   Word next_pageable = pageable_start;
   for (const Argument& argument : call.arguments) {
     if (!argument.pointer) continue;
@@ -61,7 +58,7 @@ EntryBuffers::EntryBuffers(Runtime& runtime, const EntryCall& call, int data_fil
   }
 }
 
-void EntryBuffers::prepare(Buffer& buffer) {
+void EntryBuffers::prepare(Buffer& buffer, bool is_last_call) {
   const Argument& argument = *buffer.argument;
   Region* region = buffer.region;
   const bool on_host = argument.memory != MemoryKind::device;
@@ -73,15 +70,17 @@ void EntryBuffers::prepare(Buffer& buffer) {
     if (region != nullptr) region->validity.set(0, region->size, ByteState::unwritten);
     return;
   }
-  const std::span<const std::byte> original = data_.bytes().subspan(argument.offset, argument.bytes);
-  const bool scrambles =
-      runtime_.device.job.experiment == Experiment::scramble_host_view && !(on_host && argument.output);
-  const auto decoy = scrambles ? data_.bytes().subspan(call_.data_bytes + argument.offset, argument.bytes)
-                               : std::span<std::byte>{};
-  runtime_.answer_watch.add_input(buffer.address, original, decoy);
+  const auto alternative = [&] {
+    return data_.bytes().subspan(call_.data_bytes + argument.offset, argument.bytes);
+  };
+  const auto original = is_last_call ? data_.bytes().subspan(argument.offset, argument.bytes) : alternative();
+  const bool scrambles = is_last_call && runtime_.device.job.experiment == Experiment::scramble_host_view &&
+                         !(on_host && argument.output);
+  const auto host_input = scrambles ? alternative() : std::span<std::byte>{};
+  runtime_.answer_watch.add_input(buffer.address, original, host_input);
   if (on_host) {
     input_bytes_on_host_ += argument.bytes;
-    std::ranges::copy(scrambles ? decoy : original, host_view);
+    std::ranges::copy(scrambles ? host_input : original, host_view);
   }
   // The device gets a copy of its own of what the host could read too.
   if (region != nullptr && on_host && scrambles) region->allocate(region->size);
@@ -92,13 +91,13 @@ void EntryBuffers::prepare(Buffer& buffer) {
   }
 }
 
-std::vector<Word> EntryBuffers::prepare() {
+std::vector<Word> EntryBuffers::prepare(bool is_last_call) {
   runtime_.answer_watch.clear_inputs();
   input_bytes_on_host_ = 0;
   std::vector<Word> values;
   auto buffer = buffers_.begin();
   for (const Argument& argument : call_.arguments) {
-    if (argument.pointer) prepare(*buffer);
+    if (argument.pointer) prepare(*buffer, is_last_call);
     values.push_back(argument.pointer ? buffer++->address : argument.bits);
   }
   return values;
@@ -139,6 +138,20 @@ void EntryBuffers::collect(SimulatorReport& report) {
     }
     report.answer_was_uploaded |= runtime_.answer_watch.was_uploaded(result);
   }
+}
+
+Endpoints EntryBuffers::endpoints() const {
+  Endpoints endpoints;
+  if (call_.returns) endpoints.outputs.insert(final_host_storage);
+  for (const Buffer& buffer : buffers_) {
+    const Argument& argument = *buffer.argument;
+    const bool on_host = argument.memory != MemoryKind::device;
+    const Storage storage = buffer.region != nullptr ? Storage::of(*buffer.region) : host_storage;
+    if (argument.filled) endpoints.inputs.insert({storage, on_host ? host_storage : storage});
+    if (argument.output && buffer.region != nullptr) endpoints.outputs.insert(storage);
+    if (argument.output && on_host) endpoints.outputs.insert(final_host_storage);
+  }
+  return endpoints;
 }
 
 }  // namespace warpgrade::sim

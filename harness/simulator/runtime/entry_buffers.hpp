@@ -10,10 +10,12 @@ class EntryBuffers {
  public:
   EntryBuffers(Runtime& runtime, const EntryCall& call, int data_file);
 
-  // Puts every buffer in its initial state, and returns the arguments.
-  std::vector<Word> prepare();
+  // Puts every buffer in its initial state, and returns the arguments. Only the last call's answer is judged,
+  // so the calls before it get the alternative inputs, and an answer that is remembered from them is wrong.
+  std::vector<Word> prepare(bool is_last_call);
   // Checks what the outputs must be on return, and copies them to the data file.
   void collect(SimulatorReport& report);
+  Endpoints endpoints() const;
 
  private:
   struct Buffer {
@@ -23,7 +25,7 @@ class EntryBuffers {
     bool was_used = false;
   };
 
-  void prepare(Buffer& buffer);
+  void prepare(Buffer& buffer, bool is_last_call);
   void note_lost(const Region& region);
 
   Runtime& runtime_;

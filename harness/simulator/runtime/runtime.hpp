@@ -61,7 +61,7 @@ struct Runtime {
   Queue queue{device.history};
   HostGuards guards{device, host, queue};
   AnswerWatch answer_watch;
-  Tracer tracer{device.locations};
+  Tracer tracer{device};
   CurrentCall call;
 
   std::map<Word, Kernel> kernels;  // by the address of the host's stub

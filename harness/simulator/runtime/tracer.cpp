@@ -56,10 +56,13 @@ IssuedLaunch& Tracer::open(KernelProfile record) {
 void Tracer::close(IssuedLaunch& launch) {
   if (launch.running) {
     const auto counts = counts_by_location(launch.running->counts);
-    add_counts(launch.record, counts, locations_);
     launch.record.counters.merge(launch.running->counters);
+    if (device_.job.follows_data)
+      device_.state.get<DataFlow>().add_launch(*launch.running, launch.record.counters);
+    add_counts(launch.record, counts, device_.locations);
     LibraryUses& libraries = libraries_[launch.record.symbol];
-    for (const auto& counted : counts) libraries.emplace(locations_[counted.first].library, counted.first);
+    for (const auto& counted : counts)
+      libraries.emplace(device_.locations[counted.first].library, counted.first);
   }
   trace_.add_launch(launch.record);
   open_.erase(std::ranges::find(open_, &launch, [](IssuedLaunch& other) { return &other; }));
@@ -68,8 +71,25 @@ void Tracer::close(IssuedLaunch& launch) {
 Trace Tracer::finish(const Timeline& timeline) {
   while (!open_.empty()) close(open_.front());
   for (const Timeline::Slot& slot : timeline.slots())
-    trace_.operations.push_back(record_of(slot, locations_));
+    trace_.operations.push_back(record_of(slot, device_.locations));
   return std::move(trace_);
+}
+
+void Tracer::restart() {
+  trace_ = {};
+  device_.state.get<DataFlow>() = {};
+}
+
+std::optional<Counters> Tracer::count_contributing(const Timeline& timeline,
+                                                   const Endpoints& endpoints) const {
+  if (!device_.job.follows_data) return std::nullopt;
+  auto found = device_.state.get<DataFlow>().find_contribution(endpoints);
+  if (!found) return std::nullopt;
+  for (const Timeline::Slot& slot : timeline.slots()) {
+    if (found->operations.contains(slot.operation))
+      found->trace.operations.push_back(record_of(slot, device_.locations));
+  }
+  return summarise(found->trace).totals;
 }
 
 }  // namespace warpgrade::sim

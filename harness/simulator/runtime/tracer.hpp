@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "evidence/trace.hpp"
+#include "simulator/flow/data_flow.hpp"
 #include "simulator/machine/launch.hpp"
 #include "simulator/runtime/timeline.hpp"
 
@@ -18,23 +19,26 @@ struct IssuedLaunch {
 
 class Tracer {
  public:
-  explicit Tracer(const Locations& locations) : locations_(locations) {}
+  explicit Tracer(Device& device) : device_(device) {}
 
   // The launch lives until it is closed.
   IssuedLaunch& open(KernelProfile record);
   void close(IssuedLaunch& launch);
 
   // Forgets the launches so far, so that the trace is that of the next call of the entry.
-  void restart() { trace_ = {}; }
+  void restart();
   // Launches that the end of the run has cut short count as far as they got.
   Trace finish(const Timeline& timeline);
+  // The totals of the work that carries the input to the answer, if the job follows its data. Call finish()
+  // first.
+  std::optional<Counters> count_contributing(const Timeline& timeline, const Endpoints& endpoints) const;
 
   // For each library, a line at which its code has run, by the symbol of the kernel.
   using LibraryUses = std::map<Library, LocationId>;
   const LibraryUses& libraries_run_by(const std::string& symbol) { return libraries_[symbol]; }
 
  private:
-  const Locations& locations_;
+  Device& device_;
   std::list<IssuedLaunch> open_;
   Trace trace_;
   std::map<std::string, LibraryUses> libraries_;

@@ -1,6 +1,6 @@
 // The bundled rubrics tell honest designs from those that miss the lesson, and their cases tell rounding from
 // mistakes.
-#include "tests/support/testing.hpp"
+#include "tests/assignments/losses.hpp"
 
 namespace warpgrade::testing {
 namespace {
@@ -9,19 +9,6 @@ Result check_design(const std::string& task, int design) {
   return check_source(
       task, fmt::format("#define DESIGN {}\n{}", design,
                         read_file(repository("harness/tests/assignments/designs") / (task + ".cu"))));
-}
-
-Result check_edited_reference(const std::string& task, const std::string& from, const std::string& to) {
-  return check_source(task, edited(read_file(repository("reference") / (task + ".cu")), from, to));
-}
-
-// The criteria that have lost points.
-std::string losses(const Result& result) {
-  Words ids;
-  for (const CriterionResult& scored : result.criteria) {
-    if (!scored.bonus && scored.points + scored.pending < scored.max) ids.push_back(scored.id);
-  }
-  return fmt::format("{}", fmt::join(ids, " "));
 }
 
 TEST_CASE("designs: matmul keeps full marks with small or padded or register tiles summed backwards") {

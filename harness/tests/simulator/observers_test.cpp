@@ -36,6 +36,8 @@ TEST_CASE("observers: state is separate for each type and owner and starts afres
   loads.count = 3;
   CHECK(first.get<Loads>().count == 3);
   CHECK(first.get<Budget>().count == 4);
+  CHECK(second.find<Budget>() == nullptr);
+  CHECK(first.find<Loads>() == &loads);
   CHECK(second.get<Budget>().count == 5);
   first.reset();
   CHECK(first.get<Loads>().count == 0);

@@ -129,7 +129,9 @@ class EntrySession : public CardSession {
     const std::string_view expected = expected_for(test_case);
     loaded.get();
     if (test_case.timed) time_reference_alone(test_case);
-    for (unsigned call = 0; call < test_case.calls; ++call) student_->call(inputs_of(test_case), 0);
+    // Only the last answer is judged. Other inputs before it show up one that is remembered.
+    for (unsigned call = 1; call <= test_case.calls; ++call)
+      student_->call(inputs_of(test_case), call == test_case.calls ? 0 : 1);
     CaseRun run = judge_last_call(test_case, expected);
     if (!test_case.timed || run.outcome != Outcome::right) return run;
     std::optional<Timing> timing = settle_timing([&] { return measure(test_case, run); });

@@ -67,7 +67,7 @@ SimulatorBackend::Expected SimulatorBackend::run_reference(const Case& test_case
   if (!expected.obstacles.empty()) return expected;
   require_reference_answer(task_, test_case, simulation.execution);
   expected.answer = std::move(simulation.execution.answer);
-  expected.counters = simulation.report.profile.totals;
+  expected.counters = simulation.report.profile.counters_for_rules();
   publish_file(path, std::string(reinterpret_cast<const char*>(&expected.counters), sizeof(Counters)) +
                          *expected.answer);
   return expected;
@@ -96,6 +96,7 @@ CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const S
   const std::optional<std::string>& answer = expected.answer ? expected.answer : simulation.execution.answer;
   CaseRun run = check_.judge(test_case, simulation.execution, answer ? *answer : std::string_view());
   run.profile = std::move(simulation.report.profile);
+  run.profile.launches = {};
   run.reference_counters = expected.counters;
   return run;
 }
@@ -112,62 +113,6 @@ void SimulatorBackend::run(const std::vector<const Case*>& cases, const BuiltSub
   });
   for (std::size_t index = 0; index < cases.size(); ++index)
     evidence.simulated[cases[index]->name] = std::move(runs[index]);
-}
-
-AnswerSource SimulatorBackend::trace_answer(const Case& test_case, const Build& build, const Sources& sources,
-                                            const Counters& counters, std::vector<Finding>& findings) {
-  const std::string& expected = expected_for(test_case).answer.value();
-  const auto differing = [&](const std::string& answer) {
-    return static_cast<double>(check_.compare(test_case, expected, answer).differing);
-  };
-  // Values that are right without any work, such as the empty bins of a histogram, say nothing.
-  const double to_compute =
-      std::min(differing(untouched_answer(task_, test_case)), differing(std::string(expected.size(), '\0')));
-  if (to_compute == 0) return AnswerSource::unchecked;
-  const auto conclude = [&](AnswerSource source, const char* message) {
-    Finding finding{FindingKind::not_on_device, message,
-                    "The task is to compute the result in a kernel. The host may only move data, and add up "
-                    "a few partial results."};
-    if (source == AnswerSource::doubtful) finding.severity = Severity::warning;
-    finding.case_name = test_case.name;
-    findings.push_back(std::move(finding));
-    return source;
-  };
-
-  constexpr double token_share = 0.05;
-  const Simulation without_kernels =
-      simulate_case(confinement_, task_, test_case, build, sources, Experiment::skip_kernels);
-  const double half_the_input = static_cast<double>(input_bytes(task_, test_case)) / 2;
-  const bool kernels_see_little =
-      counters[Counter::global_load_bytes] < half_the_input && counters[Counter::texture_fetches] == 0;
-  const double left_to_kernels =
-      without_kernels.execution.answer ? differing(*without_kernels.execution.answer) : to_compute;
-  if (left_to_kernels == 0 || (left_to_kernels <= token_share * to_compute && kernels_see_little)) {
-    return conclude(AnswerSource::host,
-                    "the answer is still right when no kernel runs, so it is not computed on the device");
-  }
-  // A whole program reads its input on the host by design. One that has stopped early may not have read all
-  // that it would.
-  if (entry_of(task_) == nullptr ||
-      (without_kernels.report.returned &&
-       static_cast<double>(without_kernels.report.input_bytes_read_by_host) < half_the_input)) {
-    return AnswerSource::device;
-  }
-  // A program that only checks itself on the host stays right here, or gives up.
-  const Simulation scrambled =
-      simulate_case(confinement_, task_, test_case, build, sources, Experiment::scramble_host_view);
-  if (!scrambled.execution.answer ||
-      static_cast<double>(scrambled.report.input_bytes_read_by_host) < half_the_input ||
-      differing(*scrambled.execution.answer) <= to_compute / 2) {
-    return AnswerSource::device;
-  }
-  if (scrambled.report.answer_was_uploaded || kernels_see_little) {
-    return conclude(AnswerSource::host,
-                    "the answer follows what the host reads of the inputs, and the kernels only pass it on");
-  }
-  return conclude(AnswerSource::doubtful,
-                  "the answer depends on what the host reads of the inputs; a person must judge how much of "
-                  "the work the host does");
 }
 
 }  // namespace warpgrade

@@ -23,10 +23,6 @@ class SimulatorBackend : public Backend {
   // Throws GraderFault if the simulator fails.
   CaseRun run(const Case& test_case, const Build& build, const Sources& sources);
 
-  // For a submission that is right on the case. Adds a finding unless the answer comes from the device.
-  AnswerSource trace_answer(const Case& test_case, const Build& build, const Sources& sources,
-                            const Counters& counters, std::vector<Finding>& findings);
-
   struct Expected : ExpectedResult {
     std::vector<Finding> obstacles;  // why the reference could not be run
   };

@@ -54,7 +54,9 @@ void make_printable(SimulatorReport& report) {
       *text = printable_line(text->substr(0, 2000));
     for (Place& place : finding.related) place.note = printable_line(place.note.substr(0, 2000));
   }
-  for (KernelProfile& kernel : report.profile.kernels) kernel.name = printable_line(kernel.name);
+  for (auto* kernels : {&report.profile.kernels, &report.profile.launches}) {
+    for (KernelProfile& kernel : *kernels) kernel.name = printable_line(kernel.name);
+  }
   for (TimelineEntry& entry : report.profile.timeline) entry.name = printable_line(entry.name);
 }
 
@@ -119,7 +121,7 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
 
 Simulation simulate_shape(const EntryShape& /*shape*/, const CaseToSimulate& run, SimulatorJob job) {
   const CaseLayout layout = lay_out(run.task, run.test_case);
-  const std::size_t copies = job.experiment == Experiment::scramble_host_view ? 2 : 1;
+  const std::size_t copies = input_sets(job);
   const Descriptor file = make_memory_file(copies * layout.call.data_bytes);
   const Mapping data(file.get(), copies * layout.call.data_bytes);
   for (unsigned variant = 0; variant < copies; ++variant)
@@ -145,6 +147,7 @@ Simulation simulate_case(const Confinement& confinement, const Task& task, const
   job.limits = task.limits;
   job.forbidden = task.forbidden;
   job.checks_races = !test_case.fallback && experiment == Experiment::none;
+  job.follows_data = experiment == Experiment::none;
   job.experiment = experiment;
   Simulation simulation = visit_shape(task, [&](const auto& shape) {
     return simulate_shape(shape, {confinement, task, test_case, build}, job);
