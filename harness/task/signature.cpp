@@ -144,6 +144,7 @@ Signature parse_signature(std::string_view text, const Sources& headers) {
 bool is_callable_as(const Signature& entry, std::string_view demangled) {
   // extern "C" leaves no types to compare.
   if (demangled == entry.unqualified_name()) return entry.template_arguments.empty();
+  if (demangled.ends_with(") const")) demangled = demangled.substr(0, demangled.rfind(' '));
   const std::optional<Declaration> found = split_declaration(demangled);
   if (!found || found->name != entry.name ||
       found->template_arguments.empty() != entry.template_arguments.empty())

@@ -47,9 +47,8 @@ class StubEntryPoint : public EntryPoint {
   bool ignores_main() const override { return true; }
 
   std::string epilogue(bool is_cuda) const override {
-    const Declaration declaration = split_declaration(entry_.text).value();
-    // Taking its address instantiates a template, and the compiler alone can tell which instance is meant.
-    if (is_template()) {
+    // Taking its address instantiates a template, and only the compiler can tell a class from a namespace.
+    if (is_template() || entry_.name != entry_.unqualified_name()) {
       const std::optional<DataType>& result = entry_.returns;
       return fmt::format(
           instance_epilogue, fmt::arg("pointer", instance_pointer),
@@ -61,15 +60,14 @@ class StubEntryPoint : public EntryPoint {
     if (!entry_.returns || !is_cuda) return "";
     std::string text;
     for (const Parameter& parameter : entry_.parameters) text += fmt::format("#undef {}\n", parameter.name);
-    const std::string again = fmt::format("{} {}({});", return_type_of(declaration),
-                                          entry_.unqualified_name(), declaration.parameters);
-    return text + "#include <cstdint>\n" +
-           (declaration.scope().empty() ? again
-                                        : fmt::format("namespace {} {{ {} }}", declaration.scope(), again)) +
-           "\n";
+    return text + fmt::format("#include <cstdint>\n{};\n", entry_.text);
   }
 
   std::optional<Finding> explain_epilogue_error(std::string_view message) const override {
+    if (contains(message, "no default constructor")) {
+      return Finding{FindingKind::missing_entry, fmt::format("the class of '{}' has no default constructor", entry_.name),
+                     "The grader makes an object without arguments to call it on."};
+    }
     if (!contains(message, "return type")) return std::nullopt;
     return Finding{FindingKind::missing_entry, fmt::format("'{}' has the wrong return type", entry_.name),
                    fmt::format("Define it exactly as: {}", entry_.text)};
@@ -86,7 +84,7 @@ class StubEntryPoint : public EntryPoint {
     for (const auto* list : {&symbols.functions, &symbols.weak, &symbols.local_functions}) {
       const auto found = std::ranges::find_if(*list, matches);
       if (found == list->end()) continue;
-      if (is_template() && std::ranges::count(symbols.weak, instance_pointer) > 0)
+      if (std::ranges::count(symbols.weak, instance_pointer) > 0)
         return EntryBinding{call_stub_symbol, call_stub(entry_, {instance_pointer, true})};
       // Whether a static host function has a symbol depends on the optimiser. A kernel always has.
       const bool is_local = list == &symbols.local_functions;

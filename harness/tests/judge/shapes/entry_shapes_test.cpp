@@ -108,6 +108,38 @@ TEST_CASE("shapes: a weak definition is the entry") {
         90);
 }
 
+TEST_CASE("shapes: a member function is called on a new object") {
+  const Course course;
+  course.set_spec(edited(Course::spec, "void scale(", "void lab::Scaler::scale("));
+  const std::string in_class =
+      edited(edited(Course::solution, "void scale(", "namespace lab { struct Scaler { int block = 64; void scale("),
+             "int n) {\n  multiply<<<(n + 63) / 64, 64>>>", "int n) const {\n  multiply<<<(n + 63) / 64, block>>>") + "}; }";
+  course.write("reference/scale.cu", in_class);
+  CHECK(course.check(in_class).score == 90);
+  CHECK_SAYS(describe(course.check(edited(in_class, "int block", "Scaler(int) {} int block")).findings),
+             "has no default constructor");
+}
+
+TEST_CASE("shapes: a typed answer from the host is not on the device") {
+  const Result result = check_source(shape_task("typed-entry"), R"(
+    #include "tint.h"
+    Extent take_channel(const uchar4* picture, unsigned char* plane, int pixels, Channel which, int& total) {
+      static unsigned char bytes[2000][4], levels[2000];
+      cudaMemcpy(bytes, picture, 4 * pixels, cudaMemcpyDeviceToHost);
+      Extent extent = {255, 0};
+      total = 0;
+      for (int i = 0; i < pixels; ++i) {
+        const int level = levels[i] = bytes[i][which];
+        total += level;
+        extent = {min(extent.darkest, level), max(extent.brightest, level)};
+      }
+      cudaMemcpy(plane, levels, pixels, cudaMemcpyHostToDevice);
+      return extent;
+    })");
+  CHECK(kinds_in(result.findings) == std::set<std::string>{"error not-on-device"});
+  CHECK(result.score == 0);
+}
+
 TEST_CASE("shapes: every kind of type reaches the entry and comes back") {
   const Task task = load_task(shape_task("every-type"));
   const Case& listed = task.cases[0];
