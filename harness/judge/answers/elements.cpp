@@ -87,6 +87,7 @@ class OutputComparison {
     comparison.differing += differing;
     comparison.findings.push_back(describe(first, differing, compared));
     if (output_.buffer == nullptr || is_reference_) return;
+    if (differing > 1) comparison.findings.back().message += wrong_fields_text(wrong);
     comparison.mismatches.push_back(map_of(wrong));
     const std::string indices = wrong_indices_text(comparison.mismatches.back());
     if (!indices.empty() && differing > 1 && differing < compared)
@@ -126,6 +127,18 @@ class OutputComparison {
     while (field < fields_.size() && !find_wrong(field, first, end, [](std::size_t) { return true; }))
       ++field;
     return field;
+  }
+
+  // Empty unless a few fields are wrong and the others right, which tells a student where to look.
+  std::string wrong_fields_text(const std::vector<bool>& wrong) const {
+    constexpr std::size_t most_named = 6;
+    std::vector<std::string> names;
+    for (std::size_t field = 0; field < fields_.size() && names.size() <= most_named; ++field) {
+      if (find_wrong(field, 0, output_.count, [&](std::size_t index) -> bool { return wrong[index]; }))
+        names.push_back(fields_[field].path);
+    }
+    if (names.size() == fields_.size() || names.size() > most_named) return "";
+    return fmt::format(", only in {}", fmt::join(names, " "));
   }
 
   // The quick way, for the large outputs of timed cases.

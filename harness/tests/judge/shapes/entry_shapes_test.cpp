@@ -183,6 +183,12 @@ TEST_CASE("shapes: a wrong answer names its field and padding is not compared") 
   CHECK(said_of(1, 0, "", 7).empty());  // `where` leaves nothing when the count is 0
   CHECK(said_of(2, 0, "", 7) == "visits is 7, expected 0");
   CHECK(said_of(3, 0, ".count", 7) == "the return value's count is 7, expected 0");
+
+  std::string two_wrong = zeros;
+  const DataType& particle = layout.outputs.at(0).type;
+  for (const std::size_t index : {2, 5}) particle.fields.at(index).write(&two_wrong[index * particle.bytes], 1);
+  CHECK_SAYS(describe(compare_answers(task, listed, zeros, two_wrong).findings),
+             "2 of 20 elements differ, only in .pos.y .vel.y");
 }
 
 TEST_CASE("shapes: kits of a kernel and of real types give the same marks") {
