@@ -160,6 +160,14 @@ void read_work(const SpecValue& section, const SizeTypes& sizes, Task& task) {
   task.work = Work{read_formula(section[in_bytes ? "bytes" : "flops"], keys_of(sizes)), in_bytes};
 }
 
+// true, false, or the share of an explained case's points that is lost.
+void read_partial_credit(const SpecValue& value, Task& task) {
+  const std::string text = value.text();
+  const bool states_share = text.find_first_of("0123456789") != std::string::npos;
+  task.partial_credit = states_share || value.flag();
+  if (states_share) task.partial_credit_share = value.number(task.partial_credit_share, 0.01, 1);
+}
+
 void read_settings(const SpecValue& spec, Task& task) {
   task.device_case = read_case_name(spec["on_device"], task);
   if (const Case* judged = find_case(task, task.device_case);
@@ -172,6 +180,7 @@ void read_settings(const SpecValue& spec, Task& task) {
     task.forbidden.push_back(item.text());
   }
   read_severities(spec["severity"], task);
+  read_partial_credit(spec["partial_credit"], task);
   task.accepts_legacy = spec["legacy"].flag(true);
   // The default comes first.
   const std::vector<std::string> architectures = {"75", "70", "80", "86", "89", "90"};
@@ -237,10 +246,11 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
 
 Task load_task(const fs::path& folder) {
   const SpecValue spec = SpecValue::load(folder / "task.yaml");
-  spec.expect_keys({"title",    "launch",   "sizes",        "reference", "sequential", "headers",   "entry",
-                    "program",  "buffers",  "returns",      "cases",     "rubric",     "on_device", "forbid",
-                    "severity", "legacy",   "architecture", "gpu",       "work",       "seed",      "limits",
-                    "starter",  "handouts", "examples",     "submit"});
+  spec.expect_keys({"title",     "launch",        "sizes",    "reference", "sequential",   "headers",
+                    "entry",     "program",       "buffers",  "returns",   "cases",        "rubric",
+                    "on_device", "forbid",        "severity", "legacy",    "architecture", "gpu",
+                    "work",      "seed",          "limits",   "starter",   "handouts",     "examples",
+                    "submit",    "partial_credit"});
   Task task;
   task.folder = fs::canonical(folder);
   task.name = task_name_of(folder);
