@@ -65,7 +65,8 @@ class StubEntryPoint : public EntryPoint {
 
   std::optional<Finding> explain_epilogue_error(std::string_view message) const override {
     if (contains(message, "no default constructor")) {
-      return Finding{FindingKind::missing_entry, fmt::format("the class of '{}' has no default constructor", entry_.name),
+      return Finding{FindingKind::missing_entry,
+                     fmt::format("the class of '{}' has no default constructor", entry_.name),
                      "The grader makes an object without arguments to call it on."};
     }
     if (!contains(message, "return type")) return std::nullopt;

@@ -111,9 +111,11 @@ TEST_CASE("shapes: a weak definition is the entry") {
 TEST_CASE("shapes: a member function is called on a new object") {
   const Course course;
   course.set_spec(edited(Course::spec, "void scale(", "void lab::Scaler::scale("));
-  const std::string in_class =
-      edited(edited(Course::solution, "void scale(", "namespace lab { struct Scaler { int block = 64; void scale("),
-             "int n) {\n  multiply<<<(n + 63) / 64, 64>>>", "int n) const {\n  multiply<<<(n + 63) / 64, block>>>") + "}; }";
+  const std::string in_class = edited(edited(Course::solution, "void scale(",
+                                             "namespace lab { struct Scaler { int block = 64; void scale("),
+                                      "int n) {\n  multiply<<<(n + 63) / 64, 64>>>",
+                                      "int n) const {\n  multiply<<<(n + 63) / 64, block>>>") +
+                               "}; }";
   course.write("reference/scale.cu", in_class);
   CHECK(course.check(in_class).score == 90);
   CHECK_SAYS(describe(course.check(edited(in_class, "int block", "Scaler(int) {} int block")).findings),
@@ -186,7 +188,8 @@ TEST_CASE("shapes: a wrong answer names its field and padding is not compared") 
 
   std::string two_wrong = zeros;
   const DataType& particle = layout.outputs.at(0).type;
-  for (const std::size_t index : {2, 5}) particle.fields.at(index).write(&two_wrong[index * particle.bytes], 1);
+  for (const std::size_t index : {2, 5})
+    particle.fields.at(index).write(&two_wrong[index * particle.bytes], 1);
   CHECK_SAYS(describe(compare_answers(task, listed, zeros, two_wrong).findings),
              "2 of 20 elements differ, only in .pos.y .vel.y");
 }
