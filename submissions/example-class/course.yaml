@@ -10,4 +10,8 @@ tasks:
   matmul: {deadline: 2026-03-06 23:59, weight: 2}
   convolution: {deadline: 2026-03-13 23:59}
   histogram: {deadline: 2026-03-20 23:59}
+  transpose: {deadline: 2026-03-27 23:59}
+  image-filter: {deadline: 2026-04-03 23:59}
+  prefix-scan: {deadline: 2026-04-10 23:59}
   stream-overlap: {deadline: 2026-04-17 23:59}
+  n-body: {deadline: 2026-05-01 23:59, weight: 2}
