@@ -15,10 +15,6 @@ namespace {
 constexpr int most_plain_lines = 3000;
 constexpr std::size_t longest_line = 2000;
 
-std::string place_label(const Place& place) {
-  return place.line > 0 ? position_text(place) : "";
-}
-
 }  // namespace
 
 std::string finding_anchor(std::size_t index) {
@@ -44,10 +40,26 @@ std::optional<SourceListing::Line> SourceListing::line_at(const Place& found_at)
   return Line{static_cast<std::size_t>(file - files_.begin()), place.line};
 }
 
+// A finding's line is in a cell, not in the file that several cells may have written together.
+int SourceListing::shown_number(Line line) const {
+  int first_line = 1;
+  for (const NotebookCell& cell : cells_) {
+    if (cell.file == files_[line.file].name && cell.first_line <= line.number) first_line = cell.first_line;
+  }
+  return line.number - first_line + 1;
+}
+
+std::string SourceListing::label_of(const Place& place) const {
+  if (place.line < 1) return "";
+  const bool is_foreign =
+      !files_.empty() && std::ranges::count(files_, place_in_sources(place, cells_).file, &File::name) == 0;
+  return position_text(place) + (is_foreign ? " (not your file)" : "");
+}
+
 PageTexts SourceListing::link_to(const Place& place) const {
   const std::optional<Line> line = line_at(place);
   const bool is_shown = line && (line->number <= most_plain_lines || annotations_.contains(*line));
-  return {{"place", place_label(place)}, {"anchor", is_shown ? line->anchor() : ""}};
+  return {{"place", label_of(place)}, {"anchor", is_shown ? line->anchor() : ""}};
 }
 
 void SourceListing::annotate(const Place& place, FindingKind kind, Severity severity,
@@ -78,7 +90,7 @@ PageView SourceListing::line_view(Line line) const {
   const std::string_view code = line_of(files_[line.file].lines[line.number - 1], 1);
   PageView view{
       {{"anchor", line.anchor()},
-       {"number", std::to_string(line.number)},
+       {"number", std::to_string(shown_number(line))},
        {"code", std::string(code.substr(0, longest_line)) + (code.size() > longest_line ? "..." : "")}}};
   if (const auto cost = costs_.find(line); cost != costs_.end()) {
     view.texts["cost"] = cost_of_line(cost->second);

@@ -48,6 +48,8 @@ class SourceListing {
   };
 
   std::optional<Line> line_at(const Place& found_at) const;
+  int shown_number(Line line) const;
+  std::string label_of(const Place& place) const;
   PageView line_view(Line line) const;
 
   std::vector<NotebookCell> cells_;

@@ -20,12 +20,20 @@ struct SimulatedCase {
   const CaseRun* run = nullptr;
 };
 
+// Where the course's own copy of a file was built, findings in that file are not about the student's copy.
+Sources sources_that_were_built(Sources sources, const Result& result) {
+  for (const Finding& finding : result.findings) {
+    if (finding.kind == FindingKind::replaced_file) sources.erase(finding.file);
+  }
+  return sources;
+}
+
 class StudentView {
  public:
   explicit StudentView(const StudentPage& page)
       : page_(page),
         result_(page.reveals_hidden ? page.mark.result : without_hidden_details(page.mark.result)),
-        listing_(page.sources),
+        listing_(sources_that_were_built(page.sources, result_)),
         view_(mark_summary(page.mark, page.policy)) {
     view_.texts["task"] = page.title.empty() ? result_.task : page.title;
     view_.lists["findings"] = finding_cards(result_.findings, listing_);

@@ -1,6 +1,7 @@
 // What a student's page says, for made-up marks and evidence.
 #include "output/pages/student_page.hpp"
 
+#include "evidence/notebook_cells.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -64,6 +65,22 @@ TEST_CASE_FIXTURE(MadeUpPage, "student page: a line that is not listed gets no l
   CHECK_SAYS(page, "driver.cu:40");
   CHECK_FALSE(contains(page, "href=\"#f"));
   for (const char* card : {R"(error" id="finding-1")", R"(error" id="finding-2")"}) CHECK_SAYS(page, card);
+}
+
+TEST_CASE_FIXTURE(MadeUpPage,
+                  "student page: a finding in the course's file is not put on the student's copy") {
+  sources["driver.cu"] = "their own\nedited copy\n";
+  mark.result.findings = {{FindingKind::out_of_bounds, "past the end", "", "driver.cu", 2},
+                          {FindingKind::replaced_file, "the course's own is used", "", "driver.cu"}};
+  CHECK_SAYS(html(), "driver.cu:2 (not your file)");
+  CHECK_FALSE(contains(html(), "edited copy"));
+}
+
+TEST_CASE_FIXTURE(MadeUpPage, "student page: a notebook's lines are numbered within their cells") {
+  sources = {{"a.cu", cell_marker("lab.ipynb", 2) + "\none\n" + cell_marker("lab.ipynb", 5) + "\ntwo\n"}};
+  mark.result.findings = {{.kind = FindingKind::crash, .file = "lab.ipynb", .line = 2, .cell = 5}};
+  CHECK_SAYS(html(), R"(<a href="#f0-4">lab.ipynb, cell 5, line 2</a>)");
+  CHECK_SAYS(html(), R"(<span id="finding-1"></span><span class="at">2</span><code>two</code>)");
 }
 
 TEST_CASE_FIXTURE(MadeUpPage, "student page: the timeline is of the case that failed") {
