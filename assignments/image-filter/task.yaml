@@ -32,6 +32,16 @@ cases:
         y: pattern(25 + 3 * floor(i / width))
         z: pattern(60 + 180 * (mod(mod(i, width) + floor(i / width), 16) < 3))
         w: constant(255)
+  # Black at the edges, so that a mistake in clamping alone does not cost every case.
+  spot:
+    width: 40
+    height: 50
+    fill:
+      in:
+        x: &spot pattern(255 * ((mod(i, width) - 18)^2 + (floor(i / width) - 27)^2 < 150))
+        y: *spot
+        z: *spot
+        w: constant(255)
   noise: {width: 96, height: 96}
   single: {width: 1, height: 1}
   column: {width: 1, height: 300, hidden: true}
@@ -49,7 +59,7 @@ rubric:
   clean:
     title: No races, bad accesses or failed calls
     points: 25
-    needs: noise
+    needs: spot
     clean: all
   parallel:
     title: The threads share the work
