@@ -13,6 +13,13 @@ NLOHMANN_JSON_SERIALIZE_ENUM(FixKind, {{FixKind::guard_accesses, "guard-accesses
                                        {FixKind::drop_stores_of_zero, "drop-stores-of-zero"},
                                        {FixKind::drop_stores_of_higher_x, "drop-stores-of-higher-x"},
                                        {FixKind::drop_stores_of_higher_y, "drop-stores-of-higher-y"},
+                                       {FixKind::silence_idle_threads, "silence-idle-threads"},
+                                       {FixKind::shift_reads, "shift-reads"},
+                                       {FixKind::shift_writes, "shift-writes"},
+                                       {FixKind::shift_accesses, "shift-accesses"},
+                                       {FixKind::split_vectors, "split-vectors"},
+                                       {FixKind::keep_threads_for_barriers, "keep-threads-for-barriers"},
+                                       {FixKind::round_grids_up, "round-grids-up"},
                                        {FixKind::enlarge_arrays, "enlarge-arrays"},
                                        {FixKind::zero_memory, "zero-memory"},
                                        {FixKind::zero_variables, "zero-variables"},
@@ -33,8 +40,11 @@ bool Fix::is_about(std::string_view buffer) const {
 }
 
 void to_json(Json& json, const Fix& fix) {
-  json = {
-      {"kind", fix.kind}, {"fault", name_of(fix.fault)}, {"places", Json::array()}, {"buffers", fix.buffers}};
+  json = {{"kind", fix.kind},
+          {"fault", name_of(fix.fault)},
+          {"places", Json::array()},
+          {"buffers", fix.buffers},
+          {"shift", fix.shift}};
   for (const Place& place : fix.places)
     json["places"].push_back({{"file", place.file}, {"cell", place.cell}, {"line", place.line}});
 }
@@ -42,6 +52,7 @@ void to_json(Json& json, const Fix& fix) {
 void from_json(const Json& json, Fix& fix) {
   json.at("kind").get_to(fix.kind);
   fix.fault = kind_named(json.at("fault").get<std::string>()).value_or(FindingKind::grader_fault);
+  json.at("shift").get_to(fix.shift);
   json.at("buffers").get_to(fix.buffers);
   for (const Json& place : json.at("places"))
     fix.places.push_back({.file = place.at("file"), .line = place.at("line"), .cell = place.at("cell")});

@@ -19,7 +19,14 @@ enum class FixKind : std::uint8_t {
   drop_stores_of_zero,
   drop_stores_of_higher_x,
   drop_stores_of_higher_y,
+  silence_idle_threads,  // a thread that has read out of bounds, or has no value to store, stores no result
+  // An index that is off by one, in the reads of an array, in its writes, or in both.
+  shift_reads,
+  shift_writes,
+  shift_accesses,
+  split_vectors,  // a misaligned vector moves element by element
   enlarge_arrays,
+  keep_threads_for_barriers,
   zero_memory,
   zero_variables,
   give_sizes_in_bytes,  // a copy or allocation that was given a number of elements gets that many
@@ -31,6 +38,7 @@ enum class FixKind : std::uint8_t {
   let_kernels_use_host_memory,
   free_later,
   skip_empty_launches,
+  round_grids_up,
   infer_copy_directions,
   find_symbols_by_name,
 };
@@ -40,6 +48,7 @@ struct Fix {
   FindingKind fault = FindingKind::out_of_bounds;  // that it is meant to remove
   std::vector<Place> places;                       // the lines that it is about
   std::vector<std::string> buffers;                // the arrays that it is about, as findings name them
+  int shift = 0;                                   // in elements
 
   bool is_about(std::string_view buffer) const;
 };

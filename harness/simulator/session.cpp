@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "simulator/checkers/checkers.hpp"
+#include "simulator/fixes/forgiveness.hpp"
 #include "simulator/flow/copying_kernels.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/entry_buffers.hpp"
@@ -51,6 +52,7 @@ class Session {
       DataFlow::subscribe(runtime_.device.observers);
       subscribe_copying_kernels(runtime_.device.observers);
     }
+    install_fix(runtime_.device);
     runtime_.answer_watch.records_uploads = job.experiment == Experiment::scramble_host_view;
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
     runtime_.device.fetch_registered = [this](Region& region) {
@@ -264,7 +266,8 @@ class Session {
 }  // namespace
 
 SimulatorReport run_session(const SimulatorJob& job, const SessionFiles& files) {
-  return Session(job, files).run();
+  const SimulatorJob fixed = with_entry_fixed(job);
+  return Session(fixed, files).run();
 }
 
 }  // namespace warpgrade::sim

@@ -111,8 +111,9 @@ Function* Program::function_at(Word address) {
 }
 
 const Routine& Program::routine_of(Function& function) {
-  if (!function.routine)
-    function.routine = std::make_unique<Routine>(Decoder(*this, locations_, function).run());
+  if (function.routine) return *function.routine;
+  function.routine = std::make_unique<Routine>(Decoder(*this, locations_, function).run());
+  if (on_decoded) on_decoded(*function.routine);
   return *function.routine;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <memory>
 
 #include "simulator/decoder/instruction.hpp"
@@ -50,6 +51,8 @@ class Program {
   // Null if no function is there.
   Function* function_at(Word address);
   const Routine& routine_of(Function& function);
+  // If set, it may change each routine before that first runs.
+  std::function<void(Routine&)> on_decoded;
 
   // Gives the variable a slot and returns its address in shared memory.
   Word place_shared(const ptx::Variable& variable);

@@ -98,6 +98,12 @@ const char* Access::noun() const {
   return writes() ? "write" : "read";
 }
 
+Word generic_address(Warp& warp, const Instruction& instruction, unsigned lane) {
+  const Word address = warp[instruction.in[0]][lane] + instruction.offset;
+  const Word window = window_of(instruction.space);
+  return window == 0 ? address : window + (address & low_bits(32));
+}
+
 Region* region_near(Warp& warp, Word address) {
   if (shared_window.holds(address)) return warp.block.shared_region(address);
   if (local_window.holds(address)) return &warp.stack.memory();
@@ -117,10 +123,7 @@ Accesses::Accesses(Warp& warp, const Instruction& instruction, Mask lanes)
 
 // A load may overwrite its own address, but only in the lanes that are done.
 inline Word Accesses::address_of(unsigned lane) const {
-  const Instruction& instruction = access_.instruction;
-  const Word address = access_.warp[instruction.in[0]][lane] + instruction.offset;
-  const Word window = window_of(instruction.space);
-  return window == 0 ? address : window + (address & low_bits(32));
+  return generic_address(access_.warp, access_.instruction, lane);
 }
 
 // Takes the lanes that may use the region of the first remaining one. False if that lane itself may not.

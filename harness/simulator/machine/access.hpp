@@ -43,6 +43,9 @@ class Accesses {
   Mask rejected_ = 0;
 };
 
+// The address that a lane of a load, store or atomic uses, whatever the instruction's space.
+Word generic_address(Warp& warp, const Instruction& instruction, unsigned lane);
+
 // The region that a generic address lies in or near, as this warp sees it. Null if there is none.
 Region* region_near(Warp& warp, Word address);
 

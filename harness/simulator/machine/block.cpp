@@ -1,5 +1,6 @@
 #include "simulator/machine/block.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "simulator/machine/launch.hpp"
@@ -31,7 +32,9 @@ Region* Block::shared_region(Word address) {
   region.kind = slot == dynamic_shared_slot ? RegionKind::dynamic_shared : RegionKind::static_shared;
   region.base = shared_window.base + shared_address_of(slot);
   region.name = variables[slot].name;
-  region.allocate(slot == dynamic_shared_slot ? launch.dynamic_shared_bytes : variables[slot].bytes);
+  const std::size_t bytes = slot == dynamic_shared_slot ? launch.dynamic_shared_bytes : variables[slot].bytes;
+  region.allocate(
+      std::min<std::size_t>(launch.device.memory.size_for(region.name, bytes), shared_slot_bytes / 2));
   return &region;
 }
 
@@ -42,16 +45,20 @@ Progress Block::run() {
     bool spins = false;
     bool waits = false;
     bool stalls = false;
+    bool awaits_turn = false;
     for (Warp& warp : warps_) {
       const Progress progress = warp.run();
       spins |= progress == Progress::spinning;
       waits |= progress == Progress::at_barrier;
       stalls |= progress == Progress::stalled;
+      awaits_turn |= progress == Progress::awaiting_turn;
     }
     if (!completed_.empty()) {
       for (const unsigned barrier : std::exchange(completed_, {})) release(barrier);
     } else if (stalls) {
       continue;
+    } else if (awaits_turn) {
+      observers.notify(TurnAwaited{*this});
     } else if (spins) {
       observers.notify(BlockSuspend{*this});
       return Progress::spinning;

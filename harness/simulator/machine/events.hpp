@@ -68,6 +68,10 @@ struct MissingLanes {
 struct BlockWaiting {
   Block& block;
 };
+// No thread of the block can run until one of those in Wait::turn is let go.
+struct TurnAwaited {
+  Block& block;
+};
 // The threads that wait at a barrier are about to go on.
 struct BarrierRelease {
   Block& block;
@@ -147,7 +151,7 @@ class ObserversOf {
 
 using Observers =
     ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence, TextureFetch,
-                MissingLanes, BlockWaiting, BarrierRelease, BlockResume, BlockSuspend, BlockEnd, LaunchStart,
-                LaunchResume, LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
+                MissingLanes, BlockWaiting, TurnAwaited, BarrierRelease, BlockResume, BlockSuspend, BlockEnd,
+                LaunchStart, LaunchResume, LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
 
 }  // namespace warpgrade::sim

@@ -34,6 +34,8 @@ Progress Warp::run() {
       if (stall.end()) return Progress::stalled;
     } else if (complete_rendezvous(false)) {
       continue;
+    } else if (std::ranges::count(paths_, Wait::turn, &Path::wait) > 0) {
+      return Progress::awaiting_turn;
     } else if (spins) {
       for (Path& path : std::exchange(paths_, {})) {
         if (path.wait == Wait::others) path.wait = Wait::nothing;

@@ -19,6 +19,7 @@ enum class Wait : std::uint8_t {
   others,      // it spins, and lets every other path run first
   barrier,     // for the block
   rendezvous,  // for the other lanes named in a shuffle, vote or __syncwarp
+  turn,        // for the block's other warps, while they run in lockstep (fixes/lockstep.cpp)
 };
 
 struct Path {
@@ -30,7 +31,7 @@ struct Path {
 };
 
 // How far a warp, block or launch got before it could go no further.
-enum class Progress : std::uint8_t { finished, at_barrier, spinning, stalled };
+enum class Progress : std::uint8_t { finished, at_barrier, spinning, stalled, awaiting_turn };
 
 // What the lanes at a rendezvous offer each other.
 struct Exchange {

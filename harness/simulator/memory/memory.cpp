@@ -31,6 +31,7 @@ Region& Memory::add(RegionKind kind, Word base, std::string name) {
 }
 
 Region* Memory::allocate(RegionKind kind, std::size_t size, std::string name) {
+  size = size_for(name, size);
   if (size > std::min(capacity_ - used_, largest_region)) return nullptr;
   const bool mapped = kind == RegionKind::pinned || kind == RegionKind::managed;
   const Word end = mapped ? pageable_start : device_window.base + device_window.size;

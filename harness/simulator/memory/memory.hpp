@@ -2,6 +2,7 @@
 // overrun or a stale pointer never lands in another region.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -52,6 +53,10 @@ class Memory {
   std::byte* mapped_bytes(Word address) const { return mapped_.data() + (address - mapped_window.base); }
   // A copy of the text that lasts as long as the run.
   std::string_view keep(std::string text) { return *names_.insert(std::move(text)).first; }
+
+  // The bytes that an array of this name gets when it asks for `size`. Only a fix makes that more.
+  std::function<std::size_t(std::string_view name, std::size_t size)> size_for =
+      [](std::string_view /*name*/, std::size_t size) { return size; };
 
   std::size_t capacity() const { return capacity_; }
   std::size_t used() const { return used_; }

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/fixes/forgiveness.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -75,6 +76,7 @@ void Runtime::wait_for(const VectorClock& clock) {
 Region& Runtime::allocate(RegionKind kind, std::size_t size) {
   std::string name = variable_in(device.locations.source_line(call.location));
   if (name.empty()) name = "the memory allocated at " + device.locations.text(call.location);
+  kind = fixed_kind(device.job, kind, name);
   Region* region = device.memory.allocate(kind, size, std::move(name));
   if (region == nullptr) {
     // A real GPU would have had room, so the student is not to blame.
@@ -88,7 +90,7 @@ Region& Runtime::allocate(RegionKind kind, std::size_t size) {
   }
   region->allocated_at = call.location;
   region->owned_by_program = true;
-  if (region->is_mapped()) host.protect(region->base, size, PROT_READ | PROT_WRITE);
+  if (region->is_mapped()) host.protect(region->base, region->size, PROT_READ | PROT_WRITE);
   return *region;
 }
 

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/fixes/forgiveness.hpp"
 #include "simulator/machine/transfer.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 
@@ -80,7 +81,7 @@ void free_memory(Runtime& runtime, Word address) {
   Region& region = region_to_free(runtime, address, {kinds...});
   runtime.wait_for_all();
   runtime.guards.update();
-  runtime.release(region);
+  if (!forgives(runtime.device.job, FixKind::free_later, region.name)) runtime.release(region);
 }
 
 void free_in_stream(Runtime& runtime, Word address, StreamHandle stream) {

@@ -1,4 +1,5 @@
 // Every form of copy and memset, as rows of bytes.
+#include "simulator/fixes/forgiveness.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/calls/enumerators.hpp"
 #include "simulator/runtime/copy.hpp"
@@ -15,6 +16,8 @@ Stream stream_of(const Runtime& runtime, StreamHandle last) {
 }
 
 void copy(Runtime& runtime, Word to, Word from, Size size, int direction, StreamHandle stream) {
+  size = fixed_copy_size(runtime, to, from, size);
+  if (forgives(runtime.device.job, FixKind::infer_copy_directions)) direction = cudaMemcpyDefault;
   issue_copy(runtime, {to, size}, {from, size}, {size}, direction, stream_of(runtime, stream));
 }
 
@@ -99,6 +102,7 @@ void copy_3d(Runtime& runtime, HostPointer<cudaMemcpy3DParms> pointer, StreamHan
 }
 
 void set(Runtime& runtime, Word to, int value, Size size, StreamHandle stream) {
+  size = fixed_copy_size(runtime, to, to, size);
   issue_memset(runtime, {to, size}, value, {size}, stream_of(runtime, stream));
 }
 

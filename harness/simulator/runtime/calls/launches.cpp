@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/fixes/forgiveness.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/calls/enumerators.hpp"
 #include "system/text/strings.hpp"
@@ -137,6 +138,7 @@ class KernelWork {
     Launch& launch = *issued_.running;
     const Progress progress = launch.run();
     write_back_registered(launch.footprints);
+    return_host_memory(runtime_.device);
     if (progress == Progress::spinning) return std::nullopt;
     runtime_.guards.add(work, launch.footprints);
     if (Region* workspace = device.memory.find(setup_.grid_workspace)) device.memory.release(*workspace);
@@ -172,9 +174,13 @@ Word make_grid_workspace(Runtime& runtime) {
   return workspace.base;
 }
 
-void launch_configured(Runtime& runtime, Word stub, Word arguments, const Configuration& launch) {
+void launch_configured(Runtime& runtime, Word stub, Word arguments, Configuration launch) {
+  launch.grid = fixed_grid(runtime, launch.grid, launch.block);
   Kernel& kernel = kernel_at(runtime, stub);
   Operation operation = runtime.operation_in(launch.stream);
+  if (launch.grid.volume() * launch.block.volume() == 0 &&
+      forgives(runtime.device.job, FixKind::skip_empty_launches))
+    return;
   check_configuration(kernel, launch);
   const unsigned resident =
       resident_blocks(runtime, kernel, static_cast<unsigned>(launch.block.volume()), launch.shared_bytes);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "simulator/fixes/forgiveness.hpp"
 #include "simulator/machine/limits.hpp"
 #include "simulator/ptx/fat_binary.hpp"
 #include "simulator/runtime/calls/calls.hpp"
@@ -129,7 +130,8 @@ Kernel& kernel_at(Runtime& runtime, Word stub) {
 
 Region& variable_at(Runtime& runtime, Word symbol) {
   const auto found = runtime.variables.find(symbol);
-  Region* region = found != runtime.variables.end() ? runtime.device.memory.find(found->second) : nullptr;
+  Region* region = found != runtime.variables.end() ? runtime.device.memory.find(found->second)
+                                                    : variable_named_at(runtime, symbol);
   if (region == nullptr) {
     throw ApiError{cudaErrorInvalidSymbol, "the symbol is not a __device__ or __constant__ variable",
                    "Pass the variable itself: not its address, and not its name in quotes."};
