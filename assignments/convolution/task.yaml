@@ -24,6 +24,7 @@ cases:
   large: {n: 2^26, width: 31, timed: true}
 
 on_device: even
+partial_credit: true
 work: {flops: 2 * n * width}
 
 rubric:

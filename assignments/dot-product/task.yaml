@@ -34,6 +34,7 @@ cases:
     timed: true
 
 on_device: even
+partial_credit: true
 work: {bytes: 8 * n}
 
 rubric:

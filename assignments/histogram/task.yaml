@@ -20,6 +20,7 @@ cases:
   large: {n: 2^28, timed: true}
 
 on_device: even
+partial_credit: true
 work: {bytes: n}
 
 rubric:

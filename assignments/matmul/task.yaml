@@ -26,6 +26,7 @@ cases:
   large: {m: 4096, n: 4096, k: 4096, timed: true}
 
 on_device: square
+partial_credit: true
 work: {flops: 2 * m * n * k}
 
 rubric:

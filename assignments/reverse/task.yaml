@@ -19,6 +19,7 @@ cases:
   large: {n: 2^26, timed: true}
 
 on_device: even
+partial_credit: true
 work: {bytes: 8 * n}
 
 rubric:

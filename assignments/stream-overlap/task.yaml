@@ -22,6 +22,7 @@ cases:
   large: {n: 2^25, timed: true}
 
 on_device: even
+partial_credit: true
 work: {bytes: 8 * n}
 limits: {instructions: 40e6}
 

@@ -23,6 +23,7 @@ cases:
   odd: {n: 4099, grid: 7, block: 33, hidden: true}
 
 on_device: strided
+partial_credit: true
 
 rubric:
   correct:

@@ -40,7 +40,11 @@ bool is_flawless(const Result& result) {
   });
 }
 
+// An example may declare a finding that is folded under its cause.
 bool matches_declared(const Finding& finding, const Example& example) {
+  if (std::ranges::any_of(finding.effects,
+                          [&](const Finding& effect) { return matches_declared(effect, example); }))
+    return true;
   return finding.kind == example.finding &&
          (example.line == 0 || finding.line == example.line ||
           std::ranges::count(finding.related, example.line, &Place::line) > 0);

@@ -7,6 +7,7 @@
 #include "evidence/notebook_cells.hpp"
 #include "evidence/revision.hpp"
 #include "judge/answers/answer_source.hpp"
+#include "judge/causes/experiments.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/scoring/criteria.hpp"
 #include "judge/scoring/grade.hpp"
@@ -99,22 +100,32 @@ class Assessor::Assessment {
     if (!cases.empty()) backend.run(cases, {build(), sources_}, threads_, evidence_);
   }
 
-  // Returns whether the kernels compute every right answer.
-  bool trace_answer() {
-    const unsigned lost_cases = judge_answer_source(
-        {assessor_.backend_context_, assessor_.simulator_, {build(), sources_}}, evidence_);
-    return lost_cases == 0 && evidence_.answer_source == AnswerSource::device;
+  AnswerSourceContext on_simulator() {
+    return {assessor_.backend_context_, assessor_.simulator_, {build(), sources_}};
+  }
+
+  CauseExperiments experiments() {
+    return experiments_on(on_simulator(),
+                          [this](const Sources& changed) { return assessor_.build(changed); });
   }
 
   void use_simulator() {
     const Cases missing = cases_where(
         [&](const Case& c) { return !c.timed && !c.fallback && !evidence_.simulated.contains(c.name); });
     run_on(assessor_.simulator_, missing);
-    if (!task_.device_case.empty() && evidence_.answer_source == AnswerSource::unchecked) trace_answer();
+    if (!task_.device_case.empty() && evidence_.answer_source == AnswerSource::unchecked)
+      judge_answer_source(on_simulator(), evidence_);
+    if (evidence_.answer_source != AnswerSource::host && (!evidence_.cause_sought || !missing.empty())) {
+      evidence_.cause = find_cause(task_, evidence_, experiments());
+      evidence_.cause_sought = true;
+    }
     while (true) {
       const Cases second_chances = cases_where([&](const Case& c) { return c.fallback && is_awaited(c); });
       if (second_chances.empty()) return;
       run_on(assessor_.simulator_, second_chances);
+      if (!evidence_.cause) continue;
+      for (const Case* test_case : second_chances)
+        evidence_.cause->runs[test_case->name] = experiments().run(evidence_.cause->fix, *test_case);
     }
   }
 

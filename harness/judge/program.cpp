@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "evidence/notebook_cells.hpp"
+#include "judge/causes/folding.hpp"
 #include "system/errors.hpp"
 
 namespace warpgrade {
@@ -36,7 +37,7 @@ ProgramRun run_program(const Machine& machine, const BuildRequest& request, Comm
   } catch (const GraderFault& fault) {
     run.findings.push_back({FindingKind::grader_fault, fault.what()});
   }
-  run.findings = fold_repeats(run.findings);
+  run.findings = fold_same_slip(run.findings);
   std::ranges::stable_sort(run.findings, {}, &Finding::severity);
   place_in_notebooks(run.findings, cells);
   return run;

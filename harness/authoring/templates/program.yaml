@@ -21,6 +21,9 @@ cases:
 # Where a result that the CPU computes is caught.
 on_device: even
 
+# Cases that one diagnosed slip spoils lose a third of their points, not all.
+partial_credit: true
+
 rubric:
   correct:
     title: Right at every size

@@ -11,6 +11,7 @@
 #include "judge/cases/image_comparison.hpp"
 #include "judge/cases/layout.hpp"
 #include "judge/cases/mismatch_map.hpp"
+#include "judge/causes/patterns.hpp"
 #include "system/parallel.hpp"
 #include "system/text/strings.hpp"
 #include "task/entry_shape.hpp"
@@ -92,6 +93,9 @@ class OutputComparison {
     const std::string indices = wrong_indices_text(comparison.mismatches.back());
     if (!indices.empty() && differing > 1 && differing < compared)
       comparison.findings.back().message += fmt::format(" ({})", indices);
+    // Elements that are not compared may hold anything, which fits no pattern.
+    if (compared == output_.count)
+      name_pattern(as_numbers(first_wrong_field(first, first + 1)), comparison.findings.back());
   }
 
  private:
@@ -159,6 +163,15 @@ class OutputComparison {
     const std::size_t start = (index * stride_ + fields_[field].offset) / word * word;
     return output_.buffer != nullptr && stride_ >= word && start + word <= actual_.size() &&
            std::memcmp(&actual_[start], &garbage_word, word) == 0;
+  }
+
+  WrongOutput as_numbers(std::size_t field) const {
+    return {output_.count,
+            row_length(*output_.buffer, case_),
+            [this, field](std::size_t index) { return fields_[field].read(&expected_[index * stride_]); },
+            [this, field](std::size_t index) { return fields_[field].read(&actual_[index * stride_]); },
+            [this, field](double wanted, double found) { return bounds_[field].accept(wanted, found); },
+            [this, field](std::size_t index) { return is_unwritten(index, field); }};
   }
 
   MismatchMap map_of(const std::vector<bool>& wrong) const {

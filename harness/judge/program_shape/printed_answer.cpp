@@ -1,11 +1,13 @@
 // Compares what a whole program has printed with what the reference has: its numbers, or its words.
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include <fmt/format.h>
 
 #include "judge/answers/answer_check.hpp"
 #include "judge/answers/bounds.hpp"
+#include "judge/causes/patterns.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/program_shape.hpp"
@@ -32,6 +34,20 @@ std::vector<std::string_view> words_of(std::string_view text, bool numbers_only)
     start = text.find_first_not_of(separators, end);
   }
   return words;
+}
+
+void name_pattern_of_numbers(const std::vector<double>& wanted, const std::vector<double>& found,
+                             Bounds bounds, Finding& finding) {
+  // Fresh memory, printed as an int or as a float of six digits.
+  const auto is_unwritten = [&](std::size_t index) {
+    return found[index] == std::bit_cast<std::int32_t>(garbage_word) ||
+           Bounds{.relative = 1e-5}.accept<double>(std::bit_cast<float>(garbage_word), found[index]);
+  };
+  name_pattern(
+      {wanted.size(), 0, [&](std::size_t index) { return wanted[index]; },
+       [&](std::size_t index) { return found[index]; },
+       [&](double expected, double actual) { return bounds.accept(expected, actual); }, is_unwritten},
+      finding);
 }
 
 }  // namespace
@@ -68,6 +84,8 @@ Comparison compare_answers(const ProgramShape& shape, const Task& task, const Ca
                                    count_of(found.size(), unit), wanted.size());
   }
   finding.index = first;
+  if (!shape.compares_text && wanted.size() == found.size())
+    name_pattern_of_numbers(numbers_in(expected), numbers_in(actual), bounds, finding);
   comparison.findings.push_back(std::move(finding));
   return comparison;
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "judge/causes/search.hpp"
 #include "judge/scoring/rule_message.hpp"
 #include "judge/stored_evidence.hpp"
 #include "system/text/strings.hpp"
@@ -69,18 +70,23 @@ class Judge {
   Judgement operator()(const CorrectTest& test) const {
     Judgement judgement;
     std::vector<std::string> wrong;
+    std::vector<std::string> forgiven;
     const double share = 1.0 / static_cast<double>(test.cases.size());
     for (const std::string& name : test.cases) {
       const Verdict verdict = verdict_on_case(evidence_, name);
       if (verdict == Verdict::passed) judgement.earned += share;
-      if (verdict == Verdict::failed) wrong.push_back(name);
+      if (verdict == Verdict::failed)
+        (is_forgiven(task_, evidence_, name) ? forgiven : wrong).push_back(name);
       if (verdict == Verdict::review) judgement.review += share;
       if (verdict == Verdict::pending) judgement.pending += share;
       if (verdict == Verdict::pending) judgement.awaited.insert(name);
       if (verdict == Verdict::pending) judgement.reason = why_pending(name, "needs a GPU");
     }
     if (judgement.review > 0) judgement.reason = unjudged_reason;
-    if (!wrong.empty()) judgement.reason = fmt::format("wrong on {}", fmt::join(wrong, ", "));
+    const double forgiven_share = share * static_cast<double>(forgiven.size());
+    judgement.lost_to_slip = forgiven_share * task_.partial_credit_share;
+    judgement.earned += forgiven_share - judgement.lost_to_slip;
+    if (!wrong.empty() || !forgiven.empty()) judgement.reason = why_not_right(wrong, forgiven);
     return judgement;
   }
 
@@ -91,6 +97,8 @@ class Judge {
       const CaseRun* run = run_in(evidence_.simulated, name);
       if (run == nullptr || run->outcome == Outcome::unjudged) judgement = not_simulated(run, name);
       if (run == nullptr) continue;
+      // Even if it is otherwise only a warning.
+      if (is_forgiven(task_, evidence_, name)) faults.insert(name_of(evidence_.cause->fix.fault));
       for (const Finding& finding : run->findings) {
         const FindingGroup group = group_of(finding.kind);
         const bool is_fault = group != FindingGroup::result && group != FindingGroup::grader;
@@ -107,7 +115,7 @@ class Judge {
       return {.pending = 1, .reason = fmt::format("needs {}, which a regrade will count", name_of(*unknown))};
     Judgement first_failure;
     for (const std::string& name : test.cases) {
-      const CaseRun* run = run_in(evidence_.simulated, name);
+      const CaseRun* run = run_for_rules(name);
       const Case& test_case = *find_case(task_, name);
       // A second chance that cannot be judged leaves the first verdict standing.
       if (run == nullptr || (run->outcome == Outcome::unjudged &&
@@ -161,6 +169,26 @@ class Judge {
   static constexpr const char* unjudged_reason = "the grader could not judge it";
   static constexpr const char* what_is_timed =
       "The whole call is timed: allocations, copies and host code count as well as the kernels.";
+
+  std::string why_not_right(const std::vector<std::string>& wrong,
+                            const std::vector<std::string>& forgiven) const {
+    std::vector<std::string> parts;
+    if (!wrong.empty()) parts.push_back(fmt::format("wrong on {}", fmt::join(wrong, ", ")));
+    if (!forgiven.empty()) {
+      parts.push_back(
+          fmt::format("{:.0f}% off {} that one slip spoils", 100 * task_.partial_credit_share,
+                      forgiven.size() == 1 ? "case " + forgiven.front() : count_of(forgiven.size(), "case")));
+    }
+    return fmt::format("{}", fmt::join(parts, "; "));
+  }
+
+  // With partial credit a rule sees what the fixed program does, which the slip may have cut short or
+  // distorted.
+  const CaseRun* run_for_rules(const std::string& name) const {
+    const CaseRun* forgiven =
+        task_.partial_credit && evidence_.cause ? run_in(evidence_.cause->runs, name) : nullptr;
+    return forgiven != nullptr ? forgiven : run_in(evidence_.simulated, name);
+  }
 
   std::string why_pending(const std::string& name, const std::string& usual) const {
     const Case& test_case = *find_case(task_, name);
@@ -218,6 +246,10 @@ Verdict verdict_on_case(const Evidence& evidence, const std::string& case_name) 
   if (run == nullptr) return Verdict::pending;
   if (run->outcome == Outcome::unjudged) return Verdict::review;
   return run->outcome == Outcome::right ? Verdict::passed : Verdict::failed;
+}
+
+bool is_forgiven(const Task& task, const Evidence& evidence, const std::string& case_name) {
+  return task.partial_credit && is_explained(evidence, case_name);
 }
 
 Finding as_task_sees(const Task& task, Finding finding) {

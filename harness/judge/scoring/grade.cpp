@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "evidence/notebook_cells.hpp"
+#include "judge/causes/folding.hpp"
 #include "judge/scoring/criteria.hpp"
 
 namespace warpgrade {
@@ -31,9 +33,12 @@ class Grader {
     collect_findings();
     for (const Case& test_case : task.cases) add_case(test_case);
     for (const Criterion& criterion : task.rubric) add_criterion(criterion);
-    result_.findings = fold_repeats(result_.findings);
+    result_.findings = fold_findings(std::move(result_.findings), task, evidence);
+    // A thread that strays often races as well, so its access comes before the other errors.
     std::ranges::stable_sort(result_.findings, {}, [](const Finding& finding) {
-      return std::pair(finding.severity, group_of(finding.kind) == FindingGroup::result);
+      return std::tuple(finding.explanation.empty(), finding.severity,
+                        group_of(finding.kind) == FindingGroup::result,
+                        finding.kind != FindingKind::out_of_bounds);
     });
     for (double* total : {&result_.score, &result_.max, &result_.pending, &result_.bonus})
       *total = to_hundredths(*total);
@@ -114,20 +119,25 @@ class Grader {
     return Judgement{.reason = "does not build"};
   }
 
-  Verdict verdict_on_need(const std::string& name) const {
-    if (find_case(task_, name) != nullptr) return verdict_on_case(evidence_, name);
-    return std::ranges::find(result_.criteria, name, &CriterionResult::id)->status;
+  // A forgiven slip stands in the way of nothing but speed, for which the answer must really be right.
+  Verdict verdict_on_need(const Criterion& criterion, const std::string& name) const {
+    const bool forgives = !std::holds_alternative<SpeedTest>(criterion.test);
+    if (find_case(task_, name) != nullptr)
+      return forgives && is_forgiven(task_, evidence_, name) ? Verdict::passed
+                                                             : verdict_on_case(evidence_, name);
+    return forgives ? verdicts_if_fixed_.at(name)
+                    : std::ranges::find(result_.criteria, name, &CriterionResult::id)->status;
   }
 
   Judgement judge_with_needs(const Criterion& criterion) const {
     for (const std::string& need : criterion.needs) {
-      const Verdict verdict = verdict_on_need(need);
+      const Verdict verdict = verdict_on_need(criterion, need);
       if (verdict == Verdict::failed || verdict == Verdict::partial)
         return {.reason = fmt::format("needs {}, which failed", need)};
     }
     Judgement judgement = judge_criterion(task_, evidence_, criterion);
     for (const std::string& need : criterion.needs) {
-      const Verdict verdict = verdict_on_need(need);
+      const Verdict verdict = verdict_on_need(criterion, need);
       if (verdict == Verdict::passed || verdict_of(judgement) == Verdict::failed) continue;
       (verdict == Verdict::review ? judgement.review : judgement.pending) +=
           std::exchange(judgement.earned, 0);
@@ -150,6 +160,8 @@ class Grader {
                                  judgement.reason,
                                  std::holds_alternative<ManualTest>(criterion.test)};
     result_.criteria.push_back(scored);
+    verdicts_if_fixed_[criterion.id] =
+        verdict_of({judgement.earned + judgement.lost_to_slip, judgement.pending, judgement.review});
     awaited_.insert(judgement.awaited.begin(), judgement.awaited.end());
     for (Finding finding : judgement.findings) {
       // Missing extra credit is no fault.
@@ -173,6 +185,7 @@ class Grader {
   const Evidence& evidence_;
   Result result_;
   std::set<std::string> awaited_;
+  std::map<std::string, Verdict> verdicts_if_fixed_;  // by criterion
   bool needs_review_ = false;
 };
 

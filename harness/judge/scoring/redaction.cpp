@@ -4,7 +4,35 @@
 
 #include <fmt/format.h>
 
+#include "judge/causes/folding.hpp"
+
 namespace warpgrade {
+namespace {
+
+// What is shown is copied, so that a field that is added later stays hidden.
+void redact(Finding& finding, const std::set<std::string>& hidden) {
+  // A count is over all cases, and would tell of a hidden one's size.
+  finding.count = 1;
+  if (!hidden.contains(finding.case_name)) return;
+  for (Place& place : finding.related) {
+    if (place.note != same_fault_note) place.note = "this line is involved too";
+  }
+  finding = {.kind = finding.kind,
+             .message = fmt::format("{} on a hidden case", name_of(finding.kind)),
+             .hint = finding.hint,
+             .file = finding.file,
+             .line = finding.line,
+             .severity = finding.severity,
+             .related = finding.related,
+             .case_name = finding.case_name,
+             .cell = finding.cell,
+             .explains = finding.explains,
+             .explanation = finding.explanation,
+             .effects = finding.effects,
+             .other_cases = finding.other_cases};
+}
+
+}  // namespace
 
 Result without_hidden_details(Result result) {
   std::set<std::string> hidden;
@@ -15,14 +43,8 @@ Result without_hidden_details(Result result) {
   }
   if (hidden.empty()) return result;
   for (Finding& finding : result.findings) {
-    // A count is over all cases, and would tell of a hidden one's size.
-    finding.count = 1;
-    if (!hidden.contains(finding.case_name)) continue;
-    for (Place& place : finding.related) place.note = "this line is involved too";
-    finding = {finding.kind,    fmt::format("{} on a hidden case", name_of(finding.kind)),
-               finding.hint,    finding.file,
-               finding.line,    finding.severity,
-               finding.related, finding.case_name};
+    for (Finding& effect : finding.effects) redact(effect, hidden);
+    redact(finding, hidden);
   }
   for (TimeResult& time : result.times) {
     if (hidden.contains(time.case_name)) time = {.case_name = time.case_name, .ratio = time.ratio};

@@ -1,6 +1,7 @@
 #include "output/terminal/results.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -27,36 +28,70 @@ std::string fraction(double points, double max) {
   return fmt::format("{}/{}", short_number(points), short_number(max));
 }
 
+std::string label_of(const CriterionResult& criterion) {
+  return printable_line(criterion.id) + (criterion.bonus ? " (bonus)" : "");
+}
+
+// So that a row takes one line, the title gives way to the reason, which is never cut.
+std::string remark_on(const CriterionResult& criterion, std::size_t taken, const Palette& palette) {
+  if (criterion.reason.empty()) return cut_to_line(printable_line(criterion.title), taken, palette);
+  const std::string both = printable_line(criterion.title + ": " + criterion.reason);
+  const bool has_room = !criterion.title.empty() && display_width(both) <= room_on_line(taken, palette);
+  return has_room ? both : printable_line(criterion.reason);
+}
+
 std::string render_criteria(const Result& result, const Palette& palette) {
-  Table table({"criterion", ">points", "status", ""});
+  const std::vector<std::string> headings = {"criterion", ">points", "status", ""};
+  std::vector<std::size_t> widths = {headings[0].size(), headings[1].size() - 1, headings[2].size()};
+  std::vector<std::vector<TableCell>> rows;
   for (const CriterionResult& criterion : result.criteria) {
-    const std::string remark = criterion.reason.empty() || criterion.title.empty()
-                                   ? criterion.title + criterion.reason
-                                   : criterion.title + ": " + criterion.reason;
-    table.add({{printable_line(criterion.id) + (criterion.bonus ? " (bonus)" : "")},
-               {fraction(criterion.points, criterion.max)},
-               {std::string(name_of(criterion.status)), tone_of(criterion.status)},
-               {printable_line(remark), criterion.status == Verdict::passed ? Tone::faint : Tone::plain}});
+    rows.push_back({{label_of(criterion)},
+                    {fraction(criterion.points, criterion.max)},
+                    {std::string(name_of(criterion.status)), tone_of(criterion.status)}});
+    for (std::size_t column = 0; column < widths.size(); ++column)
+      widths[column] = std::max(widths[column], display_width(rows.back()[column].text));
+  }
+  const std::size_t taken = std::reduce(widths.begin(), widths.end()) + 2 * widths.size();
+  Table table(headings);
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const CriterionResult& criterion = result.criteria[at];
+    rows[at].push_back({remark_on(criterion, taken, palette),
+                        criterion.status == Verdict::passed ? Tone::faint : Tone::plain});
+    table.add(std::move(rows[at]));
   }
   return table.render(palette);
 }
 
+// Those that a finding is about, or else the first. The table of criteria names the others.
+std::vector<const CaseResult*> failed_cases_to_show(const Result& result) {
+  std::vector<const CaseResult*> shown;
+  for (const CaseResult& run : result.cases) {
+    if (run.status == Verdict::failed &&
+        std::ranges::count(result.findings, run.name, &Finding::case_name) > 0)
+      shown.push_back(&run);
+  }
+  const auto first = std::ranges::find(result.cases, Verdict::failed, &CaseResult::status);
+  if (shown.empty() && first != result.cases.end()) shown.push_back(&*first);
+  return shown;
+}
+
 std::string render_failed_cases(const Result& result, const Palette& palette) {
+  // Where the cause is known, what the program printed has little to add.
+  const bool is_explained = !result.findings.empty() && !result.findings.front().explains.empty();
+  const std::size_t most_lines = is_explained ? 1 : 8;
   std::string text;
   std::string last_printed;
-  for (const CaseResult& failed : result.cases) {
-    if (failed.status != Verdict::failed) continue;
+  for (const CaseResult* failed : failed_cases_to_show(result)) {
     std::vector<std::string> sizes;
-    for (const auto& [name, value] : failed.sizes) sizes.push_back(fmt::format("{} = {}", name, value));
-    text += fmt::format("case {}{} fails\n", printable_line(failed.name),
+    for (const auto& [name, value] : failed->sizes) sizes.push_back(fmt::format("{} = {}", name, value));
+    text += fmt::format("case {}{} fails\n", printable_line(failed->name),
                         sizes.empty() ? "" : fmt::format(" ({})", fmt::join(sizes, ", ")));
-    if (std::exchange(last_printed, failed.printed) == failed.printed) continue;
-    constexpr std::size_t most_lines = 8;
-    std::vector<std::string> lines = split(failed.printed, '\n');
+    if (std::exchange(last_printed, failed->printed) == failed->printed) continue;
+    std::vector<std::string> lines = split(failed->printed, '\n');
     lines.resize(std::min(lines.size(), most_lines));
     for (const std::string& line : lines) text += palette.paint(Tone::faint, "  it printed | ") + line + "\n";
   }
-  return text.empty() ? text : text + "\n";
+  return text;
 }
 
 std::string render_times(const Result& result) {
@@ -90,8 +125,8 @@ std::string render_result(const Result& result, const Sources& sources, const Pa
   if (result.pending > 0) closing += fmt::format(", {} not assessed yet", short_number(result.pending));
   if (result.status == Status::review) closing += "; a person must review it";
   return render_findings(result.findings, sources, palette) + render_failed_cases(result, palette) +
-         render_criteria(result, palette) + "\n" + render_times(result) +
-         palette.paint(tone_of(result), closing) + "\n";
+         render_criteria(result, palette) + render_times(result) + palette.paint(tone_of(result), closing) +
+         "\n";
 }
 
 }  // namespace warpgrade

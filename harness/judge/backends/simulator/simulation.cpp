@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "judge/cases/layout.hpp"
+#include "judge/causes/array_indices.hpp"
 #include "protocol/addresses.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
@@ -109,6 +110,7 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   Simulation simulation;
   decode(simulator_result.standard_output, simulation.report);
   make_printable(simulation.report);
+  spell_array_indices(simulation.report.findings, job.sources);
   // The socket closes as the driver exits, a moment before its status is there. One that lingers has closed
   // it itself.
   constexpr double seconds_to_exit = 30;
