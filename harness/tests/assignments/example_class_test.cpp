@@ -1,5 +1,5 @@
 // The bundled tasks against the example class, whose specs say what each submission must get.
-#include "tests/support/testing.hpp"
+#include "tests/assignments/one_slip.hpp"
 
 namespace warpgrade::testing {
 namespace {
@@ -44,14 +44,23 @@ void check_label(const Label& label, const Result& result) {
     return finding.kind == kind && (label.line == 0 || points_at(finding, label.line, 1));
   }));
   CHECK(result.has_lost_points() == (default_severity(kind) == Severity::error));
-  if (kind == FindingKind::not_on_device) CHECK(result.score + result.pending == 0);
+  if (kind == FindingKind::not_on_device) {
+    CHECK(result.score + result.pending == 0);
+  } else {
+    check_one_slip_score(result);
+  }
 }
 
 void check_task(const std::string& task) {
   const std::map<std::string, Result> results = grade_class(task, "sim");
   const std::vector<Label> labels = labels_of(task);
   REQUIRE(results.size() == labels.size());
-  for (const Label& label : labels) check_label(label, results.at(label.student));
+  for (const Label& label : labels) {
+    check_label(label, results.at(label.student));
+    const std::string file = label.student + ".cu";
+    check_fits_on_screen(results.at(label.student),
+                         {{file, read_file(repository("submissions") / task / file)}});
+  }
 
   // Under their own names, so that verify finds their builds in the cache.
   const auto check = [&](const fs::path& file) {

@@ -1,9 +1,10 @@
-// Drops one barrier, bound check, wait or reset at a time from each reference and each right submission.
-// Every mutant must lose points or get a warning, but for those listed as still right, which must get
-// neither.
+// Drops one barrier, fence, bound check, wait or reset at a time from each reference and each right
+// submission. Every mutant must get the kind of finding that goes with what was dropped, unless
+// unusual_mutants.tsv expects another, or none. One whose fault a checker diagnoses must also score and read
+// as a single slip.
 #include <regex>
 
-#include "tests/support/testing.hpp"
+#include "tests/assignments/one_slip.hpp"
 
 namespace warpgrade::testing {
 namespace {
@@ -11,30 +12,54 @@ namespace {
 struct Mutation {
   std::regex pattern;
   std::string replacement;
+  std::string expected;  // the kind of finding
 };
 
 const std::vector<Mutation>& mutations() {
   static const std::vector<Mutation> all = {
-      {std::regex(R"(__syncthreads\(\)|__syncwarp\(\)|__threadfence\(\)|block\.sync\(\))"), "(void)0"},
-      {std::regex(R"((cudaStreamWaitEvent|cudaMemset|cudaMemcpyToSymbol|cudaStreamSynchronize)\([^;]*\);)"),
-       "(void)0;"},
-      {std::regex(R"(CHK\(cudaDeviceSynchronize\(\)\))"), "(void)0"},
+      {std::regex(R"(__syncthreads\(\)|block\.sync\(\))"), "(void)0", "shared-race"},
+      {std::regex(R"(__syncwarp\(\))"), "(void)0", "warp-sync"},
+      {std::regex(R"(__threadfence\(\))"), "(void)0", "global-race"},
+      {std::regex(R"(cudaStreamWaitEvent\([^;]*\);)"), "(void)0;", "stream-race"},
+      {std::regex(R"(cudaStreamSynchronize\([^;]*\);)"), "(void)0;", "unsynchronized"},
+      {std::regex(R"(CHK\(cudaDeviceSynchronize\(\)\))"), "(void)0", "unsynchronized"},
+      {std::regex(R"(cudaMemset\([^;]*\);)"), "(void)0;", "uninitialized-read"},
+      // A __device__ or __constant__ variable starts at zero, so no checker has anything to say.
+      {std::regex(R"(cudaMemcpyToSymbol\([^;]*\);)"), "(void)0;", "wrong-answer"},
       // A comparison with a size, in an `if` or before a `?`, and not in a loop's head.
       {std::regex(
            R"((if \(|&& |= \()[\w +*]+ (<|>=) (m|n|k|0|len|length|cnt|quanti|fine)\b(?=\)(?! return)| &&))"),
-       "$1true"},
+       "$1true", "out-of-bounds"},
   };
   return all;
 }
 
-// By file and by the mutated line.
-bool is_still_right(const std::string& file, const std::string& line) {
+// The kind of finding, or "ok" for a mutant that is still right.
+std::string expected_of(const Mutation& mutation, const std::string& file, const std::string& line) {
   for (const std::string& row :
-       split(read_file(repository("harness/tests/assignments/harmless_mutants.tsv")), '\n')) {
+       split(read_file(repository("harness/tests/assignments/unusual_mutants.tsv")), '\n')) {
     const Words cells = split(row, '\t');
-    if (cells[0] == file && cells[1] == line) return true;
+    if (cells[0] == file && cells[1] == line) return cells[2];
   }
-  return false;
+  return mutation.expected;
+}
+
+void check_mutant(const std::string& task, const std::string& mutant, const std::string& expected) {
+  const Result result = check_source(task, mutant);
+  INFO("scores ", result.score, describe(result.findings));
+  if (expected == "ok") {
+    CHECK(result.findings.empty());
+    CHECK_FALSE(result.has_lost_points());
+    return;
+  }
+  const FindingKind kind = kind_named(expected).value();
+  REQUIRE_FALSE(result.findings.empty());
+  CHECK(name_of(result.findings.front().kind) == expected);
+  CHECK_FALSE(has_kind(result.findings, FindingKind::not_on_device));
+  CHECK(has_kind(result.findings, FindingKind::warp_sync) == (kind == FindingKind::warp_sync));
+  CHECK(result.has_lost_points() == (default_severity(kind) == Severity::error));
+  if (kind != FindingKind::wrong_answer) check_one_slip_score(result);
+  check_fits_on_screen(result, {{"answer.cu", mutant}});
 }
 
 void check_mutants_of(const std::string& task, const std::string& file) {
@@ -48,12 +73,8 @@ void check_mutants_of(const std::string& task, const std::string& file) {
       const std::string mutant = before + match->format(mutation.replacement) + match->suffix().str();
       const int number = 1 + static_cast<int>(std::ranges::count(before, '\n'));
       const std::string line = fmt::format("{}: {}", number, trim(line_of(mutant, number)));
-      const Result result = check_source(task, mutant);
-      INFO(file, "\t", line, "\n", fmt::format("{}", fmt::join(kinds_in(result.findings), ", ")));
-      CHECK_FALSE(has_kind(result.findings, FindingKind::compile_error));
-      CHECK_FALSE(has_kind(result.findings, FindingKind::not_on_device));
-      CHECK((result.has_lost_points() || has_kind(result.findings, FindingKind::warp_sync)) !=
-            is_still_right(file, line));
+      INFO(file, "\t", line);
+      check_mutant(task, mutant, expected_of(mutation, file, line));
     }
   }
 }
