@@ -37,7 +37,7 @@ bool is_harmless(utf8proc_int32_t code) {
 // The Unicode encoding that ICU detects, or null. Its guesses at code pages rest on letter statistics, and
 // are not used: they take a short English text in UTF-8 for Windows-1252.
 const char* unicode_encoding_of(std::string_view bytes) {
-  constexpr int without_evidence = 10;  // its confidence that any bytes are UTF-16
+  constexpr int without_evidence = 20;  // its confidence that a text with one stray NUL is UTF-16
   // It overlooks a last byte that is no UTF-8, unless something follows.
   const std::string sample = std::string(bytes) + "\n";
   UErrorCode status = U_ZERO_ERROR;
@@ -47,7 +47,8 @@ const char* unicode_encoding_of(std::string_view bytes) {
   const UCharsetMatch** matches = ucsdet_detectAll(detector.getAlias(), &count, &status);
   for (const UCharsetMatch* match : std::span(matches, count)) {
     const char* name = ucsdet_getName(match, &status);
-    if (contains(name, "UTF") && ucsdet_getConfidence(match, &status) > without_evidence) return name;
+    const bool is_likely = ucsdet_getConfidence(match, &status) > without_evidence;
+    if (contains(name, "UTF-8") || (contains(name, "UTF") && is_likely)) return name;
   }
   return nullptr;
 }

@@ -26,6 +26,7 @@ TEST_CASE("encoding: a code page is an assumption and source code keeps its byte
   CHECK_FALSE(decode_saved_text("Andr\xE9").is_unicode);
   CHECK(decode_saved_text("plain").encoding == "UTF-8");
   CHECK(decode_saved_text("").text.empty());
+  CHECK(decode_saved_text(std::string("id,n\0ame\n1,a", 12)).encoding == "UTF-8");
   CHECK(decode_text_file("'\xE9'") == "'\xE9'");
   CHECK(encode_saved_text({"\u0141", "windows-1252"}) == "?");
 }
