@@ -6,12 +6,14 @@
 
 #include "authoring/program_archive.hpp"
 #include "authoring/templates.hpp"
+#include "evidence/notebook_cells.hpp"
 #include "judge/cases/layout.hpp"
 #include "system/errors.hpp"
 #include "system/parallel.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
+#include "task/notebook.hpp"
 #include "task/shape.hpp"
 
 namespace warpgrade {
@@ -46,13 +48,18 @@ ExpectedResult result_for_kit(const KitMaker& maker, const Case& test_case) {
 }
 
 std::string without_spaces(std::string_view bytes) {
-  std::string text = decode_text_file(bytes);
+  std::string text = without_cell_markers(decode_text_file(bytes));
   std::erase_if(text, [](char letter) { return std::isspace(static_cast<unsigned char>(letter)) != 0; });
   return text;
 }
 
 // Students may be given some of the reference's files, but not all.
-void refuse_solution(const Task& task, const Sources& files) {
+void refuse_solution(const Task& task, Sources files) {
+  for (auto& [name, content] : files) {
+    if (!is_notebook_name(name)) continue;
+    for (const CellFile& file : files_in_notebook(name, content))
+      content += without_cell_markers(file.content);
+  }
   std::string holder;
   for (const auto& [name, content] : task.reference) {
     const std::string solution = without_spaces(content);

@@ -1,4 +1,5 @@
 // A course's notebook, unchanged, through each command that takes a source file.
+#include "authoring/kit_submission.hpp"
 #include "tests/support/classroom.hpp"
 #include "tests/support/notebook.hpp"
 
@@ -71,6 +72,17 @@ TEST_CASE_FIXTURE(HalveCourse, "notebook: a kit finds it beside an untouched sta
   const ProcessResult result = run_warpgrade({"check"}, path() / "kit");
   CHECK_MESSAGE(result.code == 0, result.standard_error);
   CHECK_SAYS(result.standard_output, "Upload: good.ipynb\n");
+
+  // A hosted autograder gets a folder, here with the untouched starter and another part of the homework.
+  write("upload/hw/bad.ipynb", read_file(bad));
+  write("upload/starter.cu", read_file(folder / "starter.cu"));
+  write("upload/part2.cu", "not for this task");
+  const NamedFiles uploaded = work_in_upload(load_task(path() / "kit"), {path() / "upload"});
+  CHECK(uploaded.taken == std::set<std::string>{"hw/bad.ipynb"});
+  CHECK(uploaded.sources.begin()->first == "halve.cu");
+
+  write("assignments/halve/task.yaml", read_file(folder / "task.yaml") + "handouts: [good.ipynb]\n");
+  CHECK_SAYS(refusal({"kit", "halve", "-o", "leaky"}), "good.ipynb holds the reference");
 }
 
 TEST_CASE("submit: a name that cannot be a file's is refused in the spec") {
