@@ -41,7 +41,7 @@ struct RangeCheck {
 };
 
 void check_transfer(const TransferAccess& event) {
-  const auto& [transfer, region, offset, size, writes] = event;
+  const auto [transfer, region, offset, size, writes] = event;
   Device& device = transfer.device;
   const Time horizon = transfer.horizon;
   if (!device.job.checks_races) return;
@@ -55,10 +55,19 @@ void check_transfer(const TransferAccess& event) {
   const bool follows_reads = records.latest_read >= horizon;
   (writes ? records.latest_write : records.latest_read) = common.time();
   const std::size_t end = offset + size;
+  const auto record_for = [&, start = offset](std::size_t word) {
+    return common.with(
+        0, low_bits(std::min<std::size_t>(end - word * 4, 4)) & ~low_bits(word * 4 < start ? start % 4 : 0));
+  };
+  // Mostly all earlier accesses are ordered before it, and only the words at its ends can be partly covered.
+  if (!follows_writes && !follows_reads) {
+    AccessRecord* own = (writes ? records.writes : records.last_reads).get();
+    std::fill(own + offset / 4, own + (end + 3) / 4, common.with(0, 0xF));
+    for (const std::size_t word : {offset / 4, (end - 1) / 4}) own[word] = record_for(word);
+    return;
+  }
   for (std::size_t word = offset / 4; word * 4 < end; ++word) {
-    const Word bytes =
-        low_bits(std::min<std::size_t>(end - word * 4, 4)) & ~low_bits(word * 4 < offset ? offset % 4 : 0);
-    const AccessRecord current = common.with(0, bytes);
+    const AccessRecord current = record_for(word);
     AccessRecord& last_read = records.last_reads.get()[word];
     AccessRecord& distant_read = records.distant_reads.get()[word];
     if (follows_writes) check.judge(word, current, records.writes.get()[word]);

@@ -61,7 +61,7 @@ TEST_CASE("wrong reasons: downloading the inputs to check the answer costs nothi
     double sum = 0;
     for (int i = 0; i < n; ++i) sum += host[i] * host[n + i];
     delete[] host;
-    if (fabs(sum - result) > 0.01) return -1;
+    if (fabs(sum - result) > 0.01) cudaDeviceSynchronize();  // where a student would print
     return result;)");
   CHECK_MESSAGE(result.findings.empty(), describe(result.findings));
   CHECK(result.score == 90);

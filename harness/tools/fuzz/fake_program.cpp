@@ -41,7 +41,7 @@ std::string wrap_ptx(std::string_view text) {
 }
 
 FakeProgram::FakeProgram(const RunLimits& limits)
-    : job_{.sources = {{source_name, ""}}, .architecture = 80, .limits = limits},
+    : job_{.sources = {{source_name, ""}}, .architecture = 80, .limits = limits, .follows_data = true},
       mapped_(make_memory_file(mapped_window.size)),
       memory_(slack_bytes, '\0') {
   result_slot_ = place(text_of(Word{0}));
