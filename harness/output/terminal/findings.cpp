@@ -90,6 +90,11 @@ std::string render_related(const Finding& finding, const Sources& sources, const
          "\n";
 }
 
+// What follows a semicolon counts the wrong elements, which is of little use beside a fault.
+std::string first_wrong_value(const Finding& finding) {
+  return finding.message.substr(0, finding.message.find("; "));
+}
+
 // Of the effects, one is enough to show what went wrong: the wrong answer if there is one.
 std::string render_cause(const Finding& finding, const Palette& palette) {
   std::string text;
@@ -97,9 +102,8 @@ std::string render_cause(const Finding& finding, const Palette& palette) {
     const auto answer = std::ranges::find(finding.effects, FindingKind::wrong_answer, &Finding::kind);
     const Finding& effect = answer != finding.effects.end() ? *answer : finding.effects.back();
     constexpr std::string_view label = "effect: ";
-    // What follows a semicolon counts the wrong elements, which the cause has made uninteresting.
     text += palette.paint(Tone::faint, label) +
-            cut_to_line(effect.message.substr(0, effect.message.find("; ")), label.size(), palette) + "\n";
+            cut_to_line(first_wrong_value(effect), label.size(), palette) + "\n";
   }
   return finding.explanation.empty()
              ? text
@@ -111,11 +115,18 @@ std::string render_heading(const Finding& finding, const Place& place, const Pal
   return wrapped(fmt::format("{} {}", heading(place, finding.severity, palette), kind), palette);
 }
 
-// Threads that lack a guard also run into other threads' elements. The race is real, so it keeps a line, but
-// its hint would lead away from the guard.
-bool may_follow_from(const Finding& first, const Finding& other) {
-  return first.kind == FindingKind::out_of_bounds && !first.kernel.empty() &&
-         (is_thread_race(other.kind) || other.kind == FindingKind::stream_race) && share_a_line(first, other);
+// The one line that is enough for a finding that likely follows from the first. Empty for any other.
+std::string note_on_consequence(const Finding& first, const Finding& other) {
+  if (first.severity != Severity::error || group_of(first.kind) == FindingGroup::result) return "";
+  if (other.kind == FindingKind::wrong_answer) {
+    const bool adds_little = other.pattern == AnswerPattern::none && other.case_name == first.case_name;
+    return adds_little ? first_wrong_value(other) : "";
+  }
+  // Threads that lack a guard also run into other threads' elements, and a race's hint would lead away from
+  // it.
+  const bool is_race = is_thread_race(other.kind) || other.kind == FindingKind::stream_race;
+  const bool strays = first.kind == FindingKind::out_of_bounds && !first.kernel.empty();
+  return is_race && strays && share_a_line(first, other) ? "likely from the same slip" : "";
 }
 
 }  // namespace
@@ -150,14 +161,19 @@ std::string render_findings(const std::vector<Finding>& findings, const Sources&
   bool follows_first = true;
   for (const Finding& finding : findings) {
     Place place = place_of(finding);
-    follows_first =
-        follows_first && (&finding == &findings.front() || may_follow_from(findings.front(), finding));
-    if (follows_first && &finding != &findings.front()) {
-      place.note = "likely from the same slip";
+    const bool is_first = &finding == &findings.front();
+    const std::string short_note =
+        is_first || !follows_first ? "" : note_on_consequence(findings.front(), finding);
+    follows_first = is_first || !short_note.empty();
+    if (!short_note.empty()) {
+      place.note = short_note;
       text.pop_back();
       text += render_heading(finding, place, palette) + '\n';
       continue;
     }
+    // A missed rule says the same twice, in words and as its formula. Several of them would fill the screen.
+    if (palette.columns > 0 && findings.size() > 1 && group_of(finding.kind) == FindingGroup::result)
+      place.note = std::string(line_of(place.note, 1));
     text += render_heading(finding, place, palette);
     text += quote(sources, place, palette);
     if (const std::string where = circumstances(finding); !where.empty())
