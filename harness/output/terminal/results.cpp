@@ -40,11 +40,11 @@ std::string remark_on(const CriterionResult& criterion, std::size_t taken, const
   return has_room ? both : printable_line(criterion.reason);
 }
 
-std::string render_criteria(const Result& result, const Palette& palette) {
+std::string render_criteria(const std::vector<CriterionResult>& criteria, const Palette& palette) {
   const std::vector<std::string> headings = {"criterion", ">points", "status", ""};
   std::vector<std::size_t> widths = {headings[0].size(), headings[1].size() - 1, headings[2].size()};
   std::vector<std::vector<TableCell>> rows;
-  for (const CriterionResult& criterion : result.criteria) {
+  for (const CriterionResult& criterion : criteria) {
     rows.push_back({{label_of(criterion)},
                     {fraction(criterion.points, criterion.max)},
                     {std::string(name_of(criterion.status)), tone_of(criterion.status)}});
@@ -54,12 +54,24 @@ std::string render_criteria(const Result& result, const Palette& palette) {
   const std::size_t taken = std::reduce(widths.begin(), widths.end()) + 2 * widths.size();
   Table table(headings);
   for (std::size_t at = 0; at < rows.size(); ++at) {
-    const CriterionResult& criterion = result.criteria[at];
+    const CriterionResult& criterion = criteria[at];
     rows[at].push_back({remark_on(criterion, taken, palette),
                         criterion.status == Verdict::passed ? Tone::faint : Tone::plain});
     table.add(std::move(rows[at]));
   }
   return table.render(palette);
+}
+
+// The same with the passed criteria on one line.
+std::string render_criteria_briefly(std::vector<CriterionResult> criteria, const Palette& palette) {
+  std::vector<std::string> passed;
+  std::erase_if(criteria, [&](const CriterionResult& criterion) {
+    if (criterion.status == Verdict::passed) passed.push_back(label_of(criterion));
+    return criterion.status == Verdict::passed;
+  });
+  const std::string summary =
+      fmt::format("{} {}\n", palette.paint(Tone::good, "passed:"), fmt::join(passed, ", "));
+  return (criteria.empty() ? "" : render_criteria(criteria, palette)) + (passed.empty() ? "" : summary);
 }
 
 // Those that a finding is about, or else the first. The table of criteria names the others.
@@ -124,9 +136,15 @@ std::string render_result(const Result& result, const Sources& sources, const Pa
   if (result.bonus > 0) closing += fmt::format(" and {} bonus", short_number(result.bonus));
   if (result.pending > 0) closing += fmt::format(", {} not assessed yet", short_number(result.pending));
   if (result.status == Status::review) closing += "; a person must review it";
-  return render_findings(result.findings, sources, palette) + render_failed_cases(result, palette) +
-         render_criteria(result, palette) + render_times(result) + palette.paint(tone_of(result), closing) +
-         "\n";
+  const auto render_with = [&](const std::string& criteria) {
+    return render_findings(result.findings, sources, palette) + render_failed_cases(result, palette) +
+           criteria + render_times(result) + palette.paint(tone_of(result), closing) + "\n";
+  };
+  // Of a screen's 24 rows, one is the next prompt's and two are kept for lines that the terminal breaks.
+  constexpr std::ptrdiff_t most_lines = 21;
+  const std::string whole = render_with(render_criteria(result.criteria, palette));
+  const bool is_too_tall = palette.columns > 0 && std::ranges::count(whole, '\n') > most_lines;
+  return is_too_tall ? render_with(render_criteria_briefly(result.criteria, palette)) : whole;
 }
 
 }  // namespace warpgrade
