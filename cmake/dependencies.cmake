@@ -11,7 +11,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
 find_package(date REQUIRED)
 
-foreach(package yaml-cpp muparser libarchive libseccomp libsodium libutf8proc icu-uc icu-i18n libelf libdw libpng)
+foreach(package yaml-cpp muparser re2 libarchive libseccomp libsodium libutf8proc icu-uc icu-i18n libelf libdw libpng)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})
 endforeach()
 include(cmake/libarchive.cmake)

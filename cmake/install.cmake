@@ -2,7 +2,7 @@
 # The build folder has the same layout as an installation, so the program runs the same from either.
 
 install(TARGETS warpgrade RUNTIME DESTINATION bin COMPONENT program)
-install(TARGETS simulator sim-driver gpu-driver host-driver RUNTIME DESTINATION libexec/warpgrade COMPONENT program)
+install(TARGETS simulator sim-driver gpu-driver host-driver build-tool RUNTIME DESTINATION libexec/warpgrade COMPONENT program)
 
 foreach(script bundle check-symbols prepare-host)
   configure_file(packaging/${script} libexec/warpgrade/${script} COPYONLY)

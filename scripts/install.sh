@@ -6,7 +6,7 @@ readonly build_packages=(
   g++ cmake ninja-build pkg-config bubblewrap
   doctest-dev libarchive-dev libboost-filesystem-dev libcli11-dev libcsv-dev libdw-dev libelf-dev libfmt-dev libpng-dev
   libicu-dev libmuparser-dev libseccomp-dev libsodium-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libyaml-cpp-dev
-  nlohmann-json3-dev libhowardhinnant-date-dev libkainjow-mustache-dev librapidcheck-dev libxlsxwriter-dev tzdata
+  nlohmann-json3-dev libhowardhinnant-date-dev libkainjow-mustache-dev librapidcheck-dev libre2-dev libxlsxwriter-dev tzdata
   # What the static libarchive needs.
   libacl1-dev libbz2-dev liblz4-dev liblzma-dev libxml2-dev libzstd-dev nettle-dev zlib1g-dev
 )

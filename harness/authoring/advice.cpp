@@ -103,6 +103,15 @@ Warnings advise_on_spec(const Task& task) {
   if (!task.sequential.empty() && std::ranges::none_of(task.cases, &Case::timed))
     warnings.emplace_back("no case is timed, so the sequential version gives no speed-up");
 
+  const auto* program = std::get_if<ProgramShape>(&task.shape->form);
+  if (program != nullptr && program->expected_line) {
+    warnings.push_back(fmt::format(
+        "a student could forge the line that 'expect' looks for, '{}': their code runs in the driver's "
+        "process "
+        "and can print it without solving anything; to rule that out, compare 'outputs' or use a 'checker'",
+        program->expected_line->text()));
+  }
+
   const Case* judged = find_case(task, task.device_case);
   if (judged == nullptr) {
     warnings.emplace_back("without 'on_device', a result that the CPU computes earns points");
@@ -112,7 +121,8 @@ Warnings advise_on_spec(const Task& task) {
         judged->name));
   }
   for (const Case& test_case : task.cases) {
-    if (!test_case.timed || has_random_input(task, test_case)) continue;
+    // Each run of a whole program is a new process, which remembers nothing.
+    if (!test_case.timed || program != nullptr || has_random_input(task, test_case)) continue;
     warnings.push_back(
         fmt::format("the timed case '{}' has no random input, so its answer can be remembered between calls",
                     test_case.name));

@@ -34,6 +34,7 @@ class KitSpecWriter {
     for (const fs::path& path : task_.starter_paths) list_file("starter", path.filename(), read_file(path));
     for (const fs::path& path : task_.handout_paths)
       list_file("handouts", handout_name(path), read_file(path));
+    write_course_files();
     for (const Buffer& buffer : task_.buffers) write_fill(buffer);
     for (const Case& test_case : task_.cases) write_case(test_case);
     if (plan_.memory_mb) spec_["limits"]["memory_mb"] = *plan_.memory_mb;
@@ -45,6 +46,17 @@ class KitSpecWriter {
   void list_file(const char* key, const std::string& name, const std::string& content) {
     add_kit_file(name, content, files_);
     spec_[key].push_back(name);
+  }
+
+  // The data that only withheld cases use is not among them: the task keeps that with those cases.
+  void write_course_files() {
+    for (const auto& [name, content] : task_.support) add_kit_file("support/" + name, content, files_);
+    if (!task_.support.empty()) spec_["support"].push_back("support");
+    // As they are now, they have the folders that the course's stubs had.
+    if (!task_.submit.empty()) spec_["submit"] = task_.submit;
+    if (task_.checker_name.empty()) return;
+    add_kit_file("checker/" + task_.checker_name, task_.checker, files_);
+    spec_["checker"] = "checker/" + task_.checker_name;
   }
 
   // The statement may link to it.
@@ -93,14 +105,23 @@ class KitSpecWriter {
     for (const char* key : {"calls", "tolerance"}) copy(own, key);
     for (const auto& [buffer, fill] : test_case.fills) written["fill"][buffer] = fill_node(fill);
     if (const auto* program = std::get_if<ProgramShape>(&task_.shape->form))
-      write_program_input(program->inputs.at(test_case.name), written);
+      write_program_input(program->inputs.at(test_case.name),
+                          fmt::format("cases/{}", &test_case - task_.cases.data()), written);
   }
 
   // Each case gets its whole input, as what the cases have in common may be used by withheld ones alone.
-  static void write_program_input(const ProgramInput& input, YAML::Node& written) {
+  void write_program_input(const ProgramInput& input, const std::string& folder, YAML::Node& written) {
     if (!input.arguments.empty()) written["arguments"] = input.arguments;
     if (!input.standard_input.empty()) written["stdin"] = input.standard_input;
     if (!input.files.empty()) written["files"] = input.files;
+    for (const auto& [name, content] : input.data) {
+      const std::string path = fmt::format("{}/{}", folder, name);
+      add_kit_file(path, content, files_);
+      written["files"][name] = fmt::format("file({})", path);
+    }
+    if (!input.input_data) return;
+    add_kit_file(folder + ".stdin", *input.input_data, files_);
+    written["stdin"] = fmt::format("file({}.stdin)", folder);
   }
 
   const Task& task_;

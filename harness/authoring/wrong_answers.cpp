@@ -56,7 +56,7 @@ std::vector<AnswerPart> parts_of(const EntryShape& /*shape*/, const Task& task, 
 }
 
 std::vector<AnswerPart> parts_of(const ProgramShape& shape, const Task& /*task*/, const Case& /*test_case*/) {
-  if (shape.compares_text) return {};
+  if (shape.comparison != CompareAs::numbers || shape.expected_line || !shape.outputs.empty()) return {};
   const auto corrupted = [](const std::string& printed, Corruption how) {
     std::vector<double> values = numbers_in(printed);
     corrupt(how, values, false);

@@ -8,6 +8,7 @@
 #include "evidence/revision.hpp"
 #include "judge/answers/answer_source.hpp"
 #include "judge/causes/experiments.hpp"
+#include "judge/compile/course_project.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/scoring/criteria.hpp"
 #include "judge/scoring/grade.hpp"
@@ -26,7 +27,8 @@ std::vector<Finding> find_forbidden(const Task& task, const Build& build, const 
   std::vector<Finding> findings;
   for (const std::string& name : task.forbidden) {
     const auto used = std::ranges::find_if(build.imports, [&](const std::string& symbol) {
-      return library_of(symbol) == name || symbol == name || symbol == name + "_v2";
+      return (library_of(symbol) == name || symbol == name || symbol == name + "_v2") &&
+             std::ranges::count(build.course_imports, symbol) == 0;
     });
     if (used == build.imports.end()) continue;
     Finding finding{
@@ -165,7 +167,8 @@ Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choic
       machine_(machine),
       choice_(choice),
       task_hash_(evidence_hash(task)),
-      check_(task),
+      course_(project_of(task)),
+      check_(task, machine.confinement),
       backend_context_{task, machine.confinement, machine.toolkit, check_,
                        [this]() -> const Build& { return reference(); }},
       simulator_(backend_context_) {
@@ -197,7 +200,8 @@ Build Assessor::build(const Sources& sources) const {
                            {},
                            task_.architecture,
                            gpu_ ? gpu_->card().compiled_architecture : 0,
-                           task_.accepts_legacy});
+                           task_.accepts_legacy,
+                           course_});
 }
 
 // Otherwise every job would wait for it after its own compile. A failure shows again where it is needed.

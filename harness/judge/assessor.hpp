@@ -56,6 +56,7 @@ class Assessor {
   std::string task_hash_;
   std::mutex reference_mutex_;
   std::optional<Build> reference_;
+  std::shared_ptr<const CourseProject> course_;
   AnswerCheck check_;
   BackendContext backend_context_;
   SimulatorBackend simulator_;

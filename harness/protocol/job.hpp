@@ -65,11 +65,12 @@ struct KernelResources {
   unsigned local_bytes = 0;
 };
 
-// The two reruns that show where an answer comes from.
+// The reruns that show where an answer comes from.
 enum class Experiment : std::uint8_t {
   none,
   skip_kernels,
   scramble_host_view,  // the host reads other inputs than the kernels do
+  slow_events,  // the times between events are longer, so that a program which prints one prints another
 };
 
 struct SimulatorJob {
@@ -78,6 +79,7 @@ struct SimulatorJob {
   std::string module_path;
   std::string source_root;  // what the submitted files' paths start with in debug information
   std::map<std::string, std::string> sources;
+  std::map<std::string, std::string> course_files;  // their names, by their paths in debug information
   std::map<std::string, KernelResources> kernels;
   unsigned architecture = default_architecture;
   RunLimits limits;

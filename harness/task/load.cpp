@@ -7,6 +7,7 @@
 #include "evidence/notebook_cells.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
+#include "task/course_files.hpp"
 #include "task/field_map.hpp"
 #include "task/kit.hpp"
 #include "task/load_parts.hpp"
@@ -100,8 +101,7 @@ void read_files(const SpecValue& spec, Task& task) {
 }
 
 void read_sequential(const SpecValue& list, Task& task) {
-  if (list && entry_of(task) == nullptr)
-    list.complain("'sequential' goes with 'entry' only: a whole program is not timed");
+  if (list && entry_of(task) == nullptr) list.complain("'sequential' goes with 'entry' only");
   for (const SpecValue& item : list.items()) {
     if (contains(lower_case(item.path().filename().string()) + ".", ".cu."))
       item.complain("the sequential version is plain C++; name its file .cpp");
@@ -246,17 +246,18 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
 
 Task load_task(const fs::path& folder) {
   const SpecValue spec = SpecValue::load(folder / "task.yaml");
-  spec.expect_keys({"title",     "launch",        "sizes",    "reference", "sequential",   "headers",
-                    "entry",     "program",       "buffers",  "returns",   "cases",        "rubric",
-                    "on_device", "forbid",        "severity", "legacy",    "architecture", "gpu",
-                    "work",      "seed",          "limits",   "starter",   "handouts",     "examples",
-                    "submit",    "partial_credit"});
+  spec.expect_keys({"title",     "launch",         "sizes",    "reference", "sequential",   "headers",
+                    "entry",     "program",        "buffers",  "returns",   "cases",        "rubric",
+                    "on_device", "forbid",         "severity", "legacy",    "architecture", "gpu",
+                    "work",      "seed",           "limits",   "starter",   "handouts",     "examples",
+                    "submit",    "partial_credit", "support",  "checker"});
   Task task;
   task.folder = fs::canonical(folder);
   task.name = task_name_of(folder);
   task.title = spec.required("title").text();
   if (is_kit(folder)) task.kit = std::make_shared<const Kit>(read_kit(folder));
   read_files(spec, task);
+  read_course_files(spec, task);
   const SizeTypes sizes = read_shape(spec, task);
   read_sequential(spec["sequential"], task);
   read_rubric(spec, sizes, task);

@@ -5,6 +5,8 @@
 
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
+#include "task/case_data.hpp"
+#include "task/course_files.hpp"
 #include "task/load_parts.hpp"
 #include "task/shape.hpp"
 
@@ -35,6 +37,28 @@ void read_program_buffers(const SpecValue& section, const SizeTypes& sizes, Task
   }
 }
 
+// Within the folder in which the program runs.
+std::string read_relative_name(const SpecValue& value, const std::string& text) {
+  const fs::path name = fs::path(text).lexically_normal();
+  if (!name.has_filename() || name.is_absolute() || name.string().starts_with('.'))
+    value.complain(
+        fmt::format("'{}' must be a plain file name, or one in a folder such as data/in.txt", text));
+  return name;
+}
+
+// A file under the given name, or all of a folder below it.
+void read_data(const SpecValue& value, const std::string& written, const fs::path& name, Sources& data) {
+  value.convert([&](const std::string& /*text*/) {
+    const fs::path path = value.folder() / written;
+    if (!fs::is_directory(path)) {
+      if (name.empty()) throw InputError(fmt::format("there is no folder {}", path.string()));
+      data[name] = read_file(path);
+      return;
+    }
+    for (auto& [file, content] : read_file_tree(path)) data[name / file] = std::move(content);
+  });
+}
+
 void read_program_input(const SpecValue& holder, const std::vector<std::string>& names, ProgramInput& input) {
   const auto read_template = [&](const SpecValue& value) {
     value.convert([&](const std::string& text) { check_placeholders(text, names); });
@@ -45,13 +69,66 @@ void read_program_input(const SpecValue& holder, const std::vector<std::string>&
     holder["arguments"].complain("'arguments' must be a list, such as [in.txt, \"{n}\"]");
   for (const SpecValue& argument : holder["arguments"].items())
     input.arguments.push_back(read_template(argument));
-  if (holder["stdin"]) input.standard_input = read_template(holder["stdin"]);
-  for (const SpecValue& file : holder["files"].entries()) {
-    if (file.key().empty() || file.key().starts_with('.') || contains(file.key(), "/")) {
-      file.complain(fmt::format("'{}' must be a plain file name", file.key()));
-    }
-    input.files[file.key()] = read_template(file);
+  if (const SpecValue given = holder["stdin"]) {
+    const std::optional<std::string> path = path_in_file_call(given.text());
+    input.standard_input = path ? "" : read_template(given);
+    input.input_data.reset();
+    if (path)
+      given.convert(
+          [&](const std::string& /*text*/) { input.input_data = read_file(given.folder() / *path); });
   }
+  for (const SpecValue& file : holder["files"].entries()) {
+    const std::string name = read_relative_name(file, file.key());
+    input.files.erase(name);
+    input.data.erase(name);
+    if (const auto path = path_in_file_call(file.text())) {
+      read_data(file, *path, name, input.data);
+    } else {
+      input.files[name] = read_template(file);
+    }
+  }
+}
+
+void read_case_data(const SpecValue& folder, ProgramInput& input) {
+  Sources own;
+  read_data(folder, folder.text(), "", own);
+  for (auto& [name, content] : own) {
+    input.files.erase(name);
+    input.data[name] = std::move(content);
+  }
+}
+
+// Returns the words that follow the program's name, which come before each case's arguments.
+std::vector<std::string> read_build(const SpecValue& program, ProgramShape& shape) {
+  std::vector<std::string> steps;
+  for (const SpecValue& step : program["build"].items()) steps.push_back(step.text());
+  shape.build = trim(fmt::format("{}", fmt::join(steps, " && ")));
+  std::vector<std::string> words = split(program["command"].text(), ' ');
+  std::erase(words, "");
+  if (words.empty()) return {};
+  shape.command = read_relative_name(program["command"], words.front());
+  if (program["command"].text().find_first_of("<>|;&\"'") != std::string::npos)
+    program["command"].complain("'command' is not run by a shell; use 'arguments', 'stdin' and 'outputs'");
+  return {words.begin() + 1, words.end()};
+}
+
+void read_comparison(const SpecValue& program, const Task& task, ProgramShape& shape) {
+  shape.comparison = static_cast<CompareAs>(program["compare"].choice({"numbers", "text", "bytes"}));
+  for (const SpecValue& name : program["outputs"].items())
+    shape.outputs.push_back(read_relative_name(name, name.text()));
+  for (const SpecValue& item : program["ignore"].items()) {
+    if (!item.is_mapping()) {
+      item.convert([&](const std::string& text) { shape.ignored.emplace_back(text); });
+      continue;
+    }
+    item.expect_keys({"line"});
+    shape.ignored_positions.push_back(static_cast<int>(item.required("line").whole_number(1, -1e9, 1e9)));
+    if (shape.ignored_positions.back() == 0) item.complain("lines count from 1, or from -1 for the last");
+  }
+  program["expect"].convert([&](const std::string& text) { shape.expected_line.emplace(text); });
+  if (shape.expected_line && !task.checker_name.empty())
+    program["expect"].complain(
+        "a task has either 'expect' or a 'checker', which can look for the line itself");
 }
 
 SizeTypes read_program_sizes(const SpecValue& list) {
@@ -68,10 +145,13 @@ SizeTypes read_program_sizes(const SpecValue& list) {
 
 SizeTypes read_program_shape(const SpecValue& spec, Task& task) {
   const SpecValue program = spec["program"];
-  program.expect_keys({"sizes", "arguments", "stdin", "files", "compare", "tolerance", "relative_tolerance"});
+  program.expect_keys({"sizes", "build", "command", "arguments", "stdin", "files", "outputs", "compare",
+                       "ignore", "expect", "tolerance", "relative_tolerance"});
   if (spec["returns"]) spec["returns"].complain("'returns' is given, but the entry returns nothing");
   SizeTypes sizes = read_program_sizes(program["sizes"]);
-  ProgramShape shape{.compares_text = program["compare"].choice({"numbers", "text"}) == 1};
+  ProgramShape shape;
+  const std::vector<std::string> first_arguments = read_build(program, shape);
+  read_comparison(program, task, shape);
   task.result_tolerance = read_tolerance(program, sizes);
   read_program_buffers(spec["buffers"], sizes, task);
 
@@ -79,10 +159,23 @@ SizeTypes read_program_shape(const SpecValue& spec, Task& task) {
   for (const Buffer& buffer : task.buffers) placeholders.push_back(buffer.name);
   ProgramInput common;
   read_program_input(program, placeholders, common);
+  std::vector<std::string> keys = {"arguments", "stdin", "files"};
+  // These came later than sizes of the same names may have.
+  for (const char* key : {"data", "timed"}) {
+    if (!sizes.contains(key)) keys.emplace_back(key);
+  }
   const auto read_own_input = [&](const SpecValue& entry, const Case& test_case) {
-    read_program_input(entry, placeholders, shape.inputs[test_case.name] = common);
+    ProgramInput& input = shape.inputs[test_case.name];
+    if (test_case.withheld) return;
+    input = common;
+    if (!sizes.contains("data")) read_case_data(entry["data"], input);
+    read_program_input(entry, placeholders, input);
+    // A kit's cases have these among their arguments already.
+    if (!task.kit)
+      input.arguments.insert(input.arguments.begin(), first_arguments.begin(), first_arguments.end());
   };
-  read_cases(spec, sizes, {program, {"arguments", "stdin", "files"}, read_own_input}, task);
+  read_cases(spec, sizes, {program, keys, read_own_input}, task);
+  assign_named_data(shape, task);
   task.shape = std::make_shared<const Shape>(Shape{std::move(shape)});
   return sizes;
 }

@@ -78,6 +78,10 @@ bool SpecValue::is_list() const {
   return node_ && node_->IsSequence();
 }
 
+bool SpecValue::is_text() const {
+  return node_ && node_->IsScalar();
+}
+
 bool SpecValue::is_mapping() const {
   return node_ && (node_->IsMap() || node_->IsNull());
 }

@@ -27,6 +27,7 @@ class SpecValue {
   explicit operator bool() const { return node_ != nullptr; }
   bool is_list() const;
   bool is_mapping() const;
+  bool is_text() const;
   const std::string& key() const { return key_; }
 
   // Notes every key that is not among `allowed`.

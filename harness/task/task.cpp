@@ -84,7 +84,7 @@ std::string hash_without_timing(const Task& task) {
     if (buffer.where) digest.add("where", buffer.where->text());
   }
   digest.add("result", tolerance_text(task.result_tolerance))
-      .add("text", fmt::to_string(program != nullptr && program->compares_text));
+      .add("text", fmt::to_string(program != nullptr && program->comparison == CompareAs::text));
   for (const Case& test_case : task.cases)
     add_case(digest, test_case, program != nullptr ? program->inputs.at(test_case.name) : ProgramInput{});
   for (const std::string& name : task.forbidden) digest.add("forbid", name);
@@ -94,6 +94,8 @@ std::string hash_without_timing(const Task& task) {
   const RunLimits& limits = task.limits;
   digest.add("limits", fmt::format("{} {} {} {} {}", limits.instructions, limits.host_seconds,
                                    limits.gpu_seconds, limits.memory_mb, limits.device_memory_mb));
+  add_sources(digest, "support", task.support);
+  if (!task.checker_name.empty()) digest.add(task.checker_name, task.checker);
   visit_shape(task, [&](const auto& shape) { add_shape(digest, shape); });
   return digest.hex();
 }

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(${doctest_DIR}/doctest.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "main\\.cpp$|/programs/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "main\\.cpp$|/programs/[^/]*$|/course_folders/")
 add_library(test_cases OBJECT ${sources})
 target_link_libraries(test_cases PUBLIC wg_cli wg_fuzz doctest::doctest rapidcheck)
 target_compile_definitions(test_cases PRIVATE WARPGRADE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/context.hpp"
+#include "cli/student/project.hpp"
 #include "course/intake/named_files.hpp"
 #include "judge/program.hpp"
 #include "judge/scoring/result_json.hpp"
@@ -24,6 +25,7 @@ struct RunOptions : Options {
   std::vector<fs::path> include_folders;
   std::vector<std::string> defines;
   std::vector<fs::path> data_files;
+  std::string build;
   bool profile = false;
   unsigned architecture = default_architecture;
   double instructions = 5e8;
@@ -49,7 +51,7 @@ void give_files(const RunOptions& options, Command& driver) {
   }
 }
 
-void keep_written_files(const fs::path& scratch, const fs::path& destination) {
+void keep_written_files(const fs::path& scratch, const fs::path& origin, const fs::path& destination) {
   std::vector<std::string> lost;
   std::error_code error;
   for (fs::recursive_directory_iterator entry(scratch, error), end; !error && entry != end;
@@ -57,7 +59,8 @@ void keep_written_files(const fs::path& scratch, const fs::path& destination) {
     if (entry->is_symlink() || !entry->is_regular_file()) continue;
     const fs::path name = entry->path().lexically_relative(scratch);
     const auto content = read_file_if_present(entry->path());
-    if (!content || content == read_file_if_present(name)) continue;
+    if (!content || content == read_file_if_present(name) || content == read_file_if_present(origin / name))
+      continue;
     if (destination.empty()) lost.push_back(name.string());
     if (!destination.empty()) write_file(destination / name, *content);
   }
@@ -86,9 +89,16 @@ std::string closing_line(const ProgramRun& run) {
                      run.exit_code.value_or(0) != 0 ? "; the program " + describe_ending(run.process) : "");
 }
 
-Exit run(const RunOptions& options) {
-  NamedFiles files = read_named_files(options.files, IncludeReach::anywhere, options.include_folders);
+Exit run(RunOptions options) {
+  if (options.build.empty() && options.files.empty())
+    throw InputError("name the program's source files, or give --build and the command that builds it");
+  Project project;
+  if (!options.build.empty()) project = read_project(options.build, options.files, options.program_arguments);
+  NamedFiles files;
+  if (!options.files.empty())
+    files = read_named_files(options.files, IncludeReach::anywhere, options.include_folders);
   for (const std::string& note : files.notes) notice(note);
+  files.sources.merge(project.sources);
   for (const std::string& define : options.defines) {
     // nvcc hands its options to a shell, and splits them at commas.
     if (!is_identifier(define.substr(0, define.find('='))) ||
@@ -100,12 +110,13 @@ Exit run(const RunOptions& options) {
   const Machine machine = inspect_machine(isolation_with_notice(options), {course_folder()}, false);
   const TempFolder scratch;
   Command driver{.scratch = scratch.path(), .standard_input = STDIN_FILENO, .echoes_output = !options.json};
+  give_data(project, driver);
   give_files(options, driver);
-  const BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines,
-                             options.architecture};
+  BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines, options.architecture};
+  request.course = project.build;
   const ProgramRun result =
       run_program(machine, request, std::move(driver), static_cast<std::uint64_t>(options.instructions));
-  keep_written_files(scratch.path(), options.output);
+  keep_written_files(scratch.path(), project.folder, options.output);
 
   const Palette palette = Palette::for_descriptor(STDERR_FILENO);
   if (options.json) {
@@ -127,34 +138,35 @@ Subcommand run_command() {
   const auto options = std::make_shared<RunOptions>();
   Flag backend = backend_flag(*options);
   std::erase(backend.choices, "gpu");
-  return {"run",
-          "Run a CUDA program on the simulator, with all checkers",
-          "run --profile scan.cu -- 1024",
-          {{.names = "files",
-            .target = &options->files,
-            .help = "Its source files; its own arguments follow --",
-            .required = true},
-           json_flag(*options),
-           {"--profile", &options->profile, "Print the counters of each kernel and line, and the timeline"},
-           {"-I", &options->include_folders, "Look for headers here", "FOLDER"},
-           {"-D", &options->defines, "Define a macro", "NAME[=VALUE]"},
-           {"--file", &options->data_files, "Let the program read this file", "PATH"},
-           {"-o,--output", &options->output, "Keep the files that the program writes here", "FOLDER"},
-           {"--arch",
-            &options->architecture,
-            "The compute capability to compile for and simulate",
-            "N",
-            {"75", "80", "86", "89", "90"}},
-           {.names = "--instructions",
-            .target = &options->instructions,
-            .help = "Stop after this many warp instructions (default: 5e8)",
-            .value_name = "N",
-            .range = {{1000, most_instructions}}},
-           backend,
-           jobs_flag(*options),
-           no_sandbox_flag(*options)},
-          [options] { return run(*options); },
-          &options->program_arguments};
+  return {
+      "run",
+      "Run a CUDA program on the simulator, with all checkers",
+      "run --profile scan.cu -- 1024",
+      {{.names = "files", .target = &options->files, .help = "Its source files; its own arguments follow --"},
+       {"--build", &options->build,
+        "Build this folder's project with a command such as make; the program that it makes follows --",
+        "COMMAND"},
+       json_flag(*options),
+       {"--profile", &options->profile, "Print the counters of each kernel and line, and the timeline"},
+       {"-I", &options->include_folders, "Look for headers here", "FOLDER"},
+       {"-D", &options->defines, "Define a macro", "NAME[=VALUE]"},
+       {"--file", &options->data_files, "Let the program read this file", "PATH"},
+       {"-o,--output", &options->output, "Keep the files that the program writes here", "FOLDER"},
+       {"--arch",
+        &options->architecture,
+        "The compute capability to compile for and simulate",
+        "N",
+        {"75", "80", "86", "89", "90"}},
+       {.names = "--instructions",
+        .target = &options->instructions,
+        .help = "Stop after this many warp instructions (default: 5e8)",
+        .value_name = "N",
+        .range = {{1000, most_instructions}}},
+       backend,
+       jobs_flag(*options),
+       no_sandbox_flag(*options)},
+      [options] { return run(*options); },
+      &options->program_arguments};
 }
 
 }  // namespace warpgrade::cli

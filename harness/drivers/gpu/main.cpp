@@ -1,10 +1,12 @@
 // The driver for a GPU: the process in which a student's code runs against NVIDIA's runtime.
 // Usage: gpu-driver RUNTIME probe | RUNTIME entry MODULE SOCKET DATA_FILE | RUNTIME main MODULE ARGUMENT...
+//   | RUNTIME timed-main CUPTI REPORT_FILE MODULE ARGUMENT...
 #include <sched.h>
 
 #include <fmt/format.h>
 
 #include "drivers/entry.hpp"
+#include "drivers/gpu/activity.hpp"
 #include "drivers/gpu/buffers.hpp"
 #include "drivers/gpu/runtime.hpp"
 #include "protocol/gpu_steps.hpp"
@@ -136,6 +138,10 @@ int drive(std::span<char*> arguments) {
   if (mode == "probe") return probe();
   if (mode == "entry" && arguments.size() == 6)
     return serve(std::stoi(arguments[4]), Caller(arguments[3], std::stoi(arguments[5])));
+  if (mode == "timed-main" && arguments.size() >= 6) {
+    record_activity(arguments[3], std::stoi(arguments[4]));
+    return call_main(arguments[5], arguments.subspan(5));
+  }
   if (mode == "main" && arguments.size() >= 4) return call_main(arguments[3], arguments.subspan(3));
   return driver_failure_status;
 }

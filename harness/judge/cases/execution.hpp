@@ -12,6 +12,7 @@ struct Execution {
   std::vector<Finding> findings;
   bool failed = false;  // whatever the answer is
   ProcessResult process;
+  unsigned variant = 0;  // of a timed case's inputs
 };
 
 SandboxLimits host_limits(const RunLimits& limits);

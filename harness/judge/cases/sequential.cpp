@@ -30,7 +30,11 @@ Build build_sequential(const Task& task, const Confinement& confinement, const T
   Signature entry = *entry_of(task);
   entry.is_kernel = false;
   entry.text = trim(replace_all(entry.text, "__global__", ""));
-  Build build = build_submission(toolkit, confinement, {task.sequential, task.headers, entry});
+  Sources headers = task.headers;
+  for (const auto& file : task.support) {
+    if (is_header_file(file.first)) headers.insert(file);
+  }
+  Build build = build_submission(toolkit, confinement, {task.sequential, headers, entry});
   if (build.succeeded) return build;
   throw InputError(fmt::format("the sequential version of task '{}' does not build{}", task.name,
                                list_findings(build.findings)));
@@ -80,7 +84,7 @@ double sequential_milliseconds(const Task& task, const Case& test_case, const Co
   if (const auto cached = read_file_if_present(path)) return std::strtod(cached->c_str(), nullptr);
   const auto run = run_sequential(task, test_case, confinement, build);
   if (run && expected) {
-    const Comparison comparison = AnswerCheck(task).compare(test_case, *expected, run->answer);
+    const Comparison comparison = AnswerCheck(task, confinement).compare(test_case, *expected, run->answer);
     if (comparison.differing > 0) {
       throw InputError(fmt::format("the sequential version of task '{}' is wrong on case '{}'{}", task.name,
                                    test_case.name, list_findings(comparison.findings)));

@@ -10,6 +10,7 @@
 #include "judge/compile/entry_point.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/compile/units.hpp"
+#include "judge/course_build/course_build.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
 #include "system/text/digest.hpp"
@@ -19,26 +20,11 @@ namespace warpgrade {
 
 void to_json(Json& json, const KernelResources& value);
 void from_json(const Json& json, KernelResources& value);
-WARPGRADE_JSON_FIELDS(Build, succeeded, findings, source_root, imports, kernels)
+WARPGRADE_JSON_FIELDS(Build, succeeded, findings, source_root, imports, kernels, course_imports, course_files)
 
 namespace {
 
-std::string build_key(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
-  Digest digest("build 3");
-  // What compiles without a sandbox may have included anything.
-  digest.add("sandbox", name_of(confinement.isolation));
-  digest.add("grader", WARPGRADE_VERSION)
-      .add("toolkit", toolkit.description())
-      .add("nvcc", toolkit.nvcc.string());
-  digest.add("host compiler", toolkit.host_compiler.string());
-  for (const std::string& flag : compiler_flags(request)) digest.add("flag", flag);
-  for (const auto& [name, content] : request.sources) digest.add("source", name).add("content", content);
-  for (const auto& [name, content] : request.headers) digest.add("header", name).add("content", content);
-  for (const Shim& shim : all_shims()) digest.add("shim", request.accepts_legacy ? shim.code : "");
-  return digest.add("entry", EntryPoint::make(request.entry)->identity()).hex();
-}
-
-std::optional<Finding> refuse_size(const Sources& sources) {
+std::optional<Finding> refuse_size(const Sources& sources, bool has_own_build) {
   constexpr std::size_t most_megabytes = 8;
   constexpr std::size_t most_files = 2000;
   constexpr std::size_t most_units = 32;
@@ -51,7 +37,7 @@ std::optional<Finding> refuse_size(const Sources& sources) {
     return refusal(fmt::format("the sources are larger than the limit of {} MB", most_megabytes));
   if (sources.size() > most_files)
     return refusal(fmt::format("there are {} source files, and the limit is {}", sources.size(), most_files));
-  if (const std::size_t units = choose_units(sources).size(); units > most_units)
+  if (const std::size_t units = choose_units(sources).size(); units > most_units && !has_own_build)
     return refusal(fmt::format("there are {} files to compile, and the limit is {}", units, most_units));
   return std::nullopt;
 }
@@ -68,10 +54,9 @@ std::optional<Build> read_cached(const fs::path& record, const fs::path& module)
   return std::nullopt;
 }
 
-}  // namespace
-
-Build build_submission(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
-  if (const auto refusal = refuse_size(request.sources)) return {.findings = {*refusal}};
+Build cached_build(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
+  const bool has_own_build = request.course && !request.course->build.empty();
+  if (const auto refusal = refuse_size(request.sources, has_own_build)) return {.findings = {*refusal}};
   const std::string key = build_key(toolkit, confinement, request);
   const fs::path folder = cache_folder("builds");
   const fs::path record = folder / (key + ".json");
@@ -81,7 +66,7 @@ Build build_submission(const Toolkit& toolkit, const Confinement& confinement, c
   std::optional<Build> build = read_cached(record, module);
   if (!build) {
     const TempFolder scratch;
-    build = compile_in(scratch.path(), toolkit, confinement, request);
+    build = (has_own_build ? run_course_build : compile_in)(scratch.path(), toolkit, confinement, request);
     if (build->succeeded) publish_file(module, read_file(build->module));
     // What a limit decided may come out otherwise next time.
     const auto is_limit = [](const Finding& finding) {
@@ -94,16 +79,31 @@ Build build_submission(const Toolkit& toolkit, const Confinement& confinement, c
   return *build;
 }
 
-bool is_compiled_file(std::string_view name) {
-  const std::string lower = lower_case(name);
-  return std::ranges::any_of(std::array{".cu", ".cu.txt", ".cpp", ".cc", ".cxx", ".c"},
-                             [&](const char* ending) { return lower.ends_with(ending); });
+}  // namespace
+
+std::string build_key(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
+  Digest digest("build 3");
+  // What compiles without a sandbox may have included anything.
+  digest.add("sandbox", name_of(confinement.isolation));
+  digest.add("grader", WARPGRADE_VERSION)
+      .add("toolkit", toolkit.description())
+      .add("nvcc", toolkit.nvcc.string());
+  digest.add("host compiler", toolkit.host_compiler.string());
+  for (const std::string& flag : compiler_flags(request)) digest.add("flag", flag);
+  for (const auto& [name, content] : request.sources) digest.add("source", name).add("content", content);
+  for (const auto& [name, content] : request.headers) digest.add("header", name).add("content", content);
+  if (request.course) digest.add("course", request.course->identity);
+  for (const Shim& shim : all_shims()) digest.add("shim", request.accepts_legacy ? shim.code : "");
+  return digest.add("entry", EntryPoint::make(request.entry)->identity()).hex();
 }
 
-bool is_header_file(std::string_view name) {
-  const std::string lower = lower_case(name);
-  return std::ranges::any_of(std::array{".cuh", ".h", ".hpp", ".hh", ".inl", ".inc"},
-                             [&](const char* ending) { return lower.ends_with(ending); });
+Build build_submission(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
+  BuildRequest own = request;
+  std::vector<Finding> notes;
+  remove_course_files(own, notes);
+  Build build = cached_build(toolkit, confinement, own);
+  build.findings.insert(build.findings.end(), notes.begin(), notes.end());
+  return build;
 }
 
 std::string_view library_of(std::string_view symbol) {

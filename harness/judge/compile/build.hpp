@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "system/toolkit.hpp"
+#include "task/course_files.hpp"
 #include "task/signature.hpp"
 #include "task/task.hpp"
 
@@ -14,6 +15,7 @@ struct MainFunction {};
 using BuildEntry = std::variant<MainFunction, Signature>;
 
 BuildEntry entry_to_build(const Task& task);
+struct CourseProject;
 
 struct BuildRequest {
   Sources sources;
@@ -23,7 +25,7 @@ struct BuildRequest {
   unsigned architecture = default_architecture;
   unsigned card_architecture = 0;  // of the local GPU, if there is one
   bool accepts_legacy = true;
-  Sources support;  // the course's own files
+  std::shared_ptr<const CourseProject> course;  // null for a program that belongs to no course or project
 };
 
 struct Build {
@@ -34,15 +36,16 @@ struct Build {
   std::string source_root;
   std::vector<std::string> imports;  // the library functions that the entry can reach
   std::map<std::string, KernelResources> kernels;
-  std::optional<Fix> fix;  // the simulator runs it with this fault forgiven
+  std::optional<Fix> fix;                           // the simulator runs it with this fault forgiven
+  std::vector<std::string> course_imports;          // those of the imports that only the course's files use
+  std::map<std::string, std::string> course_files;  // their names, by their paths in debug information
 };
 
 // Takes the build from the cache if it is there. What is wrong with the sources is in the findings.
 Build build_submission(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request);
 
-// Whether a file of this name is compiled, rather than only included: "a.cu", "A.CU", "a.cu.txt", "a.cpp".
-bool is_compiled_file(std::string_view name);
-bool is_header_file(std::string_view name);
+// Changes whenever the build could.
+std::string build_key(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request);
 
 // "cublas" for cublasSgemm; empty unless the symbol belongs to one of NVIDIA's libraries other than the
 // runtime.

@@ -5,10 +5,13 @@
 
 #include <fmt/format.h>
 
+#include "judge/compile/course_objects.hpp"
+#include "judge/compile/course_project.hpp"
 #include "judge/compile/diagnostics.hpp"
 #include "judge/compile/entry_point.hpp"
 #include "judge/compile/extras.hpp"
 #include "judge/compile/legacy.hpp"
+#include "judge/compile/linking.hpp"
 #include "judge/compile/symbols.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
@@ -24,16 +27,6 @@ void append(Arguments& list, const Arguments& more) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-Arguments architecture_flags(const BuildRequest& request) {
-  Arguments flags;
-  for (const unsigned code :
-       std::set{request.architecture, std::max(request.architecture, request.card_architecture)}) {
-    flags.push_back(fmt::format("-gencode=arch=compute_{},code=sm_{}", request.architecture, code));
-  }
-  flags.push_back(fmt::format("-gencode=arch=compute_{0},code=compute_{0}", request.architecture));
-  return flags;
-}
-
 class Compilation {
  public:
   Compilation(fs::path scratch, const Toolkit& toolkit, const Confinement& confinement,
@@ -41,24 +34,58 @@ class Compilation {
       : scratch_(std::move(scratch)), toolkit_(toolkit), confinement_(confinement), request_(request) {}
 
   Build run() {
-    build_.source_root = scratch_.string() + "/";
-    sources_ = decode_sources(request_.sources, request_.accepts_legacy, build_.findings);
-    for (const auto& [name, content] : sources_) write_file(scratch_ / name, content);
-    for (const auto& [name, content] : request_.headers) write_file(scratch_ / header_folder / name, content);
-    units_ = choose_units(sources_);
-    if (units_.empty()) {
+    write_sources();
+    if (units_.empty() || (sources_.empty() && !course_.files.empty())) {
       build_.findings.push_back(
           {FindingKind::missing_entry, "the submission holds no .cu file", "Hand in your CUDA source file."});
       return build_;
     }
     relocatable_ = std::ranges::count_if(units_, &Unit::is_cuda) > 1;
-    build_.succeeded = std::ranges::all_of(units_, [&](const Unit& unit) { return compile(unit); }) && link();
+    build_.succeeded =
+        std::ranges::all_of(units_, [&](const Unit& unit) { return reuse(unit) || compile(unit); }) && link();
     if (build_.succeeded && request_.accepts_legacy)
       note_pause_calls(sources_, build_.imports, build_.findings);
     return build_;
   }
 
+  std::optional<CourseObject> run_alone(const std::string& source, bool relocatable) {
+    write_sources();
+    relocatable_ = relocatable;
+    const auto unit = std::ranges::find(units_, source, &Unit::source);
+    if (unit == units_.end() || !compile(*unit)) return std::nullopt;
+    return CourseObject{read_file(scratch_ / unit->object), last_log_, build_.source_root, relocatable_};
+  }
+
  private:
+  void write_sources() {
+    build_.source_root = scratch_.string() + "/";
+    sources_ = decode_sources(request_.sources, request_.accepts_legacy, build_.findings);
+    Sources all = sources_;
+    constexpr std::size_t largest_included_data = 1 << 20;
+    for (const auto& [name, content] : course_.files) {
+      if (is_source_file(name) || is_ready_made(name) || content.size() <= largest_included_data)
+        all.emplace(name, content);
+    }
+    for (const auto& [name, content] : all) write_file(scratch_ / name, content);
+    for (const auto& [name, content] : request_.headers) write_file(scratch_ / header_folder / name, content);
+    add_course_paths(course_, build_.source_root, build_);
+    units_ = choose_units(all);
+  }
+
+  // Whether the unit is the course's, and its object has been put in place.
+  bool reuse(const Unit& unit) {
+    if (sources_.contains(unit.source)) return false;
+    const std::optional<CourseObject> object =
+        course_object(toolkit_, confinement_, request_, unit.source, relocatable_ && unit.is_cuda);
+    if (!object) return false;
+    write_file(scratch_ / unit.object, object->code);
+    relocatable_ = relocatable_ || object->relocatable;
+    build_.kernels.merge(read_kernel_resources(object->log, request_.architecture));
+    add_course_paths(course_, object->root, build_);
+    reused_.insert(unit.object);
+    return true;
+  }
+
   ProcessResult run_tool(Arguments arguments) const {
     ProcessResult result =
         run_sandboxed(confinement_, toolkit_command(toolkit_, std::move(arguments), scratch_));
@@ -85,6 +112,7 @@ class Compilation {
       const ProcessResult result = run_tool(std::move(arguments));
       const std::string log = result.standard_error + result.standard_output;
       if (result.succeeded()) {
+        last_log_ = log;
         build_.kernels.merge(read_kernel_resources(log, request_.architecture));
         for (const Shim* shim : shims) build_.findings.push_back(legacy_note(*shim, sources_));
         return true;
@@ -139,30 +167,6 @@ class Compilation {
     return true;
   }
 
-  // The runtime's functions stay undefined, for each back end to supply its own.
-  Arguments library_flags(const std::vector<std::string>& undefined) const {
-    std::set<std::string> flags;
-    for (const std::string& symbol : undefined) {
-      if (!is_identifier(symbol)) continue;
-      if (symbol.starts_with("cuda") || symbol.starts_with("__cuda"))
-        flags.insert("-Wl,--ignore-unresolved-symbol=" + symbol);
-      if (symbol.starts_with("omp_")) flags.insert("-lgomp");
-      if (!library_of(symbol).empty()) flags.insert(fmt::format("-l{}", library_of(symbol)));
-    }
-    const std::string folder = toolkit_.runtime_library.parent_path().string();
-    Arguments arguments = {"-L" + folder + "/", "-Wl,-rpath," + folder + "/", "-Wl,--as-needed", "-pthread"};
-    arguments.insert(arguments.end(), flags.begin(), flags.end());
-    // The device runtime's own calls into the runtime cannot be listed beforehand.
-    arguments.emplace_back(uses_device_runtime(undefined) ? "-lcudadevrt" : "-Wl,-z,defs");
-    return arguments;
-  }
-
-  static bool uses_device_runtime(const std::vector<std::string>& undefined) {
-    return std::ranges::any_of(undefined, [](const std::string& symbol) {
-      return symbol.starts_with("__fatbinwrap") && contains(symbol, "cuda_device_runtime");
-    });
-  }
-
   bool link_device_code(Arguments& objects) {
     Arguments arguments = {toolkit_.nvcc,      "-ccbin", toolkit_.host_compiler, "-dlink",
                            "-Xcompiler=-fPIC", "-o",     ".warpgrade-link.o"};
@@ -185,13 +189,27 @@ class Compilation {
     return run_tool(std::move(arguments)).succeeded();
   }
 
+  // Each file may bring a main of its own where the task has an entry. Otherwise only the course's main takes
+  // the place of a student's.
+  void weaken_mains() const {
+    Symbols of_course;
+    for (const Unit& unit : units_) {
+      if (!sources_.contains(unit.source)) add_symbols(scratch_ / unit.object, of_course);
+    }
+    const bool course_has_main = std::ranges::count(of_course.functions, "main") > 0;
+    for (const Unit& unit : units_) {
+      if (entry_->ignores_main() ? units_.size() > 1 : course_has_main && sources_.contains(unit.source))
+        run_tool({"/usr/bin/env", "objcopy", "--weaken-symbol=main", unit.object});
+    }
+  }
+
   bool link() {
+    weaken_mains();
     Arguments objects;
+    Symbols of_submission;
     for (const Unit& unit : units_) {
       objects.push_back(unit.object);
-      // Each file may bring a main of its own.
-      if (entry_->ignores_main() && units_.size() > 1)
-        run_tool({"/usr/bin/env", "objcopy", "--weaken-symbol=main", unit.object});
+      if (!reused_.contains(unit.object)) add_symbols(scratch_ / unit.object, of_submission);
     }
     if (relocatable_ && !link_device_code(objects)) return false;
     Symbols symbols;
@@ -204,16 +222,13 @@ class Compilation {
     const auto& binding = std::get<EntryBinding>(bound);
     if (!compile_stub(binding, objects, symbols)) return false;
 
-    write_file(scratch_ / ".warpgrade-exports",
-               fmt::format("{{ global: \"{}\"; local: *; }};\n", binding.exported));
+    write_file(scratch_ / ".warpgrade-exports", exports_script({binding.exported}));
     build_.module = scratch_ / ".warpgrade-module.so";
-    Arguments arguments = {
-        toolkit_.host_compiler, "-shared", "-o", build_.module,
-        "-Wl,--version-script=.warpgrade-exports,--gc-sections,-Bsymbolic,-z,lazy,-z,noexecstack"};
-    // The debug information of discarded code, such as an unused main, claims the addresses from 0 up.
-    arguments.emplace_back("-Wl,-Ttext-segment=0x10000000");
+    Arguments arguments = {toolkit_.host_compiler, "-o", build_.module};
+    append(arguments, module_flags(".warpgrade-exports"));
     append(arguments, objects);
-    append(arguments, library_flags(symbols.undefined));
+    append(arguments, ready_made_libraries(course_.files, scratch_, symbols));
+    append(arguments, library_flags(symbols.undefined, toolkit_.runtime_library.parent_path()));
     if (!link_without_cpp_library(arguments, symbols.undefined)) {
       const ProcessResult result = run_tool(std::move(arguments));
       if (!result.succeeded()) return fail(result);
@@ -221,6 +236,7 @@ class Compilation {
     Symbols linked;
     add_symbols(build_.module, linked);
     build_.imports = std::move(linked.undefined);
+    if (!reused_.empty()) set_course_imports(of_submission.undefined, build_);
     return true;
   }
 
@@ -229,7 +245,11 @@ class Compilation {
   const Confinement& confinement_;
   const BuildRequest& request_;
   std::unique_ptr<EntryPoint> entry_ = EntryPoint::make(request_.entry);
-  Sources sources_;
+  const CourseProject no_course_;
+  const CourseProject& course_ = request_.course ? *request_.course : no_course_;
+  Sources sources_;               // the submission's own
+  std::set<std::string> reused_;  // objects
+  std::string last_log_;
   std::vector<Unit> units_;
   bool relocatable_ = false;
   Extras extras_;
@@ -238,23 +258,10 @@ class Compilation {
 
 }  // namespace
 
-std::vector<std::string> compiler_flags(const BuildRequest& request) {
-  // The PTX stays readable and carries lines. Host code keeps a frame for every runtime call, to find its
-  // line.
-  Arguments flags = {"-std=c++17",
-                     "-O2",
-                     "--no-compress",
-                     "-lineinfo",
-                     "-Xptxas=-v",
-                     "--expt-relaxed-constexpr",
-                     "-w",
-                     "-I.",
-                     "-Xcompiler=-fPIC,-g1,-ffunction-sections,-fdata-sections,-fno-optimize-sibling-calls",
-                     "-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge"};
-  append(flags, include_flags(request.headers, header_folder));
-  append(flags, architecture_flags(request));
-  for (const std::string& define : request.defines) flags.push_back("-D" + define);
-  return flags;
+std::optional<CourseObject> compile_alone(const fs::path& scratch, const Toolkit& toolkit,
+                                          const Confinement& confinement, const BuildRequest& request,
+                                          const std::string& source, bool relocatable) {
+  return Compilation(scratch, toolkit, confinement, request).run_alone(source, relocatable);
 }
 
 Build compile_in(const fs::path& scratch, const Toolkit& toolkit, const Confinement& confinement,

@@ -115,7 +115,8 @@ void throw_if_machine_failed(const ProcessResult& result) {
 }
 
 std::vector<Finding> explain_failure(const ProcessResult& result, const Sources& sources,
-                                     const std::string& source_root) {
+                                     const std::string& source_root,
+                                     const std::optional<Finding>& otherwise) {
   const std::string log = replace_all(result.standard_error + result.standard_output, source_root, "");
   if (result.ending == Ending::memory_limit || contains(log, "out of memory allocating")) {
     return {{FindingKind::memory_limit, "the compiler used more memory than allowed",
@@ -149,6 +150,7 @@ std::vector<Finding> explain_failure(const ProcessResult& result, const Sources&
   }
   std::erase_if(findings, [](const Finding& finding) { return finding.file.ends_with(epilogue_name); });
   for (Finding& finding : findings) finish(finding, sources);
+  if (findings.empty() && otherwise) return {*otherwise};
   if (findings.empty()) {
     findings.push_back(
         {FindingKind::compile_error,

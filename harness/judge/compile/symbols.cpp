@@ -28,6 +28,18 @@ void add_table(Elf* elf, Elf_Scn* section, const GElf_Shdr& header, Symbols& sym
   }
 }
 
+void add_object(Elf* elf, Symbols& symbols) {
+  GElf_Ehdr file_header;
+  if (elf == nullptr || gelf_getehdr(elf, &file_header) == nullptr)
+    throw GraderFault("the compiler's output is not an ELF file");
+  const GElf_Word wanted = file_header.e_type == ET_DYN ? SHT_DYNSYM : SHT_SYMTAB;
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+    GElf_Shdr header;
+    if (gelf_getshdr(section, &header) != nullptr && header.sh_type == wanted)
+      add_table(elf, section, header, symbols);
+  }
+}
+
 }  // namespace
 
 void add_symbols(const fs::path& file, Symbols& symbols) {
@@ -35,14 +47,10 @@ void add_symbols(const fs::path& file, Symbols& symbols) {
   std::optional<std::string> image = fs::is_symlink(file) ? std::nullopt : read_file_if_present(file);
   if (!image) throw GraderFault("the compiler left no " + file.filename().string());
   const std::unique_ptr<Elf, int (*)(Elf*)> elf(elf_memory(image->data(), image->size()), elf_end);
-  GElf_Ehdr file_header;
-  if (!elf || gelf_getehdr(elf.get(), &file_header) == nullptr)
-    throw GraderFault("the compiler's output is not an ELF file");
-  const GElf_Word wanted = file_header.e_type == ET_DYN ? SHT_DYNSYM : SHT_SYMTAB;
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) != nullptr && header.sh_type == wanted)
-      add_table(elf.get(), section, header, symbols);
+  if (!elf || elf_kind(elf.get()) != ELF_K_AR) return add_object(elf.get(), symbols);
+  for (Elf_Cmd next = ELF_C_READ_MMAP; Elf* member = elf_begin(-1, next, elf.get()); elf_end(member)) {
+    if (elf_kind(member) == ELF_K_ELF) add_object(member, symbols);
+    next = elf_next(member);
   }
 }
 

@@ -1,4 +1,4 @@
-// The symbols of an object file or a shared object.
+// The symbols of an object file, an archive of them or a shared object.
 #pragma once
 
 #include <string>

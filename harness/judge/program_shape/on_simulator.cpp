@@ -4,18 +4,12 @@
 
 namespace warpgrade {
 
-Simulation simulate_shape(const ProgramShape& /*shape*/, const CaseToSimulate& run, const SimulatorJob& job) {
-  const TempFolder scratch;
-  Command driver{.scratch = scratch.path()};
-  const Descriptor input = give_input(expand_input(run.task, run.test_case), driver);
+Simulation simulate_shape(const ProgramShape& shape, const CaseToSimulate& run, const SimulatorJob& job) {
+  const ProgramFolder folder(shape, run.task, run.test_case);
+  Command driver;
+  folder.give_input(driver);
   Simulation simulation = simulate(run.confinement, run.build, job, std::move(driver), -1);
-  Execution& execution = simulation.execution;
-  if (simulation.report.stopped) return simulation;
-  if (execution.process.succeeded()) {
-    execution.answer = execution.process.standard_output;
-  } else {
-    execution.findings.push_back(explain_ending(execution.process, false));
-  }
+  if (!simulation.report.stopped) folder.take_answer(simulation.execution);
   return simulation;
 }
 

@@ -39,7 +39,7 @@ using Footprints = std::map<Region*, Footprint>;
 struct Device {
   Device(const SimulatorJob& given, int mapped_file)
       : job(given),
-        locations(given.source_root, given.sources),
+        locations(given.source_root, given.sources, given.course_files),
         memory(mapped_file, std::size_t{given.limits.device_memory_mb} << 20),
         program(memory, locations),
         instructions_left(given.limits.instructions) {}

@@ -18,8 +18,11 @@ Library library_of_path(std::string_view path) {
 
 }  // namespace
 
-Locations::Locations(std::string source_root, std::map<std::string, std::string> sources)
-    : source_root_(std::move(source_root)), sources_(std::move(sources)) {}
+Locations::Locations(std::string source_root, std::map<std::string, std::string> sources,
+                     std::map<std::string, std::string> course_files)
+    : source_root_(std::move(source_root)),
+      sources_(std::move(sources)),
+      course_files_(std::move(course_files)) {}
 
 LocationId Locations::intern(const std::vector<Place>& stack) {
   constexpr std::size_t most_frames = 4;
@@ -27,17 +30,25 @@ LocationId Locations::intern(const std::vector<Place>& stack) {
   std::string key;
   for (const Place& frame : stack) {
     std::string name = std::filesystem::path(frame.file).lexically_normal().string();
+    const auto of_course = course_files_.find(name);
     if (name.starts_with(source_root_)) name.erase(0, source_root_.size());
-    if (sources_.contains(name)) {
+    if (of_course != course_files_.end()) {
+      if (location.frames.empty() && !location.course_line)
+        location.course_line = {of_course->second, frame.line};
+    } else if (sources_.contains(name)) {
       const Place own{name, frame.line};
       if (location.frames.size() == most_frames ||
           (!location.frames.empty() && location.frames.back() == own))
         continue;
       location.frames.push_back(own);
       key += fmt::format("{}:{}|", name, frame.line);
-    } else if (location.frames.empty() && library_of_path(name) != Library::none) {
+    } else if (location.frames.empty() && !location.course_line && library_of_path(name) != Library::none) {
       location.library = library_of_path(name);
     }
+  }
+  if (const std::optional<Place>& line = location.course_line) {
+    key += fmt::format("in {}:{}|", line->file, line->line);
+    if (location.frames.empty()) location.frames.push_back(*line);
   }
   key += std::to_string(static_cast<int>(location.library));
   if (const auto known = ids_.find(key); known != ids_.end()) return known->second;
@@ -54,6 +65,8 @@ void Locations::place(Finding& finding, LocationId id) const {
   for (std::size_t caller = 1; caller < frames.size(); ++caller) {
     finding.related.push_back({frames[caller].file, frames[caller].line, "called from here"});
   }
+  if (const std::optional<Place>& line = locations_[id].course_line; line && !locations_[id].is_course_only())
+    finding.related.push_back({line->file, line->line, "it happens here, in the course's code"});
 }
 
 void Locations::relate(Finding& finding, LocationId id, std::string note) const {
@@ -68,7 +81,8 @@ std::string Locations::text(LocationId id) const {
 
 std::string Locations::source_line(LocationId id) const {
   const std::vector<Place>& frames = locations_[id].frames;
-  return frames.empty() ? "" : std::string(line_of(sources_.at(frames.front().file), frames.front().line));
+  if (frames.empty() || locations_[id].is_course_only()) return "";
+  return std::string(line_of(sources_.at(frames.front().file), frames.front().line));
 }
 
 }  // namespace warpgrade::sim

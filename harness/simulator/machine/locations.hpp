@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,11 +21,17 @@ struct Location {
   // The student's lines only: the innermost first, then the calls that led to it.
   std::vector<Place> frames;
   Library library = Library::none;
+  // The line of the course's files that those calls led to, if there is one. Where no line of the student's
+  // is among the callers, it is the only frame.
+  std::optional<Place> course_line;
+
+  bool is_course_only() const { return course_line && frames.front() == *course_line; }
 };
 
 class Locations {
  public:
-  Locations(std::string source_root, std::map<std::string, std::string> sources);
+  Locations(std::string source_root, std::map<std::string, std::string> sources,
+            std::map<std::string, std::string> course_files = {});
 
   // `stack` holds paths as the compiler recorded them, the innermost first.
   LocationId intern(const std::vector<Place>& stack);
@@ -43,6 +50,7 @@ class Locations {
  private:
   std::string source_root_;
   std::map<std::string, std::string> sources_;
+  std::map<std::string, std::string> course_files_;
   std::vector<Location> locations_{1};
   std::map<std::string, LocationId> ids_;
 };

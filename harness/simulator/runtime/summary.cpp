@@ -37,6 +37,7 @@ void report_forbidden_libraries(Runtime& runtime) {
     for (const auto& used : libraries_used_by(entry.second, runtime)) {
       const auto name = names.find(used.first);
       if (name == names.end() || std::ranges::count(device.job.forbidden, name->second) == 0) continue;
+      if (device.locations[used.second].is_course_only()) continue;
       device.log.report(
           {FindingKind::forbidden, unknown_location, unknown_location,
            static_cast<std::uint16_t>(used.first)},

@@ -145,10 +145,12 @@ void deny_system_access(FilterBuilder& filter) {
 }
 
 // A file's owner may do these without being able to write it, and root owns the system's files and devices.
-void deny_owners_rights(FilterBuilder& filter) {
-  filter.deny_all({"chown", "fchown", "lchown", "fchownat", "utime", "utimes", "futimesat", "utimensat",
-                   "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr", "fremovexattr",
-                   "chmod", "fchmod", "fchmodat"});
+void deny_owners_rights(FilterBuilder& filter, bool ignores_file_modes) {
+  filter.deny_all({"chown", "fchown", "lchown", "fchownat", "setxattr", "lsetxattr", "fsetxattr",
+                   "removexattr", "lremovexattr", "fremovexattr"});
+  // With an error of 0 the call is still not made.
+  for (const char* call : {"utime", "utimes", "futimesat", "utimensat", "chmod", "fchmod", "fchmodat"})
+    filter.deny(call, {}, ignores_file_modes ? 0 : EPERM);
   // A lease stalls everyone else who opens the file.
   filter.deny_if("fcntl", 1, low_half, F_SETLEASE);
   // A request's second byte names its family. These are the file systems' own.
@@ -199,10 +201,11 @@ void deny_reach_outside(FilterBuilder& filter) {
   }
 }
 
-std::vector<sock_filter> assemble_filter(bool has_namespaces, bool uses_gpu, bool starts_processes) {
+std::vector<sock_filter> assemble_filter(bool has_namespaces, bool uses_gpu, bool starts_processes,
+                                         bool ignores_file_modes) {
   FilterBuilder filter;
   deny_system_access(filter);
-  deny_owners_rights(filter);
+  deny_owners_rights(filter, ignores_file_modes);
   deny_new_processes(filter, starts_processes);
   if (!starts_processes) deny_nameless_files(filter, uses_gpu);
   if (!has_namespaces) deny_reach_outside(filter);
@@ -225,8 +228,9 @@ std::vector<sock_filter> assemble_filter(bool has_namespaces, bool uses_gpu, boo
 std::vector<sock_filter> build_filter(Isolation isolation, const Command& command) {
   // Assembling one costs as much as starting the sandbox.
   static std::mutex mutex;
-  static std::map<std::tuple<bool, bool, bool>, std::vector<sock_filter>> known;
-  const std::tuple kind{isolation == Isolation::bubblewrap, command.uses_gpu, command.starts_processes};
+  static std::map<std::tuple<bool, bool, bool, bool>, std::vector<sock_filter>> known;
+  const std::tuple kind{isolation == Isolation::bubblewrap, command.uses_gpu, command.starts_processes,
+                        command.ignores_file_modes};
   const std::scoped_lock lock(mutex);
   std::vector<sock_filter>& filter = known[kind];
   if (filter.empty()) filter = std::apply(assemble_filter, kind);

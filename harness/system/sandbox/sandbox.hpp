@@ -57,6 +57,8 @@ struct Command {
   int standard_input = -1;  // empty if negative
   bool echoes_output = false;
   SandboxLimits limits;
+  // Changing a file's mode or times is always refused. With this it seems to succeed, as build tools expect.
+  bool ignores_file_modes = false;
 };
 
 enum class Ending : std::uint8_t {

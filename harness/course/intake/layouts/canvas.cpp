@@ -1,6 +1,7 @@
 // Canvas: NAME[_LATE]_USER_FILE_name.cu, or [LATE_]anon_CODE_FILE_name.cu under anonymous marking.
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include <fmt/format.h>
 

@@ -63,11 +63,11 @@ class EntrySession : public CardSession {
     card_.quiet_seconds[test_case.name] = std::min(first, call_reference(test_case, 0).claimed);
   }
 
-  CaseRun judge_last_call(const Case& test_case, std::string_view expected) const {
-    Execution execution;
+  CaseRun judge_last_call(const Case& test_case, std::string_view expected, unsigned variant = 0) const {
+    Execution execution{.variant = variant};
     if (const auto failure = student_->ignored_failure()) execution.findings.push_back(*failure);
     // Copying a large answer takes as long as comparing it, and is needed only if it is wrong.
-    if (execution.findings.empty() &&
+    if (execution.findings.empty() && task_.checker_name.empty() &&
         context_.check.compare(test_case, expected, student_->answer()).differing == 0)
       return {Outcome::right, true};
     execution.answer = student_->answer();
@@ -85,7 +85,7 @@ class EntrySession : public CardSession {
     Round round;
     round.reference = call_reference(test_case, ++variant_);
     round.own = student_->call(inputs_of(test_case), variant_);
-    CaseRun run = judge_last_call(test_case, card_.reference->answer());
+    CaseRun run = judge_last_call(test_case, card_.reference->answer(), variant_);
     if (run.outcome == Outcome::right) rounds.push_back(round);
     return run;
   }
@@ -115,7 +115,7 @@ class EntrySession : public CardSession {
     double& quiet_seconds = card_.quiet_seconds.at(test_case.name);
     Expectation expectation = expectation_for(task_, test_case, card_.card.limits);
     expectation.quiet_seconds = quiet_seconds;
-    add_further_rounds(test_case, expectation, rounds);
+    if (task_.checker_name.empty()) add_further_rounds(test_case, expectation, rounds);
     student_.reset();
     Timing timing = judge_timing(rounds, expectation);
     if (timing.status == TimingStatus::steady)

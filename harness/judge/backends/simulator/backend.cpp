@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "judge/answers/answer_check.hpp"
+#include "judge/backends/simulator/student_lines.hpp"
 #include "judge/cases/layout.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
@@ -66,6 +67,11 @@ SimulatorBackend::Expected SimulatorBackend::run_reference(const Case& test_case
   }
   if (!expected.obstacles.empty()) return expected;
   require_reference_answer(task_, test_case, simulation.execution);
+  check_.require_usable(test_case, *simulation.execution.answer, [&] {
+    return simulate_case(confinement_, task_, test_case, reference_(), task_.reference,
+                         Experiment::slow_events)
+        .execution;
+  });
   expected.answer = std::move(simulation.execution.answer);
   expected.counters = simulation.report.profile.counters_for_rules();
   publish_file(path, std::string(reinterpret_cast<const char*>(&expected.counters), sizeof(Counters)) +
@@ -98,6 +104,7 @@ CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const S
   run.profile = std::move(simulation.report.profile);
   run.profile.launches = {};
   run.reference_counters = expected.counters;
+  if (!task_.support.empty() && entry_of(task_) == nullptr) point_at_only_store(sources, run);
   return run;
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "judge/backends/simulator/student_lines.hpp"
 #include "judge/cases/layout.hpp"
 #include "judge/causes/array_indices.hpp"
 #include "protocol/addresses.hpp"
@@ -66,6 +67,7 @@ void make_printable(SimulatorReport& report) {
 SimulatorJob job_for(const Build& build, const Sources& sources) {
   SimulatorJob job{.module_path = build.module, .source_root = build.source_root, .kernels = build.kernels};
   job.fix = build.fix;
+  job.course_files = build.course_files;
   for (const auto& [name, content] : sources) job.sources[name] = decode_text_file(content);
   return job;
 }
@@ -94,7 +96,9 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   driver.readable.push_back(build.module);
   driver.shared = {mapped.get()};
   driver.handed_over.push_back(std::move(driver_end));
+  const std::uint64_t disk_bytes = driver.limits.disk_bytes;
   driver.limits = host_limits(job.limits);
+  driver.limits.disk_bytes = disk_bytes;
   driver.limits.wall_seconds = simulator.limits.wall_seconds;
   // Pinned and managed memory count as the device's, and pageable arguments as the program's own.
   driver.limits.shared_bytes =
@@ -111,6 +115,7 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   decode(simulator_result.standard_output, simulation.report);
   make_printable(simulation.report);
   spell_array_indices(simulation.report.findings, job.sources);
+  point_at_launches(job, simulation.report);
   // The socket closes as the driver exits, a moment before its status is there. One that lingers has closed
   // it itself.
   constexpr double seconds_to_exit = 30;

@@ -141,7 +141,9 @@ Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word st
                      "Call cudaEventSynchronize on the later event first.", Severity::warning);
     }
   }
-  runtime.host.put(milliseconds, static_cast<float>((times[1] - times[0]) / 1000));
+  const double elapsed = (times[1] - times[0]) / 1000;
+  const bool is_slowed = runtime.device.job.experiment == Experiment::slow_events;
+  runtime.host.put(milliseconds, static_cast<float>(is_slowed ? 2 * elapsed + 1 : elapsed));
   return cudaSuccess;
 }
 

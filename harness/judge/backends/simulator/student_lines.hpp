@@ -1,0 +1,18 @@
+// Finds the student's line for a finding that the course's own code has led to.
+#pragma once
+
+#include "evidence/evidence.hpp"
+#include "protocol/job.hpp"
+#include "task/task.hpp"
+
+namespace warpgrade {
+
+// Moves a finding inside one of the course's kernels to its launch. A device's call stack ends at the kernel,
+// so the launch is looked up in the profile.
+void point_at_launches(const SimulatorJob& job, SimulatorReport& report);
+
+// A driver says only that an answer is wrong. If the student's kernels write to global memory on one line
+// alone, that is where the answer comes from.
+void point_at_only_store(const Sources& sources, CaseRun& run);
+
+}  // namespace warpgrade

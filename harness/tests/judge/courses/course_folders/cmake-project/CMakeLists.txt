@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.18)
+project(count LANGUAGES CUDA CXX)
+add_library(kernels kernels/count.cu)
+if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.24)
+  set_target_properties(kernels PROPERTIES CUDA_ARCHITECTURES native)
+endif()
+add_executable(count src/count.cpp)
+target_link_libraries(count kernels)

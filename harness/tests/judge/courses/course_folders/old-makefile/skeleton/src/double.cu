@@ -1,0 +1,1 @@
+void double_all(int* values, int count) {}
