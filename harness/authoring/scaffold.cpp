@@ -68,6 +68,20 @@ void check_task_name(const std::string& name) {
   }
 }
 
+void check_task_is_new(const fs::path& course, const std::string& name, const fs::path& reference) {
+  check_task_name(name);
+  for (const fs::path& path : {fs::path("assignments") / name, reference}) {
+    if (is_taken(course / path))
+      throw InputError(fmt::format("{} is there already", (course / path).lexically_normal().string()));
+  }
+}
+
+Scaffold write_task(const fs::path& course, const std::string& name, Sources files) {
+  if (!is_taken(course / schema_name)) files[schema_name] = from_template(schema_name);
+  fs::create_directories(course / "submissions" / name);
+  return write_missing(course, files);
+}
+
 }  // namespace
 
 Scaffold make_course(const fs::path& course, bool with_bundled_tasks) {
@@ -88,13 +102,9 @@ Scaffold make_course(const fs::path& course, bool with_bundled_tasks) {
 }
 
 Scaffold make_task(const fs::path& course, const std::string& name, bool whole_program) {
-  check_task_name(name);
   const fs::path task = fs::path("assignments") / name;
   const fs::path reference = fs::path("reference") / (name + ".cu");
-  for (const fs::path& path : {task, reference}) {
-    if (is_taken(course / path))
-      throw InputError(fmt::format("{} is there already", (course / path).lexically_normal().string()));
-  }
+  check_task_is_new(course, name, reference);
   const auto text = [&](const char* part) {
     return from_template(fmt::format("{}{}", whole_program ? "program" : "function", part), {{"task", name}});
   };
@@ -103,9 +113,22 @@ Scaffold make_task(const fs::path& course, const std::string& name, bool whole_p
                    {task / "starter.cu", text("_starter.cu")},
                    {reference, text("_reference.cu")}};
   if (!whole_program) files[task / "examples/no-guard.cu"] = text("_example.cu");
-  if (!is_taken(course / schema_name)) files[schema_name] = from_template(schema_name);
-  fs::create_directories(course / "submissions" / name);
-  return write_missing(course, files);
+  return write_task(course, name, std::move(files));
+}
+
+DraftedTask make_task_from(const fs::path& course, const draft::Request& request) {
+  check_task_is_new(course, request.task, fs::path("reference") / request.task);
+  draft::Draft drafted = draft::draft_task(request);
+  const fs::path folder = fs::path("assignments") / request.task;
+  std::string& spec = drafted.files.at(folder / "task.yaml");
+  spec = with_schema_line(spec);
+  DraftedTask task{write_task(course, request.task, std::move(drafted.files)), std::move(drafted.notes)};
+  try {
+    load_task(course / folder);
+  } catch (const InputError& error) {
+    task.notes.to_do.insert(task.notes.to_do.begin(), fmt::format("Fix the spec: {}", error.what()));
+  }
+  return task;
 }
 
 }  // namespace warpgrade

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "system/files.hpp"
+#include "authoring/draft/draft.hpp"
 
 namespace warpgrade {
 
@@ -18,5 +18,13 @@ Scaffold make_course(const fs::path& course, bool with_bundled_tasks);
 
 // Throws InputError if the name is unsuitable or taken.
 Scaffold make_task(const fs::path& course, const std::string& name, bool whole_program);
+
+struct DraftedTask {
+  Scaffold scaffold;
+  draft::Notes notes;
+};
+
+// The same from an existing assignment, whose files are copied. Nothing is written if it throws.
+DraftedTask make_task_from(const fs::path& course, const draft::Request& request);
 
 }  // namespace warpgrade

@@ -38,11 +38,34 @@ Exit init_course(const InitOptions& options) {
 
 struct NewOptions : Options {
   bool whole_program = false;
+  fs::path from;
+  std::vector<fs::path> solution;
 };
+
+std::string bullet_list(const char* heading, const std::vector<std::string>& sentences) {
+  std::string text = fmt::format("\n{}\n", heading);
+  for (const std::string& sentence : sentences) text += fmt::format("  - {}\n", printable(sentence));
+  return text;
+}
+
+std::string draft_from_folder(const fs::path& course, const NewOptions& options) {
+  const DraftedTask drafted =
+      make_task_from(course, {options.task, options.from, options.solution, options.whole_program});
+  const fs::path spec = (course / "assignments" / options.task / "task.yaml").lexically_normal();
+  return fmt::format("The draft is {}; {} written.\n{}{}\nThen run: warpgrade verify {}\n",
+                     printable_line(spec.string()), count_of(drafted.scaffold.written.size(), "file"),
+                     bullet_list("Guessed:", drafted.notes.guesses), bullet_list("Left to do:", drafted.notes.to_do),
+                     options.task);
+}
 
 Exit new_task(const NewOptions& options) {
   const std::optional<fs::path> course = find_course(".");
   if (!course) throw InputError("this folder is in no course; go to one, or make one with 'warpgrade init'");
+  if (!options.from.empty()) {
+    deliver(options, draft_from_folder(fs::proximate(*course), options));
+    return Exit::done;
+  }
+  if (!options.solution.empty()) throw InputError("--solution goes with --from");
   std::string text;
   for (const fs::path& path : make_task(fs::proximate(*course), options.task, options.whole_program).written)
     text += fmt::format("wrote {}\n", printable_line(fs::proximate(*course / path).string()));
@@ -66,10 +89,12 @@ Subcommand init_command() {
 Subcommand new_command() {
   const auto options = std::make_shared<NewOptions>();
   return {"new",
-          "Make a working task to edit",
+          "Make a working task to edit, or draft one from an existing assignment",
           "new transpose",
           {{.names = "name", .target = &options->task, .help = "The task's name", .required = true},
-           {"--program", &options->whole_program, "Students write a whole program, not a function"}},
+           {"--program", &options->whole_program, "Students write a whole program, not a function"},
+{"--from", &options->from, "Draft it from this assignment's files, which stay as they are", "FOLDER"},
+{"--solution", &options->solution, "With --from: the solution, if its name does not say so; may be repeated", "FILE"}},
           [options] { return new_task(*options); }};
 }
 
