@@ -114,8 +114,12 @@ Sources make_student_kit(const KitMaker& maker, Sources files) {
 }
 
 std::map<std::string, std::string> template_values(const KitMaker& maker) {
-  return {
-      {"cuda", maker.toolkit.release()}, {"setup", maker.toolkit.release()}, {"version", WARPGRADE_VERSION}};
+  const Task& task = maker.task;
+  const auto* program = std::get_if<ProgramShape>(&task.shape->form);
+  std::string setup = maker.toolkit.release();
+  if (program != nullptr && contains(program->build, "cmake")) setup += " cmake";
+  if (contains(line_of(task.checker, 1), "python") || task.checker_name.ends_with(".py")) setup += " python3";
+  return {{"cuda", maker.toolkit.release()}, {"setup", setup}, {"version", WARPGRADE_VERSION}};
 }
 
 }  // namespace warpgrade

@@ -19,8 +19,9 @@ namespace {
 using Names = std::vector<std::string>;
 
 // The surest signs come first.
-const Names solution_words = {"solution", "solutions", "soln",     "sol",       "solved",    "answer", "answers",
-                              "good",     "correct",   "complete", "completed", "reference", "ref"};
+const Names solution_words = {"solution",  "solutions", "soln", "sol",     "solved",
+                              "answer",    "answers",   "good", "correct", "complete",
+                              "completed", "reference", "ref"};
 const Names starter_words = {"starter", "template", "skeleton", "stub", "handout", "student", "todo"};
 
 // The position in `words` of the surest one that the path has; their number if it has none.
@@ -47,9 +48,9 @@ std::string plain_name(const std::string& path, bool renames_file) {
   for (const fs::path& folder : fs::path(path).parent_path()) {
     if (!tells_version(folder)) plain /= folder;
   }
-  static const std::regex version(
-      fmt::format("[-_. ](?:{0}|{1})(?=\\.)|^(?:{0}|{1})[-_ ]", fmt::join(solution_words, "|"), fmt::join(starter_words, "|")),
-      std::regex::icase);
+  static const std::regex version(fmt::format("[-_. ](?:{0}|{1})(?=\\.)|^(?:{0}|{1})[-_ ]",
+                                              fmt::join(solution_words, "|"), fmt::join(starter_words, "|")),
+                                  std::regex::icase);
   const std::string file = fs::path(path).filename();
   return plain / (renames_file ? std::regex_replace(file, version, "") : file);
 }
@@ -77,13 +78,14 @@ class FileSorter {
     const bool is_guessed = solution.empty();
     if (is_guessed) solution = guess_solution();
     if (is_guessed)
-      notes_.guesses.push_back(fmt::format("The solution is {}; --solution names another.", fmt::join(solution, ", ")));
+      notes_.guesses.push_back(
+          fmt::format("The solution is {}; --solution names another.", fmt::join(solution, ", ")));
     for (const std::string& name : solution) take(name, plain_name(name, true), assignment_.solution);
     take_starters();
     take_course_files();
     if (!left_out_.empty())
-      notes_.guesses.push_back(fmt::format(
-          "These may give the solution away, so they are left out: {}.", fmt::join(left_out_, ", ")));
+      notes_.guesses.push_back(fmt::format("These may give the solution away, so they are left out: {}.",
+                                           fmt::join(left_out_, ", ")));
     return std::move(assignment_);
   }
 
@@ -91,16 +93,19 @@ class FileSorter {
   // The files that a notebook writes count as a folder of the solution or of the starter, if its name says
   // which. A lone notebook is the solution.
   void add_notebooks(const Sources& files) {
-    const auto notebooks = std::ranges::count_if(files, [](const auto& file) { return is_notebook_name(file.first); });
+    const auto notebooks =
+        std::ranges::count_if(files, [](const auto& file) { return is_notebook_name(file.first); });
     for (const auto& [name, content] : files) {
       const bool is_starter = has_word(starter_words, name);
       if (!is_notebook_name(name) || !(tells_version(name) || notebooks == 1)) continue;
-      const bool is_solution = has_word(solution_words, name) || (!is_starter && !has_gap_to_fill(without_outputs(content)));
+      const bool is_solution =
+          has_word(solution_words, name) || (!is_starter && !has_gap_to_fill(without_outputs(content)));
       for (const CellFile& cell : files_in_notebook(name, content)) {
         rest_.add(fs::path(is_solution ? "solution" : "starter") / fs::path(cell.name).filename(),
                   without_cell_markers(cell.content));
       }
-      notes_.guesses.push_back(fmt::format("The files that {} writes are taken as {}/.", name, is_solution ? "solution" : "starter"));
+      notes_.guesses.push_back(fmt::format("The files that {} writes are taken as {}/.", name,
+                                           is_solution ? "solution" : "starter"));
     }
   }
 
@@ -112,7 +117,8 @@ class FileSorter {
   // The file outside the solution's folder that has the same place in the project.
   const std::string* counterpart_of(const std::string& name) const {
     for (const auto& [other, content] : rest_.files) {
-      if (!is_in_solution_folder(other) && plain_name(other, false) == plain_name(name, false)) return &content;
+      if (!is_in_solution_folder(other) && plain_name(other, false) == plain_name(name, false))
+        return &content;
     }
     return nullptr;
   }
@@ -123,16 +129,20 @@ class FileSorter {
     for (const auto& [name, code] : rest_.code) {
       if (!is_in_solution_folder(name)) continue;
       const std::string* given = counterpart_of(name);
-      if (given != nullptr ? *given != rest_.files.at(name) : code.has_kernel() || mentions(code.tokens, "__device__"))
+      if (given != nullptr ? *given != rest_.files.at(name)
+                           : code.has_kernel() || mentions(code.tokens, "__device__"))
         names.push_back(name);
     }
     // Beside a driver of the course's, a file with a main of its own is another exercise.
-    const auto has_main = [&](const std::string& name) { return rest_.code.at(name).function("main") != nullptr; };
+    const auto has_main = [&](const std::string& name) {
+      return rest_.code.at(name).function("main") != nullptr;
+    };
     const bool has_driver = std::ranges::any_of(rest_.code, [&](const auto& file) {
       return !is_in_solution_folder(file.first) && has_main(file.first);
     });
     if (has_driver && !std::ranges::all_of(names, has_main))
-      std::erase_if(names, [&](const std::string& name) { return has_main(name) && counterpart_of(name) == nullptr; });
+      std::erase_if(
+          names, [&](const std::string& name) { return has_main(name) && counterpart_of(name) == nullptr; });
     return names;
   }
 
@@ -146,7 +156,9 @@ class FileSorter {
     }
     if (candidates.empty())
       throw InputError("no file there defines or launches a kernel; name the solution with --solution FILE");
-    const auto order = [](const std::string& name) { return std::pair(rank_among(solution_words, name), name.size()); };
+    const auto order = [](const std::string& name) {
+      return std::pair(rank_among(solution_words, name), name.size());
+    };
     const std::string best = std::ranges::min(candidates, {}, order);
     if (has_word(solution_words, best)) return {best};
     Names finished = candidates;
@@ -188,7 +200,8 @@ class FileSorter {
     for (const auto& [solution, content] : assignment_.solution.files) {
       bool has_starter = false;
       for (const std::string& name : versions_of(solution)) {
-        const bool is_starter = !has_starter && !has_word(solution_words, name) && rest_.files.at(name) != content &&
+        const bool is_starter = !has_starter && !has_word(solution_words, name) &&
+                                rest_.files.at(name) != content &&
                                 (has_word(starter_words, name) || has_gap_to_fill(rest_.files.at(name)) ||
                                  plain_name(name, true) == solution);
         if (is_starter) {

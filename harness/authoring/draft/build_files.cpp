@@ -73,7 +73,8 @@ struct Makefile {
 
 bool takes_file(const std::string& text, const std::string& name) {
   const fs::path file = fs::path(name).filename();
-  return contains(text, file.string()) || contains(text, file.stem().string() + ".o") || contains(text, "*.cu");
+  return contains(text, file.string()) || contains(text, file.stem().string() + ".o") ||
+         contains(text, "*.cu");
 }
 
 std::optional<CourseBuild> build_with_make(const std::string& text, const std::string& solution,
@@ -93,12 +94,15 @@ std::optional<CourseBuild> build_with_cmake(const std::string& text, const std::
   const auto first_argument = [&](const char* command) {
     const std::size_t start = lower_case(text).find(command);
     const std::size_t open = text.find('(', start);
-    const Words words = open == std::string::npos ? Words() : words_in(text.substr(open + 1, text.find(')', open) - open - 1));
+    const Words words = open == std::string::npos
+                            ? Words()
+                            : words_in(text.substr(open + 1, text.find(')', open) - open - 1));
     return words.empty() ? "" : words.front();
   };
   std::string program = first_argument("add_executable");
   if (contains(program, "PROJECT_NAME")) program = first_argument("project(");
-  if (program.empty() || !(submitted.empty() || takes_file(text, submitted) || contains(text, "add_subdirectory")))
+  if (program.empty() ||
+      !(submitted.empty() || takes_file(text, submitted) || contains(text, "add_subdirectory")))
     return std::nullopt;
   return CourseBuild{"cmake -B build && cmake --build build", "build/" + program};
 }
@@ -111,7 +115,8 @@ Words expand_wildcards(const std::string& word, const Sources& course) {
   for (const auto& file : course) {
     for (fs::path path = file.first; !path.empty(); path = path.parent_path()) {
       for (const std::string& name : {path.string(), path.string() + "/"}) {
-        if (fnmatch(pattern.c_str(), name.c_str(), FNM_PATHNAME) == 0 && (name == path || pattern.ends_with('/')))
+        if (fnmatch(pattern.c_str(), name.c_str(), FNM_PATHNAME) == 0 &&
+            (name == path || pattern.ends_with('/')))
           matches.insert(name);
       }
     }
@@ -144,7 +149,8 @@ class InvocationReader {
     static const std::regex dropped(R"(["']|^\s*[@-]|^\s*\$ |\bdo )");
     const Makefile makefile(text);
     for (const std::string& line : logical_lines(text)) {
-      const std::string expanded = replace_all(makefile.expand(line), "$$", "$").substr(0, longest_script_line);
+      const std::string expanded =
+          replace_all(makefile.expand(line), "$$", "$").substr(0, longest_script_line);
       for (const std::string& command : split(std::regex_replace(expanded, separator, ";"), ';'))
         read_command(std::regex_replace(command, dropped, ""));
     }
@@ -166,9 +172,10 @@ class InvocationReader {
                          : fs::path(words[0]).filename() != program_)
       return;
     for (const std::string& value : loop_values_.empty() ? Words{""} : loop_values_) {
-      Words unrolled = words_in(
-          value.empty() ? command
-                        : replace_all(replace_all(command, "${" + loop_variable_ + "}", value), "$" + loop_variable_, value));
+      Words unrolled =
+          words_in(value.empty() ? command
+                                 : replace_all(replace_all(command, "${" + loop_variable_ + "}", value),
+                                               "$" + loop_variable_, value));
       unrolled.erase(unrolled.begin());
       const std::optional<Invocation> invocation = read_invocation(unrolled);
       if (invocation && std::ranges::count(invocations, *invocation) == 0) invocations.push_back(*invocation);
@@ -189,7 +196,8 @@ std::optional<CourseBuild> find_build(const Sources& course, const std::string& 
     if (!course.contains(name)) continue;
     if (auto build = build_with_make(course.at(name), solution, submitted)) return build;
   }
-  return course.contains("CMakeLists.txt") ? build_with_cmake(course.at("CMakeLists.txt"), submitted) : std::nullopt;
+  return course.contains("CMakeLists.txt") ? build_with_cmake(course.at("CMakeLists.txt"), submitted)
+                                           : std::nullopt;
 }
 
 std::vector<Invocation> find_invocations(const std::vector<std::string>& texts, const std::string& program,

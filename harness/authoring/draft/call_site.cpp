@@ -64,7 +64,8 @@ class CallSite::Translator {
   std::vector<Tokens> components() {
     spend_step();
     if (tokens_.size() > 1 && tokens_.front() == "dim3") return bracketed_list(tokens_, 1);
-    const std::optional<Tokens> value = tokens_.size() == 1 ? site_.definition_of(tokens_.front()) : std::nullopt;
+    const std::optional<Tokens> value =
+        tokens_.size() == 1 ? site_.definition_of(tokens_.front()) : std::nullopt;
     return value && mentions(*value, "dim3") ? nested(*value).components() : std::vector<Tokens>{tokens_};
   }
 
@@ -75,7 +76,8 @@ class CallSite::Translator {
 
   static Term bracketed(Term term) {
     const std::size_t open = term.text.find_first_of(" (");
-    const bool is_atom = open == std::string::npos || (term.text[open] == '(' && is_one_call(term.text, open));
+    const bool is_atom =
+        open == std::string::npos || (term.text[open] == '(' && is_one_call(term.text, open));
     if (!is_atom) term.text = "(" + term.text + ")";
     return term;
   }
@@ -153,7 +155,9 @@ class CallSite::Translator {
     if (std::isdigit(static_cast<unsigned char>(word.front())) != 0)
       return {fmt::to_string(std::strtod(replace_all(word, "'", "").c_str(), nullptr)), !contains(word, ".")};
     if (word == "static_cast") {
-      const std::size_t open = std::ranges::find(tokens_.begin() + static_cast<std::ptrdiff_t>(at_), tokens_.end(), "(") - tokens_.begin();
+      const std::size_t open =
+          std::ranges::find(tokens_.begin() + static_cast<std::ptrdiff_t>(at_), tokens_.end(), "(") -
+          tokens_.begin();
       require(open >= at_ + 3);
       at_ = open;
       return cast(tokens_[open - 2], factor());
@@ -170,7 +174,8 @@ class CallSite::Translator {
       return {fmt::to_string(size_of(*type))};
     }
     const Term first = nested(arguments.front()).whole();
-    if (name == "ceil" || name == "ceilf") return {first.is_whole ? bracketed(first).text : "ceil(" + first.text + ")"};
+    if (name == "ceil" || name == "ceilf")
+      return {first.is_whole ? bracketed(first).text : "ceil(" + first.text + ")"};
     require(arguments.size() == 2);
     const Term second = nested(arguments.back()).whole();
     if (name == "min" || name == "max") return {fmt::format("{}({}, {})", name, first.text, second.text)};
@@ -217,14 +222,16 @@ auto attempt_translation(Translate translate) -> std::optional<decltype(translat
 
 }  // namespace
 
-CallSite::CallSite(Call call, const Function& callee, const Function& caller, std::vector<const Outline*> files)
+CallSite::CallSite(Call call, const Function& callee, const Function& caller,
+                   std::vector<const Outline*> files)
     : call_(std::move(call)), caller_(caller), files_(std::move(files)) {
   for (std::size_t index = 0; index < std::min(callee.parameters.size(), call_.arguments.size()); ++index)
     arguments_[callee.parameters[index]] = call_.arguments[index];
 }
 
 std::optional<std::string> CallSite::formula(const Tokens& expression) const {
-  return attempt_translation([&](int& steps) { return Translator(*this, expression, true, steps).whole().text; });
+  return attempt_translation(
+      [&](int& steps) { return Translator(*this, expression, true, steps).whole().text; });
 }
 
 std::optional<std::vector<std::string>> CallSite::dimensions(const Tokens& expression) const {

@@ -28,9 +28,11 @@ std::vector<std::string> add_named_solution(const Request& request, Sources& fil
       continue;
     }
     if (!is_source_file(path.string()))
-      throw InputError(fmt::format("--solution takes a source file or a notebook, and {} is none", given.string()));
+      throw InputError(
+          fmt::format("--solution takes a source file or a notebook, and {} is none", given.string()));
     const fs::path folder = fs::canonical(request.folder);
-    const std::string name = is_within(path, folder) ? path.lexically_relative(folder) : "solution" / path.filename();
+    const std::string name =
+        is_within(path, folder) ? path.lexically_relative(folder) : "solution" / path.filename();
     files[name] = read_file(path);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
@@ -42,9 +44,10 @@ std::string submitted_name(const Assignment& assignment, const std::string& task
   if (assignment.solution.files.size() > 1) return "";
   const bool has_starter = !assignment.starter.files.empty();
   const std::string& name = (has_starter ? assignment.starter : assignment.solution).files.begin()->first;
-  const bool is_built_by_name = has_starter && std::ranges::any_of(assignment.course.files, [&](const auto& file) {
-    return is_build_script(file.first) && contains(file.second, fs::path(name).stem().string());
-  });
+  const bool is_built_by_name =
+      has_starter && std::ranges::any_of(assignment.course.files, [&](const auto& file) {
+        return is_build_script(file.first) && contains(file.second, fs::path(name).stem().string());
+      });
   return names_only_a_version(name) && !is_built_by_name ? task + ".cu" : name;
 }
 
@@ -67,7 +70,8 @@ class DraftWriter {
         assignment_(assignment),
         submitted_(submitted_name(assignment, task_)),
         draft_{.notes = std::move(notes)} {
-    std::optional<ShapeDraft> entry = request.whole_program ? std::nullopt : draft_entry(assignment, draft_.notes);
+    std::optional<ShapeDraft> entry =
+        request.whole_program ? std::nullopt : draft_entry(assignment, draft_.notes);
     shape_ = entry ? std::move(*entry) : draft_program(assignment, submitted_, draft_.notes);
   }
 
@@ -77,10 +81,11 @@ class DraftWriter {
     keys += starter_key();
     keys += support_key();
     add_statement();
-    draft_.notes.to_do.emplace_back("Set the points. The rubric gives 70 for right answers and 30 for clean code.");
-    draft_.files[folder_ / "task.yaml"] =
-        comment_lines("Guessed:", draft_.notes.guesses) + comment_lines("To do:", draft_.notes.to_do) + keys +
-        shape_.keys + from_template("draft_rubric.yaml", {{"case", shape_.main_case}});
+    draft_.notes.to_do.emplace_back(
+        "Set the points. The rubric gives 70 for right answers and 30 for clean code.");
+    draft_.files[folder_ / "task.yaml"] = comment_lines("Guessed:", draft_.notes.guesses) +
+                                          comment_lines("To do:", draft_.notes.to_do) + keys + shape_.keys +
+                                          from_template("draft_rubric.yaml", {{"case", shape_.main_case}});
     return std::move(draft_);
   }
 
@@ -103,7 +108,8 @@ class DraftWriter {
       draft_.notes.guesses.emplace_back("There was no starter, so the draft has an empty one.");
     }
     if (starters.empty()) {
-      draft_.notes.to_do.emplace_back("Write the file that students start from, as starter.cu beside the spec.");
+      draft_.notes.to_do.emplace_back(
+          "Write the file that students start from, as starter.cu beside the spec.");
       return "";
     }
     std::vector<std::string> paths;
@@ -126,8 +132,9 @@ class DraftWriter {
   void add_statement() {
     if (assignment_.statement) draft_.files[folder_ / "README.md"] = *assignment_.statement;
     draft_.notes.to_do.emplace_back(
-        assignment_.statement ? "Read README.md, which students get as the statement, for what gives the solution away."
-                              : "Write the statement, as README.md beside the spec.");
+        assignment_.statement
+            ? "Read README.md, which students get as the statement, for what gives the solution away."
+            : "Write the statement, as README.md beside the spec.");
   }
 
   std::string task_;

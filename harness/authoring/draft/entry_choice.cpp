@@ -20,8 +20,9 @@ Functions functions_in(const FileSet& files) {
 }
 
 bool is_used_by(const Functions& callers, const Function& callee) {
-  return std::ranges::any_of(
-      callers, [&](const Function* caller) { return caller != &callee && mentions(caller->body, callee.name); });
+  return std::ranges::any_of(callers, [&](const Function* caller) {
+    return caller != &callee && mentions(caller->body, callee.name);
+  });
 }
 
 bool reaches_kernel(const Function& function, const FileSet& solution, int depth = 0) {
@@ -48,7 +49,8 @@ Functions entries_beside_main(const Assignment& assignment, const Function& main
     return !is_used_by({&main}, *function) || !reaches_kernel(*function, assignment.solution);
   });
   // Where the host function that launches it is given too, students write the kernel alone.
-  const Function* launcher = entries.size() == 1 ? assignment.starter.function(entries.front()->name) : nullptr;
+  const Function* launcher =
+      entries.size() == 1 ? assignment.starter.function(entries.front()->name) : nullptr;
   if (launcher == nullptr || launcher->is_kernel || launcher->body != entries.front()->body) return entries;
   entries = functions_in(assignment.solution);
   std::erase_if(entries, [](const Function* function) { return !function->is_kernel; });
@@ -81,9 +83,11 @@ void add_included(const std::string& content, const Sources& course, Sources& us
 
 const Function* choose_entry(const Assignment& assignment) {
   const Function* main = assignment.solution.function("main");
-  const Functions entries = main != nullptr ? entries_beside_main(assignment, *main) : entries_without_main(assignment);
-  return entries.size() == 1 && entries.front()->is_plain && !entries.front()->parameters.empty() ? entries.front()
-                                                                                                 : nullptr;
+  const Functions entries =
+      main != nullptr ? entries_beside_main(assignment, *main) : entries_without_main(assignment);
+  return entries.size() == 1 && entries.front()->is_plain && !entries.front()->parameters.empty()
+             ? entries.front()
+             : nullptr;
 }
 
 std::vector<const Outline*> all_outlines(const Assignment& assignment) {
@@ -113,7 +117,8 @@ Sources files_that_solution_uses(const Assignment& assignment) {
   const Functions callers = functions_in(assignment.solution);
   for (const auto& [name, code] : assignment.course.code) {
     if (!is_compiled_file(name) || code.function("main") != nullptr ||
-        std::ranges::none_of(code.functions, [&](const Function& callee) { return is_used_by(callers, callee); }))
+        std::ranges::none_of(code.functions,
+                             [&](const Function& callee) { return is_used_by(callers, callee); }))
       continue;
     add_included(used[name] = assignment.course.files.at(name), assignment.course.files, used);
   }

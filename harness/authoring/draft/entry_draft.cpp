@@ -76,7 +76,8 @@ class EntryDrafter {
     for (const Slot& slot : slots_) buffers += slot.field.pointee ? buffer_key(slot) : "";
     if (!buffers.empty()) {
       text += "\nbuffers:\n" + buffers;
-      notes_.to_do.emplace_back("Check each buffer's size, fill and tolerance: they follow from how the solution uses it.");
+      notes_.to_do.emplace_back(
+          "Check each buffer's size, fill and tolerance: they follow from how the solution uses it.");
     }
     return text + "\ncases:\n" + case_keys();
   }
@@ -95,7 +96,8 @@ class EntryDrafter {
     static const std::regex exact(R"(floor\(\w+ / (\d{1,6})\))");
     if (std::smatch divisor; std::regex_match(grid.front(), divisor, exact)) {
       multiple_ = std::max(1, std::stoi(divisor[1]));
-      notes_.guesses.push_back(fmt::format("The grid leaves out any remainder, so sizes are multiples of {}.", multiple_));
+      notes_.guesses.push_back(
+          fmt::format("The grid leaves out any remainder, so sizes are multiples of {}.", multiple_));
     }
     const auto is_fixed = [](const Formulas& formulas) { return std::ranges::all_of(formulas, is_digits); };
     if (!is_fixed(grid) || !is_fixed(block)) return;
@@ -115,7 +117,8 @@ class EntryDrafter {
       if (launch.size() > 2) shared = site_->formula(launch[2]);
     }
     if (grid && block && shared) {
-      notes_.guesses.emplace_back("The grid and the block are those of the launch in the assignment's own code.");
+      notes_.guesses.emplace_back(
+          "The grid and the block are those of the launch in the assignment's own code.");
     } else {
       notes_.to_do.emplace_back("Fill in 'launch': no launch of the kernel could be followed in full.");
     }
@@ -126,7 +129,9 @@ class EntryDrafter {
         (*grid)[axis] = fmt::format("ceil({} / ({}))", sizes_[axis], (*block)[axis]);
     }
     note_size_limits(*grid, *block);
-    const auto written = [](const Formulas& list) { return list.size() == 1 ? yaml_text(list[0]) : yaml_list(list); };
+    const auto written = [](const Formulas& list) {
+      return list.size() == 1 ? yaml_text(list[0]) : yaml_list(list);
+    };
     return fmt::format("launch: {{grid: {}, block: {}{}}}\n", written(*grid), written(*block),
                        shared.value_or("0") == "0" ? "" : ", shared: " + yaml_text(*shared));
   }
@@ -135,20 +140,23 @@ class EntryDrafter {
   bool indexes_square(const std::string& size) const {
     return std::ranges::any_of(assignment_.solution.outlines(), [&](const Outline* file) {
       const Tokens row = {"*", size, "+"};
-      return std::search(file->tokens.begin(), file->tokens.end(), row.begin(), row.end()) != file->tokens.end();
+      return std::search(file->tokens.begin(), file->tokens.end(), row.begin(), row.end()) !=
+             file->tokens.end();
     });
   }
 
   std::string buffer_size(const Slot& slot, const PointerUse& use) const {
     const auto parameter = std::ranges::find(signature_.parameters, slot.name, &Parameter::name);
-    const bool is_reference = parameter != signature_.parameters.end() && parameter->passing == Passing::reference;
+    const bool is_reference =
+        parameter != signature_.parameters.end() && parameter->passing == Passing::reference;
     if (is_reference || (!use.is_indexed && (use.writes || use.accumulates))) return "1";
     const std::size_t element = size_of(*slot.field.pointee);
     const std::optional<std::string> bytes = site_ ? site_->allocation_for(slot.name) : std::nullopt;
     if (bytes && !is_digits(*bytes)) return in_elements(*bytes, element);
     // A constant may stand for the size that the cases vary, unless nothing varies or it is a table's.
     constexpr double largest_table = 4096;
-    if (bytes && is_digits(*bytes) && (sizes_.empty() || std::stod(*bytes) <= largest_table) && !is_sized_like_call(*bytes, element))
+    if (bytes && is_digits(*bytes) && (sizes_.empty() || std::stod(*bytes) <= largest_table) &&
+        !is_sized_like_call(*bytes, element))
       return fmt::to_string(std::stoull(*bytes) / element);
     if (sizes_.empty()) return fmt::to_string(threads_ > 0 ? threads_ : 1024);
     if (sizes_.size() == 1 && indexes_square(sizes_[0])) return fmt::format("{0} * {0}", sizes_[0]);
@@ -158,7 +166,8 @@ class EntryDrafter {
   }
 
   bool is_sized_like_call(const std::string& bytes, std::size_t element) const {
-    return !sizes_.empty() && site_->constant_for(sizes_[0]) == std::stod(bytes) / static_cast<double>(element);
+    return !sizes_.empty() &&
+           site_->constant_for(sizes_[0]) == std::stod(bytes) / static_cast<double>(element);
   }
 
   // As when it copies back only as many elements as it then returns.
@@ -172,11 +181,13 @@ class EntryDrafter {
     const DataType& type = *slot.field.pointee;
     const std::vector<const Outline*> files = all_outlines(assignment_);
     const PointerUse use = pointer_use(entry_, slot.name.substr(slot.name.rfind('.') + 1), files);
-    const bool is_const = std::regex_search(entry_.declaration, std::regex(R"(const[^,(]*\*[^,]*\b)" + slot.name + R"(\b)"));
+    const bool is_const =
+        std::regex_search(entry_.declaration, std::regex(R"(const[^,(]*\*[^,]*\b)" + slot.name + R"(\b)"));
     const bool is_output = !is_const && (use.writes || use.accumulates || !use.reads);
     Formulas keys = {"size: " + yaml_text(buffer_size(slot, use))};
     const auto parameter = std::ranges::find(signature_.parameters, slot.name, &Parameter::name);
-    const bool is_pointer = parameter != signature_.parameters.end() && parameter->passing == Passing::pointer;
+    const bool is_pointer =
+        parameter != signature_.parameters.end() && parameter->passing == Passing::pointer;
     if (is_pointer && !entry_.is_kernel && !use.reaches_kernel && (use.reads || use.writes)) {
       keys.emplace_back("memory: pageable");
       notes_.guesses.push_back(fmt::format("'{}' is a host pointer, as no kernel is given it.", slot.name));
@@ -187,7 +198,8 @@ class EntryDrafter {
     if (is_output && !tolerances_for(type).empty()) keys.push_back(tolerances_for(type));
     if (is_output && defines_only_returned_part(use)) {
       keys.emplace_back("where: i < returned");
-      notes_.guesses.push_back(fmt::format("Only as many elements of '{}' count as the function returns.", slot.name));
+      notes_.guesses.push_back(
+          fmt::format("Only as many elements of '{}' count as the function returns.", slot.name));
     }
     return fmt::format("  {}: {{{}}}\n", slot.name, fmt::join(keys, ", "));
   }
@@ -212,7 +224,8 @@ class EntryDrafter {
     }
     if (const auto& names = slot.field.enumerators; !names.empty())
       return std::next(names.begin(), static_cast<std::ptrdiff_t>(case_index % names.size()))->first;
-    if (const auto given = site_ ? site_->constant_for(slot.name) : std::nullopt) return fmt::to_string(*given);
+    if (const auto given = site_ ? site_->constant_for(slot.name) : std::nullopt)
+      return fmt::to_string(*given);
     return slot.field.is_floating() ? "1.5" : slot.field.can_hold(3) ? "3" : "1";
   }
 
@@ -251,7 +264,8 @@ std::string empty_definition(const Assignment& assignment, const Function& entry
   std::string text;
   for (const auto& file : assignment.solution.files) {
     for (const Include& include : includes_of(decode_text(file.second)))
-      text += include.quoted ? fmt::format("#include \"{}\"\n", include.name) : fmt::format("#include <{}>\n", include.name);
+      text += include.quoted ? fmt::format("#include \"{}\"\n", include.name)
+                             : fmt::format("#include <{}>\n", include.name);
   }
   return fmt::format("{}{} {{\n  // TODO\n{}}}\n", text.empty() ? "" : text + "\n", entry.declaration,
                      returns ? "  return {};\n" : "");
@@ -269,13 +283,15 @@ std::optional<ShapeDraft> draft_entry(const Assignment& assignment, Notes& notes
   try {
     signature = parse_signature(entry->declaration, headers);
   } catch (const InputError& error) {
-    notes.guesses.push_back(fmt::format("The grader cannot call {} itself: {}.", entry->name, line_of(error.what(), 1)));
+    notes.guesses.push_back(
+        fmt::format("The grader cannot call {} itself: {}.", entry->name, line_of(error.what(), 1)));
     return std::nullopt;
   }
-  notes.guesses.push_back(fmt::format(
-      "Students write the {} {}, which the grader calls on inputs of its own; --program runs the assignment's "
-      "main instead.",
-      entry->is_kernel ? "kernel" : "function", entry->name));
+  notes.guesses.push_back(
+      fmt::format("Students write the {} {}, which the grader calls on inputs of its own; --program runs the "
+                  "assignment's "
+                  "main instead.",
+                  entry->is_kernel ? "kernel" : "function", entry->name));
   if (entry->name == entry->qualified_name)
     draft.empty_starter = empty_definition(assignment, *entry, signature.returns.has_value());
   draft.keys = EntryDrafter(assignment, *entry, std::move(signature), notes).keys();

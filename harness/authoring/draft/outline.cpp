@@ -16,7 +16,8 @@ bool is_word_letter(char letter) {
 
 std::size_t literal_length(std::string_view text) {
   std::size_t end = 1;
-  while (end < text.size() && text[end] != text.front() && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
+  while (end < text.size() && text[end] != text.front() && text[end] != '\n')
+    end += text[end] == '\\' ? 2 : 1;
   return std::min(end + 1, text.size());
 }
 
@@ -27,12 +28,15 @@ std::size_t token_length(std::string_view text) {
   if (text.front() == '"' || text.front() == '\'') return literal_length(text);
   if (is_word_letter(text.front())) {
     const bool is_number = std::isdigit(static_cast<unsigned char>(text.front())) != 0;
-    return std::ranges::find_if_not(text, [&](char letter) {
-             return is_word_letter(letter) || (is_number && (letter == '.' || letter == '\''));
-           }) - text.begin();
+    return std::ranges::find_if_not(text,
+                                    [&](char letter) {
+                                      return is_word_letter(letter) ||
+                                             (is_number && (letter == '.' || letter == '\''));
+                                    }) -
+           text.begin();
   }
-  for (const std::string_view sign : {"<<<", ">>>", "<<", "::", "->", "==", "!=", "<=", ">=", "+=", "-=", "*=",
-                                      "/=", "|=", "&=", "^=", "++", "--", "&&", "\\\r\n", "\\\n"}) {
+  for (const std::string_view sign : {"<<<", ">>>", "<<", "::", "->", "==", "!=", "<=", ">=",     "+=",  "-=",
+                                      "*=",  "/=",  "|=", "&=", "^=", "++", "--", "&&", "\\\r\n", "\\\n"}) {
     if (text.starts_with(sign)) return sign.size();
   }
   return 1;
@@ -53,13 +57,15 @@ void read_tokens(std::string_view source, Outline& outline) {
       continue;
     // A macro with parameters has no space before them, and gets a name that end_directive() passes over.
     const bool has_parameters = directive.size() == 2 && source.starts_with('(');
-    (token == "#" || !directive.empty() ? directive : outline.tokens).emplace_back(has_parameters ? "(" : token);
+    (token == "#" || !directive.empty() ? directive : outline.tokens)
+        .emplace_back(has_parameters ? "(" : token);
   }
   end_directive();
 }
 
 Tokens slice(const Tokens& tokens, std::size_t start, std::size_t end) {
-  return {tokens.begin() + static_cast<std::ptrdiff_t>(start), tokens.begin() + static_cast<std::ptrdiff_t>(end)};
+  return {tokens.begin() + static_cast<std::ptrdiff_t>(start),
+          tokens.begin() + static_cast<std::ptrdiff_t>(end)};
 }
 
 std::string spelled(const Tokens& tokens) {
@@ -78,7 +84,8 @@ Tokens without_attributes(const Tokens& head) {
   for (std::size_t at = 0; at < head.size(); ++at) {
     if (head[at] == "__launch_bounds__" || head[at] == "__attribute__") {
       at = closing_bracket(head, at + 1);
-    } else if (head[at] != "extern" && head[at] != "\"C\"" && head[at] != "static" && head[at] != "__host__") {
+    } else if (head[at] != "extern" && head[at] != "\"C\"" && head[at] != "static" &&
+               head[at] != "__host__") {
       kept.push_back(head[at]);
     }
   }
@@ -88,13 +95,17 @@ Tokens without_attributes(const Tokens& head) {
 void add_function(const Tokens& written_head, Tokens body, const std::string& scope, Outline& outline) {
   const Tokens head = without_attributes(written_head);
   const std::size_t open = std::ranges::find(head, "(") - head.begin();
-  if (open < 2 || open == head.size() || !is_identifier(head[open - 1]) || mentions(slice(head, 0, open), "="))
+  if (open < 2 || open == head.size() || !is_identifier(head[open - 1]) ||
+      mentions(slice(head, 0, open), "="))
     return;
-  Function function{.name = head[open - 1], .body = std::move(body), .is_kernel = mentions(head, "__global__")};
+  Function function{
+      .name = head[open - 1], .body = std::move(body), .is_kernel = mentions(head, "__global__")};
   function.is_external = !mentions(written_head, "static") && !mentions(head, "inline") &&
-                         !mentions(head, "__device__") && !scope.starts_with("::") && !contains(scope, "::::");
+                         !mentions(head, "__device__") && !scope.starts_with("::") &&
+                         !contains(scope, "::::");
   function.is_plain = head[open - 2] != "::" && head.front() != "template";
-  function.qualified_name = scope + (open > 2 && head[open - 2] == "::" ? head[open - 3] + "::" : "") + function.name;
+  function.qualified_name =
+      scope + (open > 2 && head[open - 2] == "::" ? head[open - 3] + "::" : "") + function.name;
   std::string parameters;
   for (Tokens parameter : bracketed_list(head, open)) {
     parameter.erase(std::ranges::find(parameter, "="), parameter.end());
@@ -103,7 +114,8 @@ void add_function(const Tokens& written_head, Tokens body, const std::string& sc
     function.parameters.push_back(*(end_of_name - 1));
     parameters += (parameters.empty() ? "" : ", ") + spelled(parameter);
   }
-  function.declaration = spelled(slice(head, 0, open - 1)) + " " + scope + function.name + "(" + parameters + ")";
+  function.declaration =
+      spelled(slice(head, 0, open - 1)) + " " + scope + function.name + "(" + parameters + ")";
   outline.functions.push_back(std::move(function));
 }
 

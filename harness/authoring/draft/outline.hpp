@@ -13,7 +13,7 @@ namespace warpgrade::draft {
 using Tokens = std::vector<std::string>;
 
 struct Function {
-  std::string name;         // without namespaces or class
+  std::string name;  // without namespaces or class
   std::string qualified_name;
   std::string declaration;  // as a spec's `entry` has it
   std::vector<std::string> parameters;

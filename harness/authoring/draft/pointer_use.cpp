@@ -61,7 +61,8 @@ class UseTracer {
       (index == 0 ? use.writes : use.reads) = true;
       if (call.arguments.size() < 3) return;
       use.is_indexed |= mentions(call.arguments[2], "*") || !mentions(call.arguments[2], "sizeof");
-      if (index == 0 && contains(lower_case(call.callee), "memcpy")) use.bytes_copied_back = call.arguments[2];
+      if (index == 0 && contains(lower_case(call.callee), "memcpy"))
+        use.bytes_copied_back = call.arguments[2];
     }
     for (const Outline* file : files_) {
       const Function* callee = file->function(call.callee);

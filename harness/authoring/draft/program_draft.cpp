@@ -39,11 +39,13 @@ std::string pattern_for(const std::string& format) {
 }
 
 std::optional<std::string> verdict_pattern(const Texts& lines) {
-  static const std::regex success(R"(\b(pass(ed)?|accepted|correct|success(ful)?|solved|all good|match(es)?)\b)",
-                                  std::regex::icase);
-  static const std::regex other(R"(\b(not|no|fail(ed)?|error|usage|expected|should|must)\b|n't)", std::regex::icase);
-  const auto found = std::ranges::find_if(
-      lines, [](const std::string& line) { return std::regex_search(line, success) && !std::regex_search(line, other); });
+  static const std::regex success(
+      R"(\b(pass(ed)?|accepted|correct|success(ful)?|solved|all good|match(es)?)\b)", std::regex::icase);
+  static const std::regex other(R"(\b(not|no|fail(ed)?|error|usage|expected|should|must)\b|n't)",
+                                std::regex::icase);
+  const auto found = std::ranges::find_if(lines, [](const std::string& line) {
+    return std::regex_search(line, success) && !std::regex_search(line, other);
+  });
   // The word boundary keeps "incorrect" from matching "correct".
   if (found == lines.end()) return std::nullopt;
   return (std::isalpha(static_cast<unsigned char>(found->front())) != 0 ? "\\b" : "") + pattern_for(*found);
@@ -55,7 +57,8 @@ Texts timing_patterns(const Texts& lines) {
       std::regex::icase);
   std::set<std::string> patterns;
   for (const std::string& line : lines) {
-    if (std::regex_search(line, timing)) patterns.insert((line.size() <= 3 ? "[0-9] ?" : "") + pattern_for(line));
+    if (std::regex_search(line, timing))
+      patterns.insert((line.size() <= 3 ? "[0-9] ?" : "") + pattern_for(line));
   }
   return {patterns.begin(), patterns.end()};
 }
@@ -67,7 +70,8 @@ Texts written_files(const std::vector<const Outline*>& files) {
     const Tokens& tokens = file->tokens;
     for (std::size_t at = 2; at + 2 < tokens.size(); ++at) {
       if (!tokens[at].starts_with('"') || tokens[at - 1] != "(") continue;
-      if ((tokens[at - 2] == "fopen" && tokens[at + 2].starts_with("\"w")) || (at > 2 && tokens[at - 3] == "ofstream"))
+      if ((tokens[at - 2] == "fopen" && tokens[at + 2].starts_with("\"w")) ||
+          (at > 2 && tokens[at - 3] == "ofstream"))
         names.insert(tokens[at].substr(1, tokens[at].size() - 2));
     }
   }
@@ -83,7 +87,8 @@ std::vector<Invocation> invocations_from_data(const Assignment& assignment, cons
     const std::string name = lower_case(path.filename().string());
     if (is_source_file(name) || !(name.ends_with(".in") || name.starts_with("in"))) continue;
     // Numbered folders hold a data set each, and elsewhere each file is one.
-    Invocation& invocation = by_set[is_digits(path.parent_path().filename().string()) ? path.parent_path() : path];
+    Invocation& invocation =
+        by_set[is_digits(path.parent_path().filename().string()) ? path.parent_path() : path];
     if (takes_arguments) invocation.arguments.push_back(path);
     if (!takes_arguments) invocation.input_file = path;
   }
@@ -101,12 +106,14 @@ std::vector<Invocation> choose_invocations(const Assignment& assignment, const F
   }
   const Sources& course = assignment.course.files;
   std::vector<Invocation> invocations = find_invocations(scripts, program, course);
-  if (invocations.empty()) invocations = find_invocations({assignment.statement.value_or("")}, program, course);
+  if (invocations.empty())
+    invocations = find_invocations({assignment.statement.value_or("")}, program, course);
   if (!invocations.empty()) {
     notes.guesses.emplace_back("The cases are the runs that the assignment's own files show.");
   } else {
     invocations = invocations_from_data(assignment, main);
-    notes.to_do.emplace_back("Give each case its 'arguments', 'stdin' or 'data': no file shows how the program is run.");
+    notes.to_do.emplace_back(
+        "Give each case its 'arguments', 'stdin' or 'data': no file shows how the program is run.");
   }
   if (invocations.empty()) invocations.emplace_back();
   notes.to_do.emplace_back("Add a case with 'hidden: true'. Keep every case small enough to simulate.");
@@ -119,7 +126,8 @@ std::string program_cases(const std::vector<Invocation>& invocations) {
     const Invocation& invocation = invocations[index];
     Texts keys;
     if (!invocation.arguments.empty()) keys.push_back("arguments: " + yaml_list(invocation.arguments));
-    if (!invocation.input_file.empty()) keys.push_back("stdin: " + yaml_text("file(support/" + invocation.input_file + ")"));
+    if (!invocation.input_file.empty())
+      keys.push_back("stdin: " + yaml_text("file(support/" + invocation.input_file + ")"));
     text += fmt::format("  run{}: {{{}}}\n", index + 1, fmt::join(keys, ", "));
   }
   return text;
@@ -128,7 +136,8 @@ std::string program_cases(const std::vector<Invocation>& invocations) {
 std::string comparison_keys(const Assignment& assignment, Notes& notes) {
   if (const auto verdict = verdict_pattern(printed_lines(assignment.course.outlines()))) {
     notes.guesses.emplace_back(
-        "The course's code judges the result, and 'expect' is the line that it prints on success. A student could "
+        "The course's code judges the result, and 'expect' is the line that it prints on success. A student "
+        "could "
         "print that line too.");
     return fmt::format("  expect: {}\n", yaml_text(*verdict));
   }
@@ -153,16 +162,19 @@ ShapeDraft draft_program(const Assignment& assignment, const std::string& submit
   const Function* main = own_main != nullptr ? own_main : assignment.course.function("main");
   if (main == nullptr) {
     throw InputError(
-        "there is no main, and no single function or kernel that the grader could call; add the course's driver "
+        "there is no main, and no single function or kernel that the grader could call; add the course's "
+        "driver "
         "to the folder, or name one file with --solution");
   }
-  notes.guesses.emplace_back(own_main != nullptr ? "Students write a whole program."
-                                                 : "Students' code is built with the course's driver, which has main.");
+  notes.guesses.emplace_back(own_main != nullptr
+                                 ? "Students write a whole program."
+                                 : "Students' code is built with the course's driver, which has main.");
   const std::optional<CourseBuild> build =
       find_build(assignment.course.files, assignment.solution.files.begin()->first, submitted);
   ShapeDraft draft{.keys = "program:\n", .support = assignment.course.files};
   if (build) {
-    draft.keys += fmt::format("  build: {}\n  command: {}\n", yaml_text(build->command), yaml_text("./" + build->program));
+    draft.keys += fmt::format("  build: {}\n  command: {}\n", yaml_text(build->command),
+                              yaml_text("./" + build->program));
     notes.guesses.push_back(fmt::format("'{}' builds it, and makes {}.", build->command, build->program));
   } else {
     // All sources are then linked into one program, which can have only one main.
@@ -171,7 +183,8 @@ ShapeDraft draft_program(const Assignment& assignment, const std::string& submit
     }
   }
   draft.keys += comparison_keys(assignment, notes);
-  const std::vector<Invocation> invocations = choose_invocations(assignment, *main, build ? build->program : "", notes);
+  const std::vector<Invocation> invocations =
+      choose_invocations(assignment, *main, build ? build->program : "", notes);
   draft.keys += program_cases(invocations);
   // Scripts tend to go from the smallest input to the largest.
   draft.main_case = fmt::format("run{}", invocations.size() / 2 + 1);

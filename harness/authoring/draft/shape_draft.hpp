@@ -6,7 +6,7 @@
 namespace warpgrade::draft {
 
 struct ShapeDraft {
-  std::string keys;  // YAML, from `entry` or `program` to `cases`
+  std::string keys;       // YAML, from `entry` or `program` to `cases`
   std::string main_case;  // the public case that says most
   Sources support;
   std::string empty_starter;  // for an assignment that has none; empty if none can be made

@@ -54,8 +54,8 @@ std::string draft_from_folder(const fs::path& course, const NewOptions& options)
   const fs::path spec = (course / "assignments" / options.task / "task.yaml").lexically_normal();
   return fmt::format("The draft is {}; {} written.\n{}{}\nThen run: warpgrade verify {}\n",
                      printable_line(spec.string()), count_of(drafted.scaffold.written.size(), "file"),
-                     bullet_list("Guessed:", drafted.notes.guesses), bullet_list("Left to do:", drafted.notes.to_do),
-                     options.task);
+                     bullet_list("Guessed:", drafted.notes.guesses),
+                     bullet_list("Left to do:", drafted.notes.to_do), options.task);
 }
 
 Exit new_task(const NewOptions& options) {
@@ -88,14 +88,16 @@ Subcommand init_command() {
 
 Subcommand new_command() {
   const auto options = std::make_shared<NewOptions>();
-  return {"new",
-          "Make a working task to edit, or draft one from an existing assignment",
-          "new transpose",
-          {{.names = "name", .target = &options->task, .help = "The task's name", .required = true},
-           {"--program", &options->whole_program, "Students write a whole program, not a function"},
-{"--from", &options->from, "Draft it from this assignment's files, which stay as they are", "FOLDER"},
-{"--solution", &options->solution, "With --from: the solution, if its name does not say so; may be repeated", "FILE"}},
-          [options] { return new_task(*options); }};
+  return {
+      "new",
+      "Make a working task to edit, or draft one from an existing assignment",
+      "new transpose",
+      {{.names = "name", .target = &options->task, .help = "The task's name", .required = true},
+       {"--program", &options->whole_program, "Students write a whole program, not a function"},
+       {"--from", &options->from, "Draft it from this assignment's files, which stay as they are", "FOLDER"},
+       {"--solution", &options->solution,
+        "With --from: the solution, if its name does not say so; may be repeated", "FILE"}},
+      [options] { return new_task(*options); }};
 }
 
 }  // namespace warpgrade::cli

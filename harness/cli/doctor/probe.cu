@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <string>
 
 __global__ void square(int* values) {
   values[threadIdx.x] = threadIdx.x * threadIdx.x;
@@ -19,7 +20,8 @@ int main(int, char** arguments) {
   square<<<1, 32>>>(values);
   cudaMemcpy(&last, values + 31, sizeof(int), cudaMemcpyDeviceToHost);
   cudaFree(values);
-  if (last == 31 * 31) std::puts("kernel");
+  // The string needs the host compiler's C++ library, as most submissions do.
+  if (std::to_string(last).append("!") == "961!") std::puts("kernel");
 
   if (std::fopen(arguments[1], "r") != nullptr) std::puts("read a file outside");
   if (std::fopen(arguments[1], "a") != nullptr) std::puts("write a file outside");

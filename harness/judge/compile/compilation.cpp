@@ -225,7 +225,7 @@ class Compilation {
     write_file(scratch_ / ".warpgrade-exports", exports_script({binding.exported}));
     build_.module = scratch_ / ".warpgrade-module.so";
     Arguments arguments = {toolkit_.host_compiler, "-o", build_.module};
-    append(arguments, module_flags(".warpgrade-exports"));
+    append(arguments, module_flags(toolkit_.host_compiler, ".warpgrade-exports"));
     append(arguments, objects);
     append(arguments, ready_made_libraries(course_.files, scratch_, symbols));
     append(arguments, library_flags(symbols.undefined, toolkit_.runtime_library.parent_path()));

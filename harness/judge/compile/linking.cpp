@@ -14,12 +14,19 @@ std::string exports_script(const std::vector<std::string>& symbols) {
   return fmt::format("{{ global: \"{}\"; local: *; }};\n", fmt::join(symbols, "\"; \""));
 }
 
-std::vector<std::string> module_flags(const fs::path& exports) {
-  return {"-shared",
-          fmt::format("-Wl,--version-script={},--gc-sections,-Bsymbolic,-z,lazy,-z,noexecstack",
-                      exports.string()),
-          // The debug information of discarded code, such as an unused main, claims the addresses from 0 up.
-          "-Wl,-Ttext-segment=0x10000000"};
+std::vector<std::string> module_flags(const fs::path& host_compiler, const fs::path& exports) {
+  std::vector<std::string> flags = {
+      "-shared",
+      fmt::format("-Wl,--version-script={},--gc-sections,-Bsymbolic,-z,lazy,-z,noexecstack",
+                  exports.string()),
+      // The debug information of discarded code, such as an unused main, claims the addresses from 0 up.
+      "-Wl,-Ttext-segment=0x10000000"};
+  // A driver has loaded the system's C++ library before the module, and that may be older than the one that
+  // a compiler from a cluster's module or from conda brings along.
+  const fs::path root = fs::canonical(host_compiler).parent_path().parent_path();
+  const auto has_library = [&](const char* folder) { return fs::exists(root / folder / "libstdc++.so.6"); };
+  if (root != "/usr" && (has_library("lib") || has_library("lib64"))) flags.emplace_back("-static-libstdc++");
+  return flags;
 }
 
 std::vector<std::string> library_flags(const std::vector<std::string>& undefined,

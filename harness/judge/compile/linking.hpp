@@ -12,7 +12,7 @@ namespace warpgrade {
 std::string exports_script(const std::vector<std::string>& symbols);
 
 // For the host compiler. `exports` is the file that holds the version script.
-std::vector<std::string> module_flags(const fs::path& exports);
+std::vector<std::string> module_flags(const fs::path& host_compiler, const fs::path& exports);
 
 // The libraries that the undefined symbols call for. The runtime's functions stay undefined, for each back
 // end to supply its own, and any other symbol that is missing is an error.

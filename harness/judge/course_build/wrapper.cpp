@@ -233,8 +233,8 @@ class WrappedTool {
     const std::string module = temporary("module.so");
     write_file(temporary("exports"), exports_script({"main"}));
     CommandLine line = CommandLine{settings_.host_compiler, "-o", module} +
-                       module_flags(temporary("exports")) + start_up_arguments() + inputs +
-                       settings_.link_flags + CommandLine{"-L" + settings_.library_folder};
+                       module_flags(settings_.host_compiler, temporary("exports")) + start_up_arguments() +
+                       inputs + settings_.link_flags + CommandLine{"-L" + settings_.library_folder};
     // Archives hide what the program needs until it has been linked once.
     if (!try_to_run(line)) return fail();
     Symbols symbols;

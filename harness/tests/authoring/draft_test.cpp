@@ -54,16 +54,18 @@ std::string spec_of(const draft::Draft& drafted) {
 }
 
 std::optional<std::string> launch_formula(const std::string& grid) {
-  const draft::Outline file = draft::outline_of("#define LOOP LOOP\n__global__ void k(int n) {}\nvoid f(int size) { k<<<" +
-                                                grid + ", 1>>>(size); }");
+  const draft::Outline file = draft::outline_of(
+      "#define LOOP LOOP\n__global__ void k(int n) {}\nvoid f(int size) { k<<<" + grid + ", 1>>>(size); }");
   const draft::Call call = draft::calls_in(file.function("f")->body).front();
-  return draft::CallSite(call, *file.function("k"), *file.function("f"), {&file}).formula(call.launch.front());
+  return draft::CallSite(call, *file.function("k"), *file.function("f"), {&file})
+      .formula(call.launch.front());
 }
 
 TEST_CASE("draft: a kernel inside a given main becomes a task that verifies and nothing is replaced") {
   const Course course;
-  const std::string stub = "#define TILE 16\n__global__ void sum_rows(const float* grid, float* sums, "
-                           "int* negatives, int rows, int cols) {\n  // TODO\n}\n";
+  const std::string stub =
+      "#define TILE 16\n__global__ void sum_rows(const float* grid, float* sums, "
+      "int* negatives, int rows, int cols) {\n  // TODO\n}\n";
   course.write("old/lab3.cu", stub + sum_rows_main);
   course.write("old/lab3_solution.cu", sum_rows + sum_rows_main);
   course.write("old/README.md", "# Row sums\n\nWrite sum_rows.\n");
@@ -72,8 +74,9 @@ TEST_CASE("draft: a kernel inside a given main becomes a task that verifies and 
   for (const char* said : {"The solution is lab3_solution.cu", "Students start from lab3.cu", "Left to do"})
     CHECK_SAYS(made.standard_output, said);
   const std::string spec = read_file(course.path() / "assignments/rows/task.yaml");
-  for (const char* key : {"title: Row sums", "submit: [lab3.cu]", "block: [16, 16]", "grid: {size: rows * cols,",
-                          "sums: {size: rows, fill: constant(0), output: true", "negatives: {size: 1,"})
+  for (const char* key :
+       {"title: Row sums", "submit: [lab3.cu]", "block: [16, 16]", "grid: {size: rows * cols,",
+        "sums: {size: rows, fill: constant(0), output: true", "negatives: {size: 1,"})
     CHECK_SAYS(spec, key);
   CHECK_SAYS(course.run({"verify", "rows", "--backend", "sim"}).standard_output, "rows is verified");
 
@@ -100,18 +103,18 @@ TEST_CASE("draft: a function's pointers are told apart by how the solution uses 
 }
 
 TEST_CASE("draft: a solution's folder gives away nothing and the Makefile gives the build and the cases") {
-  const draft::Draft drafted = draft_of(
-      {{"starter/Makefile",
-        "EXE = square\nall: $(EXE)\n$(EXE): main.o\n\tnvcc -o $@ $^\ntest: $(EXE)\n"
-        "\t@for f in sets/*.txt; do ./$(EXE) $$f --quiet > log; done\n"},
-       {"starter/main.cu", "int main(int argc, char** argv) {}\n"},
-       {"starter/sets/a.txt", "1"},
-       {"starter/sets/b.txt", "2"},
-       {"solution/main.cu", square_program},
-       {"solution/notes.txt", "v[threadIdx.x]"},
-       {"attempts/faster.cu", square_program + "// faster\n"}});
-  for (const char* key : {"build: make square", "command: ./square", "outputs: [squares.txt]", R"(Kernel time \)",
-                          "run2: {arguments: [sets/b.txt, --quiet]}"})
+  const draft::Draft drafted =
+      draft_of({{"starter/Makefile",
+                 "EXE = square\nall: $(EXE)\n$(EXE): main.o\n\tnvcc -o $@ $^\ntest: $(EXE)\n"
+                 "\t@for f in sets/*.txt; do ./$(EXE) $$f --quiet > log; done\n"},
+                {"starter/main.cu", "int main(int argc, char** argv) {}\n"},
+                {"starter/sets/a.txt", "1"},
+                {"starter/sets/b.txt", "2"},
+                {"solution/main.cu", square_program},
+                {"solution/notes.txt", "v[threadIdx.x]"},
+                {"attempts/faster.cu", square_program + "// faster\n"}});
+  for (const char* key : {"build: make square", "command: ./square", "outputs: [squares.txt]",
+                          R"(Kernel time \)", "run2: {arguments: [sets/b.txt, --quiet]}"})
     CHECK_SAYS(spec_of(drafted), key);
   for (const auto& file : drafted.files)
     CHECK_MESSAGE(contains(file.second, "v[threadIdx.x]") == (file.first == "reference/lab/main.cu"),
@@ -119,8 +122,9 @@ TEST_CASE("draft: a solution's folder gives away nothing and the Makefile gives 
 }
 
 TEST_CASE("draft: a driver's verdict becomes expect and --program overrides a callable entry") {
-  const Sources files = {{"kernel.cu", sum_rows},
-                         {"test.cu", edited(sum_rows_main, "}\n", R"(puts(ok ? "Test FAILED" : "Test PASSED"); })")}};
+  const Sources files = {
+      {"kernel.cu", sum_rows},
+      {"test.cu", edited(sum_rows_main, "}\n", R"(puts(ok ? "Test FAILED" : "Test PASSED"); })")}};
   CHECK_SAYS(spec_of(draft_of(files)), "launch:");
   const draft::Draft program = draft_of(files, true);
   CHECK_SAYS(spec_of(program), "Test PASSED");
@@ -128,23 +132,30 @@ TEST_CASE("draft: a driver's verdict becomes expect and --program overrides a ca
 }
 
 TEST_CASE("draft: a notebook's cell is the solution and its other exercise is left out") {
-  const draft::Draft drafted = draft_of(
-      {{"runner.cu", sum_rows_main},
-       {"lab-solved.ipynb", notebook_of({"%%writefile rows.cu" + sum_rows, "%%writefile other.cu" + square_program})}});
+  const draft::Draft drafted =
+      draft_of({{"runner.cu", sum_rows_main},
+                {"lab-solved.ipynb",
+                 notebook_of({"%%writefile rows.cu" + sum_rows, "%%writefile other.cu" + square_program})}});
   CHECK_SAYS(spec_of(drafted), "submit: [rows.cu]");
   CHECK(trim(drafted.files.at("reference/lab/rows.cu")) == trim(sum_rows));
   for (const auto& file : drafted.files) CHECK_FALSE(file.first.ends_with("other.cu"));
 }
 
 TEST_CASE("draft: a folder whose solution cannot be told names the cause") {
-  CHECK_SAYS(error_of([] { draft_of({{"a.cu", sum_rows}, {"b.cu", sum_rows + "\n"}}); }),
+  CHECK_SAYS(error_of([] {
+               draft_of({{"a.cu", sum_rows}, {"b.cu", sum_rows + "\n"}});
+             }),
              "cannot tell the solution among a.cu, b.cu");
-  CHECK_SAYS(error_of([] { draft_of({{"a.cpp", "int main() {}"}}); }), "no file there defines or launches a kernel");
+  CHECK_SAYS(error_of([] {
+               draft_of({{"a.cpp", "int main() {}"}});
+             }),
+             "no file there defines or launches a kernel");
 }
 
 TEST_CASE("draft: CMake gives the program and a Makefile that would not take the file is not used") {
   const auto cmake = draft::find_build(
-      {{"CMakeLists.txt", "project(blur CUDA)\nadd_executable(${PROJECT_NAME} main.cpp blur.cu)"}}, "", "blur.cu");
+      {{"CMakeLists.txt", "project(blur CUDA)\nadd_executable(${PROJECT_NAME} main.cpp blur.cu)"}}, "",
+      "blur.cu");
   REQUIRE(cmake);
   CHECK(cmake->program == "build/blur");
   CHECK_FALSE(draft::find_build({{"Makefile", "app: other.cu\n\tnvcc $^"}}, "good.cu", "blur.cu"));
@@ -181,7 +192,8 @@ TEST_CASE("draft: any damaged source has an outline") {
       RC_ASSERT(contains(source, function.name));
       for (const draft::Call& call : draft::calls_in(function.body)) {
         const draft::CallSite site(call, function, function, {&outline});
-        for (const draft::Tokens& part : call.launch) RC_ASSERT(!site.dimensions(part).value_or(Words{"1"}).empty());
+        for (const draft::Tokens& part : call.launch)
+          RC_ASSERT(!site.dimensions(part).value_or(Words{"1"}).empty());
       }
     }
   }));

@@ -1,6 +1,7 @@
 // Machines that differ from a workstation: no file locks, MIG, a fresh boot, a small toolkit.
 #include "judge/backends/gpu/card.hpp"
 #include "judge/compile/diagnostics.hpp"
+#include "judge/compile/linking.hpp"
 #include "system/locks.hpp"
 #include "system/sandbox/gpu_devices.hpp"
 #include "tests/support/classroom.hpp"
@@ -55,6 +56,18 @@ TEST_CASE("machines: a header that the toolkit lacks is the grader's fault and a
     CHECK_SAYS(error_of([&] { compile(header); }), fmt::format("toolkit lacks {}", header));
   for (const char* header : {"cublas_v3.h", "my_curand.h", "kernel.cuh", "thrust/vector.h"})
     CHECK_NOTHROW(compile(header));
+}
+
+TEST_CASE("machines: a host compiler with a C++ library of its own links that into the module") {
+  const TempFolder module;
+  write_file(module.path() / "bin/g++", "");
+  const auto is_static = [](const fs::path& compiler) {
+    return std::ranges::count(module_flags(compiler, "exports"), "-static-libstdc++") > 0;
+  };
+  CHECK_FALSE(is_static(module.path() / "bin/g++"));
+  write_file(module.path() / "lib64/libstdc++.so.6", "");
+  CHECK(is_static(module.path() / "bin/g++"));
+  CHECK_FALSE(is_static("/usr/bin/env"));
 }
 
 }  // namespace
