@@ -49,6 +49,7 @@ std::optional<fs::path> real_nvcc(const fs::path& named, const fs::path& host_co
 fs::path find_host_compiler() {
   const std::string chosen = environment_value("CUDAHOSTCXX");
   if (!chosen.empty()) {
+    if (contains(chosen, "/") && fs::is_regular_file(chosen)) return fs::absolute(chosen);
     if (const auto found = find_on_path(chosen)) return *found;
     throw GraderFault(fmt::format("CUDAHOSTCXX names {}, which is not a program", chosen));
   }

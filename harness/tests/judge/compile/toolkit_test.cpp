@@ -56,6 +56,12 @@ TEST_CASE_FIXTURE(FirstOnPath, "toolkit: a link or a script or a compiler cache 
   CHECK(trim(for_the_build.standard_output) == real.root.string());
 }
 
+TEST_CASE_FIXTURE(FirstOnPath, "toolkit: CUDAHOSTCXX may be a path") {
+  setenv("CUDAHOSTCXX", real.host_compiler.c_str(), 1);
+  CHECK(find_toolkit(machine().confinement).host_compiler == real.host_compiler);
+  unsetenv("CUDAHOSTCXX");
+}
+
 TEST_CASE_FIXTURE(FirstOnPath, "toolkit: a script that starts no nvcc is passed over") {
   write_script("nvcc", "echo 'load the cuda module first' >&2; exit 1");
   CHECK(fs::exists(find_toolkit(machine().confinement).root / "bin/nvcc.profile"));
