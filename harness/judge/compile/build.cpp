@@ -64,7 +64,8 @@ Build cached_build(const Toolkit& toolkit, const Confinement& confinement, const
   // Identical submissions compile once, and the module and its record always belong together.
   const FileLock lock(folder / (key + ".lock"));
   std::optional<Build> build = read_cached(record, module);
-  if (!build) {
+  // A course's build may have failed for want of something that has been installed since.
+  if (!build || (has_own_build && !build->succeeded)) {
     const TempFolder scratch;
     build = (has_own_build ? run_course_build : compile_in)(scratch.path(), toolkit, confinement, request);
     if (build->succeeded) publish_file(module, read_file(build->module));

@@ -225,7 +225,8 @@ class InvocationReader {
   void take_file(const std::string& path) {
     const std::string name = fs::path(path).filename();
     if (name.starts_with("lib") && is_runtime_library(name.substr(3, name.find('.') - 3))) return;
-    has_input_ = true;
+    // CMake names a file without an ending, to see what nvcc prints before it refuses that.
+    has_input_ = has_input_ || fs::path(path).has_extension();
     if (is_compiled_file(path)) {
       call_.sources.push_back(absolute(path));
     } else if (!is_header_file(path)) {

@@ -42,5 +42,10 @@ TEST_CASE("private files: the gradebook and the seed are shared with the group o
   }
 }
 
+TEST_CASE("files: a program may be named by its path") {
+  CHECK(find_on_path("/bin/sh") == fs::path("/bin/sh"));
+  CHECK(!find_on_path("/no/such/sh"));
+}
+
 }  // namespace
 }  // namespace warpgrade::testing

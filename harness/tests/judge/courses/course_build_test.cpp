@@ -85,6 +85,7 @@ TEST_CASE("course build: a command line keeps the course's options and loses tho
   CHECK(action_of({"-c", "-shared", "a.cu"}) == Invocation::Action::compile);
   CHECK(action_of({"--shared", "a.o"}) == Invocation::Action::library);
   CHECK(action_of({"-M", "-c", "a.cu"}) == Invocation::Action::other);
+  CHECK(action_of({"-v", "__cmake_determine_cuda"}) == Invocation::Action::other);
   CHECK(action_of({"-V"}) == Invocation::Action::other);
   CHECK(read_invocation({"-rdc=true", "-c", "a.cu"}, true, "/").relocatable);
   CHECK(read_invocation({"-Werror", "a.cpp"}, false, "/").sources.size() == 1);
