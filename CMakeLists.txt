@@ -12,6 +12,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(WARPGRADE_WERROR "Treat warnings as errors" OFF)
+option(WARPGRADE_UNITY "Compile each folder as one unit: a full build is faster, and a small rebuild slower" ON)
 option(WARPGRADE_TESTS "Build the tests" ON)
 
 include(cmake/dependencies.cmake)

@@ -20,7 +20,8 @@ target_precompile_headers(warpgrade_precompiled PRIVATE
   <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional> <set>
   <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 
-# The linter reads each folder of a target as one unit. Names that are local to a file need only differ within it.
+# A unity build and the linter read each folder of a target as one unit, so names that are local to a file must differ
+# within its folder.
 function(warpgrade_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)

@@ -2,8 +2,15 @@
 foreach(folder system evidence protocol simulator drivers task judge course workflows output authoring cli)
   add_subdirectory(${folder})
 endforeach()
+# The lower layers are left out, so that the drivers and the simulator link only the files and libraries that they use.
+set(unity_targets wg_task wg_judge wg_course wg_workflows wg_output wg_authoring wg_cli)
 
 if(WARPGRADE_TESTS)
   add_subdirectory(tools)
   add_subdirectory(tests)
+  list(APPEND unity_targets wg_bench test_cases)
+endif()
+
+if(WARPGRADE_UNITY)
+  set_target_properties(${unity_targets} PROPERTIES UNITY_BUILD ON)
 endif()
