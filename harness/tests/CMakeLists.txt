@@ -23,4 +23,6 @@ target_link_libraries(mock-runtime PRIVATE warpgrade_options cuda_headers)
 set_target_properties(mock-runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-programs)
 add_dependencies(warpgrade-tests trespasser mock-runtime)
 
-doctest_discover_tests(warpgrade-tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)
+set(test_properties SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)
+doctest_discover_tests(warpgrade-tests TEST_SPEC --test-suite-exclude=slow PROPERTIES ${test_properties} LABELS quick)
+doctest_discover_tests(warpgrade-tests TEST_SPEC --test-suite=slow PROPERTIES ${test_properties} LABELS slow)

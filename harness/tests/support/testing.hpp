@@ -17,6 +17,9 @@
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
 
+// A test that `./dev test --quick` leaves out.
+#define SLOW_TEST_CASE(name) TEST_CASE((name) * doctest::test_suite("slow"))
+
 // Ends the test as skipped.
 #define SKIP_UNLESS(condition, reason) \
   if (!(condition)) return fmt::print("SKIPPED: {}\n", reason)
