@@ -18,7 +18,7 @@
 #include "task/load.hpp"
 
 // A test that `./dev test --quick` leaves out.
-#define SLOW_TEST_CASE(name) TEST_CASE((name) * doctest::test_suite("slow"))
+#define SLOW_TEST_CASE(name) TEST_CASE((name)*doctest::test_suite("slow"))
 
 // Ends the test as skipped.
 #define SKIP_UNLESS(condition, reason) \
