@@ -2,6 +2,10 @@
 foreach(folder system evidence protocol simulator drivers task judge course workflows output authoring cli)
   add_subdirectory(${folder})
 endforeach()
+# These layers mostly wait for files, SQLite and other processes, so -O2 would cost far more in the build than it gains.
+foreach(target wg_course wg_workflows wg_output wg_authoring wg_cli)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 # The lower layers are left out, so that the drivers and the simulator link only the files and libraries that they use.
 set(unity_targets wg_task wg_judge wg_course wg_workflows wg_output wg_authoring wg_cli)
 
