@@ -158,7 +158,7 @@ class SupportReader {
     for (const SpecValue& holder : holders) {
       for (const SpecValue& argument : holder["arguments"].items()) texts.push_back(argument.text());
     }
-    texts.push_back(spec_["program"]["build"].text());
+    for (const SpecValue& step : spec_["program"]["build"].items()) texts.push_back(step.text());
     return std::ranges::any_of(texts,
                                [&](const std::string& text) { return names_folder(text, folder.folder); });
   }

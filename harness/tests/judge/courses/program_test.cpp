@@ -56,6 +56,15 @@ TEST_CASE("programs: support takes folders' contents and never what is for staff
              "did you mean 'driver.cpp'");
 }
 
+TEST_CASE("programs: a build may be a list of commands that name a folder of support") {
+  const Task task =
+      program_task("support: [lib]\nprogram: {build: [make -C lib/, nvcc a.cu], command: ./a.out -v}",
+                   {{"lib/Makefile", ""}});
+  CHECK(shape_of(task).build == "make -C lib/ && nvcc a.cu");
+  CHECK(task.support.contains("lib/Makefile"));
+  CHECK(expand_input(task, task.cases[0]).arguments == Words{"-v"});
+}
+
 TEST_CASE("programs: a case gets its own data and no hidden case's") {
   const CourseCopy course("old-makefile");
   const Task task = load_task(course.path());
