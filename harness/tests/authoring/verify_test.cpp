@@ -17,7 +17,7 @@ Task task_with(const std::string& from, const std::string& to) {
   return course.task();
 }
 
-TEST_CASE("verify: each proof can fail and says why") {
+TEST_CASE("verify: each check can fail and says why") {
   const Course course;
   course.write("assignments/scale/starter.cu", empty_starter);
   course.write("assignments/scale/scale.cu", edited(Course::solution, "if (i < n) ", ""));
