@@ -24,5 +24,5 @@ set_target_properties(mock-runtime PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT
 add_dependencies(warpgrade-tests trespasser mock-runtime)
 
 set(test_properties SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 900)
-doctest_discover_tests(warpgrade-tests TEST_SPEC --test-suite-exclude=slow PROPERTIES ${test_properties} LABELS quick)
-doctest_discover_tests(warpgrade-tests TEST_SPEC --test-suite=slow PROPERTIES ${test_properties} LABELS slow)
+doctest_discover_tests(warpgrade-tests TEST_SPEC * --test-suite-exclude=slow PROPERTIES ${test_properties} LABELS quick)
+doctest_discover_tests(warpgrade-tests TEST_SPEC * --test-suite=slow PROPERTIES ${test_properties} LABELS slow)
