@@ -47,7 +47,7 @@ RuleTest read_rule(const SpecValue& entry, const SizeTypes& sizes, const Task& t
   for (const SpecValue& condition : entry["require"].items()) {
     rule.conditions.push_back(read_formula(condition, names));
     if (condition.text("=").find_first_of("<>=") == std::string::npos) {
-      condition.complain(fmt::format("require: '{}' compares nothing", condition.text()));
+      condition.complain(fmt::format("require: '{:.200}' compares nothing", condition.text()));
     }
   }
   if (rule.conditions.empty()) entry["require"].complain("'require' holds no condition");

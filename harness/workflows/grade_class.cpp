@@ -11,13 +11,26 @@ Registration enter_download(Gradebook& gradebook, const Task& task, const Policy
   return register_download(gradebook, intake);
 }
 
-// The marks are taken under the course.yaml of the last grade, so that an edit since shows too. A budget of
-// late days ties all tasks together, and their copies may be of different days, so then the present one
-// serves.
+// The task's own marks are taken under the course.yaml of its last grade, so that an edit since shows too.
+// Other tasks' are taken under the present one: their own next grade lists what the edit did to them.
+MarkSnapshot marks_before_grade(Gradebook& gradebook, const std::string& task, const PolicyFile& policy) {
+  const std::optional<TaskRecord> record = gradebook.task(task);
+  // A copy in an older format, or from before a rename, can be read for its own task but not for the course.
+  if (!record || record->policy_format != PolicyFormat::current || !record->policy_key.empty())
+    return take_snapshot(CourseMarks(gradebook, policy.policy.late_days == 0 ? PolicyFile() : policy), task);
+  MarkSnapshot snapshot = take_snapshot(CourseMarks(gradebook, policy), task);
+  if (record->policy == policy.text.value_or("")) return snapshot;
+  const CourseMarks earlier(gradebook,
+                            {policy.course, record->policy, parse_policy(record->policy, "course.yaml")});
+  for (auto& [key, mark] : take_snapshot(earlier, task)) {
+    if (key.first == task) snapshot[key] = std::move(mark);
+  }
+  return snapshot;
+}
+
 std::string baseline_for(Gradebook& gradebook, const std::string& task, const PolicyFile& policy) {
   if (std::string unfinished = gradebook.baseline(task); !unfinished.empty()) return unfinished;
-  const CourseMarks course(gradebook, policy.policy.late_days == 0 ? PolicyFile() : policy);
-  const MarkSnapshot snapshot = take_snapshot(course, task);
+  const MarkSnapshot snapshot = marks_before_grade(gradebook, task, policy);
   return snapshot.empty() ? "" : encode_snapshot(snapshot);
 }
 

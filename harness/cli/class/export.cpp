@@ -107,7 +107,9 @@ Exit export_marks(const ExportOptions& options) {
          outdated_marks(course.marks, course.task, course.task_folder, Scrutiny::thorough))
       refuse_outdated(outdated, "nothing is filled in");
   }
-  tell_of_outdated(course);
+  // A sheet to fill has just had the thorough check, and for a whole course it would outlast the export.
+  tell_of_outdated(course,
+                   options.fill.empty() && !course.task.empty() ? Scrutiny::thorough : Scrutiny::quick);
   if (!options.fill.empty()) return export_filled(options, selection);
   if (format != nullptr)
     deliver_in_pieces(options, [&](const Sink& sink) { format->write(selection, sink); });

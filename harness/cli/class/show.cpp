@@ -57,7 +57,8 @@ Exit show(const ShowOptions& options) {
     deliver(options, course.task.empty() ? render_totals(selection.visit(nullptr), palette)
                                          : render_class(course.marks.marks_for(course.task), palette));
   }
-  if (options.student.empty()) tell_of_outdated(course);
+  const bool shows_class = !course.task.empty() && options.student.empty();
+  tell_of_outdated(course, shows_class ? Scrutiny::thorough : Scrutiny::quick);
   return Exit::done;
 }
 

@@ -55,11 +55,18 @@ class ChangeExplainer {
     }
   }
 
+  // Points that no longer apply are not worded as a new decision of the opposite sign.
+  std::string staff_points_cause() const {
+    if (after_.is_set_by_hand) return "set by staff";
+    if (before_.is_set_by_hand) return "the score that staff set no longer applies";
+    if (after_.by_staff == 0 && std::ranges::count(after_.steps, StepKind::addition, &MarkStep::kind) == 0)
+      return signed_points(before_.by_staff) + " by staff no longer applies";
+    return signed_points(after_.by_staff - before_.by_staff) + " by staff";
+  }
+
   void compare_decisions() {
     if (before_.is_set_by_hand != after_.is_set_by_hand || before_.by_staff != after_.by_staff)
-      causes_.push_back(after_.is_set_by_hand
-                            ? "set by staff"
-                            : signed_points(after_.by_staff - before_.by_staff) + " by staff");
+      causes_.push_back(staff_points_cause());
     if (before_.graded_attempt != after_.graded_attempt && before_.attempt == after_.attempt)
       causes_.emplace_back("another copy counts");
     if (before_.deadline != after_.deadline && after_.deadline)

@@ -99,13 +99,16 @@ std::string render_class(const TaskMarks& task, const Palette& palette) {
 }
 
 std::string render_totals(const Totals& totals, const Palette& palette) {
+  if (totals.tasks().empty()) return "No task counts in the totals yet.\n";
   std::vector<std::string> headings = {"student"};
   for (const TaskRecord& task : totals.tasks()) headings.push_back(">" + printable_line(task.name));
   const CoursePolicy& policy = totals.policy();
   if (policy.late_days > 0) headings.push_back(fmt::format(">late days of {}", policy.late_days));
   headings.insert(headings.end(), {">total of " + short_number(policy.scale), "status"});
   Table table(headings);
+  bool has_dropped = false;
   for (const Total& total : totals.finish()) {
+    has_dropped |= std::ranges::any_of(total.scores, &Score::is_dropped);
     std::vector<TableCell> row = {{total.student->handle}};
     for (const Score& score : total.scores) row.push_back(total_score_cell(score));
     if (policy.late_days > 0) row.push_back({std::to_string(total.late_days_spent)});
@@ -113,8 +116,7 @@ std::string render_totals(const Totals& totals, const Palette& palette) {
                {{short_number(total.total.points), Tone::strong}, standing_cell(total.total.standing)});
     table.add(std::move(row));
   }
-  return table.render(palette) +
-         (policy.drop_lowest > 0 ? "\nA score in parentheses is dropped from the total.\n" : "");
+  return table.render(palette) + (has_dropped ? "\nA score in parentheses is dropped from the total.\n" : "");
 }
 
 }  // namespace warpgrade

@@ -88,6 +88,14 @@ TEST_CASE("fill: a seed gives the same values everywhere and nonzero skips only 
   CHECK(first == static_cast<double>(14514284786278117030ULL >> 11) * 0x1p-53);
 }
 
+TEST_CASE("spec: a rule that is nested too deep gets a short error") {
+  const std::string deep = std::string(100'000, '(') + "1" + std::string(100'000, ')');
+  const std::string problems =
+      problems_of(edited(Course::spec, "global_load_bytes <= reference.global_load_bytes", deep));
+  CHECK_SAYS(problems, "bad formula");
+  CHECK(problems.size() < 1000);
+}
+
 TEST_CASE("data file: numbers are read as people write them and doubt is an error") {
   const TempFolder folder;
   const auto read = [&](const std::string& name, const std::string& content) {

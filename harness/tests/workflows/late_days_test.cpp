@@ -39,6 +39,21 @@ TEST_CASE_FIXTURE(LateTerm, "late days: they are spent in the order of the deadl
   CHECK(marks({}) == "ada 100 graded; ada 100 graded");
 }
 
+TEST_CASE_FIXTURE(LateTerm, "late days: each task's next grade lists once what an edited policy has moved") {
+  grade_earlier_task();
+  write("course.yaml", edited(budget, "late_days: 3", "late_days: 1"));
+  CHECK(lines_of_changes(grade("d1").changes) ==
+        "ada 100/100 -> 90/100: days from the budget 2 -> 1, late penalty 0 -> 10");
+  CHECK(grade("d1").changes.empty());
+  task_name = "april";
+  CHECK(lines_of_changes(grade("d1").changes) ==
+        "ada 90/100 -> 80/100: days from the budget 1 -> 0, late penalty 10 -> 20");
+  write("course.yaml", edited(budget, "late_days: 3", "late_days: 0"));
+  CHECK(grade("d1").changes.empty());
+  write("course.yaml", edited(budget, "2026-04-02", "2026-04-04"));
+  CHECK_SAYS(lines_of_changes(grade("d1").changes), "ada 80/100 -> 100/100: late days 2 -> 0");
+}
+
 TEST_CASE_FIXTURE(LateTerm, "late days: a released task keeps those that it had") {
   output({"release", "april"});
   grade_earlier_task();
@@ -87,6 +102,11 @@ TEST_CASE_FIXTURE(LateTerm, "totals: a dropped task is shown as such") {
   write("course.yaml", budget + "drop_lowest: 1\n");
   CHECK_SAYS(output({"show"}), "(90)");
   CHECK(output({"export", "--total"}).ends_with("dropped\nada,,,,,graded,100,100,90,100,3,0,april\n"));
+  CHECK_SAYS(output({"show"}), "in parentheses");
+  output({"retire", "april"});
+  CHECK(output({"show"}).ends_with("graded\n"));
+  output({"retire", "scale"});
+  CHECK(output({"show"}) == "No task counts in the totals yet.\n");
 }
 
 }  // namespace

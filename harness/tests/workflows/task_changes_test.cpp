@@ -16,7 +16,8 @@ struct GradedTerm : Term {
     CHECK_SAYS(refusal({"release", "scale"}), "older version of the task (" + names + ")");
     CHECK_SAYS(refusal({"export", "scale", "--fill", "sheet.csv"}), "nothing is filled in");
     CHECK_SAYS(refusal({"export", "--fill", "sheet.csv"}), "nothing is filled in");
-    CHECK_SAYS(run({"report", "scale"}).standard_error, "(" + names + ")");
+    for (const char* command : {"report", "show", "export"})
+      CHECK_SAYS(run({command, "scale"}).standard_error, "(" + names + ")");
   }
 };
 
@@ -27,6 +28,7 @@ TEST_CASE_FIXTURE(GradedTerm, "task changes: marks under an older task are named
   CHECK_THROWS_AS(grade("d1"), Killed);
   check_refused("ben");
   CHECK_SAYS(run({"show", "scale"}).standard_error, "1 mark of scale was made under an older version");
+  CHECK_SAYS(run({"show", "scale", "ben"}).standard_error, "older version of the task (ben)");
 
   const TempFolder elsewhere;
   CHECK_SAYS(
@@ -63,11 +65,17 @@ TEST_CASE_FIXTURE(GradedTerm,
   output({"adjust", "scale", "ben", "--score", "90", "--why", "oral exam"});
   output({"adjust", "scale", "ada", "--add", "-10%", "--why", "absent"});
   set_spec(edited(edited(untimed_spec, "points: 70", "points: 7"), "points: 30", "points: 3"));
-  grade("d1");
+  CHECK_SAYS(lines_of_changes(grade("d1").changes), "the score that staff set no longer applies");
   CHECK(scores() == "ada 9 graded; ben 7 review");
   CHECK_SAYS(shown("ben")["review_reason"].get<std::string>(), "adjustment 1 (score 90) was made out of 100");
   output({"adjust", "scale", "ben", "--score", "9", "--why", "oral exam"});
   CHECK(scores() == "ada 9 graded; ben 9 graded");
+}
+
+TEST_CASE_FIXTURE(GradedTerm, "task changes: a deduction that lapses is not worded as a gift") {
+  output({"adjust", "scale", "ada", "--add", "-5", "--why", "absent"});
+  set_spec(edited(untimed_spec, "points: 70", "points: 40"));
+  CHECK_SAYS(lines_of_changes(grade("d1").changes), "-5 by staff no longer applies");
 }
 
 TEST_CASE_FIXTURE(GradedTerm, "task changes: manual marks belong to the attempt that was read") {
