@@ -107,8 +107,9 @@ Warnings advise_on_spec(const Task& task) {
   if (program != nullptr && program->expected_line) {
     warnings.push_back(fmt::format(
         "a student could forge the line that 'expect' looks for, '{}': their code runs in the driver's "
-        "process "
-        "and can print it without solving anything; to rule that out, compare 'outputs' or use a 'checker'",
+        "process and can print it without solving anything; to rule that out, let the driver write the "
+        "answer itself, "
+        "and compare that with 'outputs' or a 'checker'",
         program->expected_line->text()));
   }
 

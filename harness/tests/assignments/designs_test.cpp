@@ -23,7 +23,8 @@ TEST_CASE("designs: matmul's cases reject half precision and a lost term and NaN
   CHECK(losses(check_design("matmul", 5)) == "correct");
   const Result with_nan =
       check_edited_reference("matmul", "column] = sum;", "column] = row == 19 && column == 49 ? NAN : sum;");
-  CHECK_SAYS(describe(with_nan.findings), "c[999] is nan, expected ");
+  CHECK_SAYS(describe(with_nan.findings), "c[2481] is nan, expected ");
+  CHECK(with_nan.findings.at(0).other_cases == Words{"thin", "wide"});
   const Result unwritten = check_edited_reference("matmul", "if (row < m && column < n)",
                                                   "if (row < m && column < n && row + column != 528)");
   CHECK(losses(unwritten) == "correct");

@@ -9,7 +9,7 @@ namespace warpgrade::testing {
 namespace {
 
 // The join lies before one of the arms, as the compiler lays out a branch that it thinks rare.
-const std::string text = R"(.version 8.0
+const std::string sample_module = R"(.version 8.0
 .target sm_75
 .global .align 8 .u64 table[2] = {7, generic(table)+8};
 .visible .entry k(.param .u64 .ptr .align 1 out) .maxntid 64, 2, 1 {
@@ -25,7 +25,7 @@ RARE: add.f32 %f1, %f1, -0f3F800000; // a comment
 )";
 
 TEST_CASE("ptx: declarations and guards and inlined positions are read") {
-  const ptx::Module module = ptx::parse(text);
+  const ptx::Module module = ptx::parse(sample_module);
   CHECK(module.files.at(1) == "/src/caf\u00e9.cu");
   CHECK(module.variables.at(0).bytes == 16);
   CHECK(module.variables.at(0).initial.at(1).value == 8);
@@ -52,7 +52,7 @@ struct Loaded {
 
 TEST_CASE("ptx: both arms of a branch rank before their join wherever they lie") {
   Loaded loaded;
-  const auto& code = loaded.kernel_of(text)->code;
+  const auto& code = loaded.kernel_of(sample_module)->code;
   CHECK(code[2].rank < code[1].rank);
 }
 
@@ -60,10 +60,10 @@ TEST_CASE("ptx: damaged text is decoded or refused and never crashes") {
   std::mt19937 random(1);
   int refused = 0;
   for (int round = 0; round < 3000; ++round) {
-    std::string damaged = text;
+    std::string damaged = sample_module;
     for (int edit = 0; edit < 2; ++edit)
       damaged.replace(random() % damaged.size(), random() % 6,
-                      text.substr(random() % text.size(), random() % 9));
+                      sample_module.substr(random() % sample_module.size(), random() % 9));
     try {
       Loaded().kernel_of(damaged);
     } catch (const ptx::Unsupported&) {

@@ -104,7 +104,9 @@ CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const S
   run.profile = std::move(simulation.report.profile);
   run.profile.launches = {};
   run.reference_counters = expected.counters;
-  if (!task_.support.empty() && entry_of(task_) == nullptr) point_at_only_store(sources, run);
+  const bool is_kernel_alone = std::holds_alternative<KernelShape>(task_.shape->form);
+  if (is_kernel_alone || (!task_.support.empty() && entry_of(task_) == nullptr))
+    point_at_only_store(sources, run);
   return run;
 }
 

@@ -11,8 +11,8 @@ namespace warpgrade {
 // so the launch is looked up in the profile.
 void point_at_launches(const SimulatorJob& job, SimulatorReport& report);
 
-// A driver says only that an answer is wrong. If the student's kernels write to global memory on one line
-// alone, that is where the answer comes from.
+// For a kernel alone, or work that the course's driver runs. If the student's kernels write to global memory
+// on one line alone, that is where the answer comes from.
 void point_at_only_store(const Sources& sources, CaseRun& run);
 
 }  // namespace warpgrade

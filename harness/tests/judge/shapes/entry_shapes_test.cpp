@@ -42,6 +42,7 @@ TEST_CASE("shapes: a kernel alone is launched by the grader and its main is igno
   CHECK(bad.score == 0);
   CHECK(kinds_in(bad.findings) == std::set<std::string>{"error wrong-answer"});
   CHECK_SAYS(describe(bad.findings), "after[0] is ");
+  CHECK(points_at(bad.findings.at(0), 14));
 }
 
 TEST_CASE("shapes: a static kernel counts and a host function in its place does not") {
