@@ -64,7 +64,7 @@ rubric:
   parallel:
     title: The threads share the work
     points: 10
-    needs: noise
+    needs: spot
     case: noise
     require: threads >= 256
     hint: Launch a 2D grid with a thread for each pixel.
@@ -72,7 +72,7 @@ rubric:
   coalesced:
     title: Coalesced stores
     points: 10
-    needs: noise
+    needs: spot
     case: noise
     kind: slow
     require: global_store_sectors <= 10 * global_store_requests || 32 * global_store_sectors <= 2 * global_store_bytes

@@ -96,19 +96,6 @@ std::vector<Finding> fold_wrong_answers(const std::vector<Finding>& findings, co
   return folded;
 }
 
-// Whether the finding is gone from its own case once the cause is forgiven. Verdicts on the submission as a
-// whole, such as a missed rule, do not come from a run and are never effects.
-bool vanishes(const Finding& finding, const Cause& cause) {
-  const FindingGroup group = group_of(finding.kind);
-  const bool is_verdict = group == FindingGroup::build || group == FindingGroup::grader ||
-                          (group == FindingGroup::result && finding.kind != FindingKind::wrong_answer);
-  const auto run = cause.runs.find(finding.case_name);
-  if (is_verdict || run == cause.runs.end()) return false;
-  return std::ranges::none_of(run->second.findings, [&](const Finding& left) {
-    return left.kind == finding.kind && is_same_line(place_of(left), place_of(finding));
-  });
-}
-
 // The fix's lines as the student sees them, which in a notebook is by cell.
 std::string describe_for_student(Fix fix, Finding finding, const Evidence& evidence) {
   finding.related = std::move(fix.places);
@@ -183,6 +170,24 @@ std::optional<Finding> extract_cause(std::vector<Finding>& findings, const Task&
 bool share_a_line(const Finding& first, const Finding& second) {
   return touches(first, place_of(second)) ||
          std::ranges::any_of(second.related, [&](const Place& place) { return touches(first, place); });
+}
+
+bool follows_from_stray_access(const Finding& stray, const Finding& other) {
+  if (stray.kind != FindingKind::out_of_bounds || stray.kernel.empty()) return false;
+  // Both may also name the line of an allocation, which is no sign of one slip: it may lack its cudaMemset.
+  if (other.kind == FindingKind::uninitialized_read) return touches(stray, place_of(other));
+  return (is_thread_race(other.kind) || other.kind == FindingKind::stream_race) && share_a_line(stray, other);
+}
+
+bool vanishes(const Finding& finding, const Cause& cause) {
+  const FindingGroup group = group_of(finding.kind);
+  const bool is_verdict = group == FindingGroup::build || group == FindingGroup::grader ||
+                          (group == FindingGroup::result && finding.kind != FindingKind::wrong_answer);
+  const auto run = cause.runs.find(finding.case_name);
+  if (is_verdict || run == cause.runs.end()) return false;
+  return std::ranges::none_of(run->second.findings, [&](const Finding& left) {
+    return left.kind == finding.kind && is_same_line(place_of(left), place_of(finding));
+  });
 }
 
 std::vector<Finding> fold_same_slip(const std::vector<Finding>& findings) {

@@ -39,6 +39,8 @@ constexpr auto remedies = std::to_array<Remedy>({
     {FindingKind::invalid_launch, FixKind::round_grids_up, Scope::all_lines},
     {FindingKind::misaligned, FixKind::split_vectors, Scope::all_lines},
     {FindingKind::out_of_bounds, FixKind::guard_accesses, Scope::all_lines},
+    {FindingKind::out_of_bounds, FixKind::silence_idle_threads, Scope::no_arrays},
+    // With its arrays named, it drops only the writes that depend on a stray read of them.
     {FindingKind::out_of_bounds, FixKind::silence_idle_threads, Scope::all_lines},
     {FindingKind::out_of_bounds, FixKind::drop_stores_of_zero, Scope::racing_lines},
     {FindingKind::out_of_bounds, FixKind::drop_stores_of_higher_x, Scope::racing_lines},

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "judge/causes/folding.hpp"
 #include "judge/causes/search.hpp"
 #include "judge/scoring/rule_message.hpp"
 #include "judge/stored_evidence.hpp"
@@ -92,6 +93,7 @@ class Judge {
 
   Judgement operator()(const CleanTest& test) const {
     std::set<std::string_view> faults;
+    std::vector<const Finding*> errors;
     Judgement judgement{.earned = 1};
     for (const std::string& name : test.cases) {
       const CaseRun* run = run_in(evidence_.simulated, name);
@@ -102,10 +104,10 @@ class Judge {
       for (const Finding& finding : run->findings) {
         const FindingGroup group = group_of(finding.kind);
         const bool is_fault = group != FindingGroup::result && group != FindingGroup::grader;
-        if (is_fault && as_task_sees(task_, finding).severity == Severity::error)
-          faults.insert(name_of(finding.kind));
+        if (is_fault && as_task_sees(task_, finding).severity == Severity::error) errors.push_back(&finding);
       }
     }
+    for (const Finding* error : errors) faults.insert(name_of(kind_of_cause(*error, errors)));
     if (judgement.pending > 0 && task_.kit) judgement.reason = "no error so far; " + judgement.reason;
     return faults.empty() ? judgement : Judgement{.reason = fmt::format("{}", fmt::join(faults, ", "))};
   }
@@ -170,10 +172,26 @@ class Judge {
   static constexpr const char* what_is_timed =
       "The whole call is timed: allocations, copies and host code count as well as the kernels.";
 
-  std::string why_not_right(const std::vector<std::string>& wrong,
+  // The error's own kind, unless it is the effect of another fault.
+  FindingKind kind_of_cause(const Finding& error, const std::vector<const Finding*>& errors) const {
+    if (evidence_.cause && vanishes(error, *evidence_.cause)) return evidence_.cause->fix.fault;
+    const bool follows = std::ranges::any_of(
+        errors, [&](const Finding* stray) { return follows_from_stray_access(*stray, error); });
+    return follows ? FindingKind::out_of_bounds : error.kind;
+  }
+
+  bool is_computed_on_host(const std::string& name) const {
+    return has_kind(deciding_run(evidence_, name)->findings, FindingKind::not_on_device);
+  }
+
+  std::string why_not_right(const std::vector<std::string>& failed,
                             const std::vector<std::string>& forgiven) const {
+    std::vector<std::string> wrong;
+    std::vector<std::string> on_host;
+    for (const std::string& name : failed) (is_computed_on_host(name) ? on_host : wrong).push_back(name);
     std::vector<std::string> parts;
     if (!wrong.empty()) parts.push_back(fmt::format("wrong on {}", fmt::join(wrong, ", ")));
+    if (!on_host.empty()) parts.push_back(fmt::format("the CPU computes {}", fmt::join(on_host, ", ")));
     if (!forgiven.empty()) {
       parts.push_back(
           fmt::format("{:.0f}% off {} that one slip spoils", 100 * task_.partial_credit_share,

@@ -7,7 +7,6 @@
 
 #include "evidence/notebook_cells.hpp"
 #include "judge/causes/folding.hpp"
-#include "judge/causes/remedies.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 
@@ -122,11 +121,17 @@ std::string note_on_consequence(const Finding& first, const Finding& other) {
     const bool adds_little = other.pattern == AnswerPattern::none && other.case_name == first.case_name;
     return adds_little ? first_wrong_value(other) : "";
   }
-  // Threads that lack a guard also run into other threads' elements, and a race's hint would lead away from
-  // it.
-  const bool is_race = is_thread_race(other.kind) || other.kind == FindingKind::stream_race;
-  const bool strays = first.kind == FindingKind::out_of_bounds && !first.kernel.empty();
-  return is_race && strays && share_a_line(first, other) ? "likely from the same slip" : "";
+  // Its own hint would lead away from the missing guard.
+  return follows_from_stray_access(first, other) ? "likely from the same slip" : "";
+}
+
+// What follows from a stray access comes right after it, whichever case showed it first.
+std::vector<Finding> with_consequences_first(std::vector<Finding> findings) {
+  if (findings.empty()) return findings;
+  std::stable_partition(findings.begin() + 1, findings.end(), [&](const Finding& other) {
+    return follows_from_stray_access(findings.front(), other);
+  });
+  return findings;
 }
 
 }  // namespace
@@ -159,11 +164,12 @@ std::string render_findings(const std::vector<Finding>& findings, const Sources&
   std::string text;
   std::string_view last_hint;
   bool follows_first = true;
-  for (const Finding& finding : findings) {
+  const std::vector<Finding> ordered = with_consequences_first(findings);
+  for (const Finding& finding : ordered) {
     Place place = place_of(finding);
-    const bool is_first = &finding == &findings.front();
+    const bool is_first = &finding == &ordered.front();
     const std::string short_note =
-        is_first || !follows_first ? "" : note_on_consequence(findings.front(), finding);
+        is_first || !follows_first ? "" : note_on_consequence(ordered.front(), finding);
     follows_first = is_first || !short_note.empty();
     if (!short_note.empty()) {
       place.note = short_note;

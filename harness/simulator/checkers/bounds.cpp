@@ -51,6 +51,9 @@ void describe_overrun(Finding& finding, const Access& access, Word address) {
   } else if (region.kind == RegionKind::static_shared) {
     finding.hint = "Check the index against the array's declared size, and the block's size against both.";
   }
+  const bool is_one_past_end = offset == static_cast<std::int64_t>(region.size);
+  if (is_one_past_end && region.kind != RegionKind::dynamic_shared)
+    finding.hint += " A bound needs <, not <=.";
 }
 
 FindingKind finding_kind_of(AddressFault fault) {

@@ -40,6 +40,7 @@ void run_finding_idle(Warp& warp, const Instruction& access, Mask lanes) {
 }  // namespace
 
 void silence_idle_threads(Device& device, Routine& routine) {
+  if (!device.job.fix->buffers.empty()) return drop_writes_of_stray_values(device, routine);
   for (Instruction& instruction : routine.code) {
     if (accesses_memory(instruction)) wrap(device, instruction, run_finding_idle);
   }

@@ -24,6 +24,7 @@ bool is_on_fixed_line(const Device& device, LocationId location);
 
 // stray_accesses.cpp
 void guard_accesses(Device& device, Routine& routine);
+Instruction element_of_vector(const Instruction& vector, unsigned element);
 Mask lanes_in_bounds(Warp& warp, const Instruction& access, Mask lanes);
 // What guard_accesses() makes each access run.
 void run_guarded(Warp& warp, const Instruction& access, Mask lanes);
@@ -32,7 +33,12 @@ void split_vectors(Device& device, Routine& routine);
 void drop_stray_stores(Device& device, Routine& routine);
 void lend_host_memory(Device& device, Routine& routine);
 
+// stray_values.cpp
+void drop_writes_of_stray_values(Device& device, Routine& routine);
+
 // idle_threads.cpp
+// If the fix names arrays, a thread is idle only for the values that it reads outside them, and goes on with
+// its other work. Otherwise it stores no result at all after a stray read.
 void silence_idle_threads(Device& device, Routine& routine);
 void keep_threads_for_barriers(Device& device, Routine& routine);
 

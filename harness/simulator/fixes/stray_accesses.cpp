@@ -11,15 +11,6 @@
 namespace warpgrade::sim {
 namespace {
 
-Instruction element_of_vector(const Instruction& vector, unsigned element) {
-  Instruction scalar = vector;
-  scalar.count = 1;
-  scalar.offset += Word{element} * vector.type_bytes;
-  scalar.out[0] = vector.out[element];
-  scalar.in[1] = vector.in[1 + element];
-  return scalar;
-}
-
 void run_split(Warp& warp, const Instruction& vector, Mask lanes) {
   const Word width = Word{vector.type_bytes} * vector.count;
   Mask misaligned = 0;
@@ -93,6 +84,15 @@ void run_on_host_memory(Warp& warp, const Instruction& access, Mask lanes) {
 }
 
 }  // namespace
+
+Instruction element_of_vector(const Instruction& vector, unsigned element) {
+  Instruction scalar = vector;
+  scalar.count = 1;
+  scalar.offset += Word{element} * vector.type_bytes;
+  scalar.out[0] = vector.out[element];
+  scalar.in[1] = vector.in[1 + element];
+  return scalar;
+}
 
 Mask lanes_in_bounds(Warp& warp, const Instruction& access, Mask lanes) {
   std::array<std::byte, 4 * sizeof(Word)> unused;

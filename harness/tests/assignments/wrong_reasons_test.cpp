@@ -36,7 +36,7 @@ TEST_CASE("wrong reasons: a decoy kernel or shared array or stream earns nothing
 TEST_CASE("wrong reasons: a fallback to the CPU loses its cases unless they are tiny") {
   const Result result = check_source("matmul", sample_source("matmul-cpu-for-ragged-sizes"));
   CHECK(losses(result) == "correct");
-  CHECK(criterion(result, "correct").reason == "wrong on thin, ragged, wide, deep");
+  CHECK(criterion(result, "correct").reason == "the CPU computes thin, ragged, wide, deep");
   CHECK(kinds_in(result.findings) == std::set<std::string>{"error not-on-device"});
 }
 

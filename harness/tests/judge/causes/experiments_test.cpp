@@ -134,6 +134,26 @@ TEST_CASE("causes: a whole program is explained") {
   CHECK(result.score == doctest::Approx(25 + 50 * 2.0 / 3).epsilon(1e-3));
 }
 
+TEST_CASE("causes: a stray element is not counted and its thread still merges the block's counts") {
+  const std::string source = test_file("stray_counts.cu");
+  for (const char* counting : {"COUNT_AT_ONCE", "COUNT_FROM_TILE"}) {
+    INFO(std::string(counting));
+    const Result result = check_source("histogram", fmt::format("#define {}\n{}", counting, source));
+    check_explained(result, FindingKind::out_of_bounds, "kept in bounds, all 5 cases are right.");
+    CHECK_SAYS(result.findings[0].hint, "<, not <=");
+    CHECK(criterion(result, "privatised").points == 20);
+    CHECK(result.score >= 50);
+  }
+}
+
+TEST_CASE("causes: a blur that is wrong only at the border keeps the points for its design") {
+  const Result result =
+      check_source("image-filter", read_file(repository("submissions/image-filter/dark-border.cu")));
+  CHECK(criterion(result, "correct").status == Verdict::partial);
+  CHECK(criterion(result, "parallel").points == 10);
+  CHECK(criterion(result, "coalesced").points == 10);
+}
+
 TEST_CASE("causes: a warp's reduction that the compiler has kept in registers is built again") {
   const Result result = check_source(
       "dot-product",

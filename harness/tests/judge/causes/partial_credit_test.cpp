@@ -157,6 +157,35 @@ TEST_CASE_FIXTURE(OneSlip,
   }));
 }
 
+TEST_CASE_FIXTURE(OneSlip, "causes: the reason for clean code names the cause and not its effects") {
+  evidence.simulated["even"].findings.push_back(found_at(FindingKind::uninitialized_read, 18, "even"));
+  CHECK(criterion(result(), "clean").reason == "shared-race");
+  evidence.cause->runs["even"].findings.push_back(found_at(FindingKind::uninitialized_read, 18, "even"));
+  CHECK(criterion(result(), "clean").reason == "shared-race, uninitialized-read");
+}
+
+TEST_CASE_FIXTURE(OneSlip, "causes: a race and an undefined value on a stray access's line go under it") {
+  Finding stray = found_at(FindingKind::out_of_bounds, 12, "even", 48);
+  stray.kernel = "scan";
+  Finding undefined = found_at(FindingKind::uninitialized_read, 12, "ragged", 48);
+  undefined.hint = "fill it first";
+  evidence.cause.reset();
+  evidence.simulated["even"] =
+      run_that_is(Outcome::right, {stray, found_at(FindingKind::api_error, 50, "even")});
+  evidence.simulated["ragged"] =
+      run_that_is(Outcome::right, {undefined, found_at(FindingKind::global_race, 12, "ragged", 23)});
+  const std::string text = render_result(result(), {}, {});
+  CHECK_SAYS(text, "likely from the same slip [uninitialized-read]");
+  CHECK_SAYS(text, "likely from the same slip [global-race]");
+  CHECK_FALSE(contains(text, undefined.hint));
+  CHECK(criterion(result(), "clean").reason == "api-error, out-of-bounds");
+
+  // Another line's read of the same array is a slip of its own.
+  evidence.simulated["ragged"].findings.front().line = 30;
+  CHECK_SAYS(render_result(result(), {}, {}), undefined.hint);
+  CHECK_SAYS(criterion(result(), "clean").reason, "uninitialized-read");
+}
+
 TEST_CASE("causes: without an experiment a race still hides its warp-sync and other faults stay apart") {
   const std::vector<Finding> folded = fold_same_slip(
       {found_at(FindingKind::warp_sync, 18, "single", 15), found_at(FindingKind::shared_race, 15, "even", 18),
