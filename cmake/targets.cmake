@@ -20,9 +20,12 @@ target_precompile_headers(warpgrade_precompiled PRIVATE
   <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional> <set>
   <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 
-# A unity build and the linter read each folder of a target as one unit, so names that are local to a file must differ
-# within its folder.
+# The unity build reads each folder of a target as one unit. The linter's, which sets CMAKE_UNITY_BUILD, reads the whole
+# target as one. So names that are local to a file must differ within its library.
 function(warpgrade_group_by_folder target)
+  if(CMAKE_UNITY_BUILD)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)

@@ -44,7 +44,7 @@ KitSpecPlan plan_for_container(const Task& task, unsigned container_mb, std::vec
 
 }  // namespace
 
-Autograder make_autograder(const Platform& platform, const KitMaker& maker,
+Autograder make_autograder(const HostedGrader& platform, const KitMaker& maker,
                            const AutograderChoices& choices) {
   Autograder autograder;
   AutograderParts parts{.maker = maker, .values = template_values(maker)};

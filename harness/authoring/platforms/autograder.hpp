@@ -18,7 +18,8 @@ struct Autograder {
 };
 
 // It never holds the reference. Throws InputError if a case that always runs would not fit the container.
-Autograder make_autograder(const Platform& platform, const KitMaker& maker, const AutograderChoices& choices);
+Autograder make_autograder(const HostedGrader& platform, const KitMaker& maker,
+                           const AutograderChoices& choices);
 
 // Adds `files` to `into`, below `folder`.
 void add_below(const std::string& folder, const Sources& files, Sources& into);

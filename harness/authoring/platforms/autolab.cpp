@@ -70,7 +70,7 @@ std::string with_one_score(const Task& task, const std::string& message, const J
 
 }  // namespace
 
-const Platform autolab_platform{
+const HostedGrader autolab_platform{
     .name = "autolab",
     .title = "Autolab",
     .memory_mb = 2048,

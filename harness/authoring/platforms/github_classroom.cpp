@@ -94,13 +94,13 @@ std::string classroom_empty_upload(const Task& task, const std::string& message)
 
 }  // namespace
 
-const Platform github_classroom_platform{.name = "github-classroom",
-                                         .title = "GitHub Classroom",
-                                         .readers = Readers::students,
-                                         .ubuntu = "24.04",
-                                         .files = classroom_files,
-                                         .instructions = classroom_instructions,
-                                         .graded = classroom_graded,
-                                         .empty_upload = classroom_empty_upload};
+const HostedGrader github_classroom_platform{.name = "github-classroom",
+                                             .title = "GitHub Classroom",
+                                             .readers = Readers::students,
+                                             .ubuntu = "24.04",
+                                             .files = classroom_files,
+                                             .instructions = classroom_instructions,
+                                             .graded = classroom_graded,
+                                             .empty_upload = classroom_empty_upload};
 
 }  // namespace warpgrade

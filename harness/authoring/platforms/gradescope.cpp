@@ -59,15 +59,15 @@ std::string gradescope_empty_upload(const Task& /*task*/, const std::string& mes
 
 }  // namespace
 
-const Platform gradescope_platform{.name = "gradescope",
-                                   .title = "Gradescope",
-                                   .is_zip = true,
-                                   .has_staff_log = true,
-                                   .memory_mb = 768,
-                                   .ubuntu = "22.04",
-                                   .files = gradescope_files,
-                                   .instructions = gradescope_instructions,
-                                   .graded = gradescope_graded,
-                                   .empty_upload = gradescope_empty_upload};
+const HostedGrader gradescope_platform{.name = "gradescope",
+                                       .title = "Gradescope",
+                                       .is_zip = true,
+                                       .has_staff_log = true,
+                                       .memory_mb = 768,
+                                       .ubuntu = "22.04",
+                                       .files = gradescope_files,
+                                       .instructions = gradescope_instructions,
+                                       .graded = gradescope_graded,
+                                       .empty_upload = gradescope_empty_upload};
 
 }  // namespace warpgrade

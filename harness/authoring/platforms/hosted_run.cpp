@@ -37,7 +37,7 @@ void give_up_root(const Task& task) {
     throw system_fault("give up root");
 }
 
-HostedRun grade_sources(const Platform& platform, const Task& task, const Sources& sources) {
+HostedRun grade_sources(const HostedGrader& platform, const Task& task, const Sources& sources) {
   const bool has_secrets = platform.readers == Readers::staff;
   const bool is_root = geteuid() == 0;
   if (has_secrets && is_root) give_up_root(task);
@@ -60,7 +60,7 @@ HostedRun grade_sources(const Platform& platform, const Task& task, const Source
 
 }  // namespace
 
-HostedRun grade_hosted(const Platform& platform, const Task& task, const fs::path& upload) {
+HostedRun grade_hosted(const HostedGrader& platform, const Task& task, const fs::path& upload) {
   if (!task.kit)
     throw InputError(fmt::format("this takes the task folder that 'kit --{}' has made", platform.name));
   if (!fs::exists(upload)) throw InputError(fmt::format("there is no folder {}", upload.string()));

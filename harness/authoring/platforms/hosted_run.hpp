@@ -12,6 +12,6 @@ struct HostedRun {
 
 // `task` is an autograder's kit. A process that runs as root is `nobody` afterwards. Throws if the grader
 // fails and the platform has no report for that.
-HostedRun grade_hosted(const Platform& platform, const Task& task, const fs::path& upload);
+HostedRun grade_hosted(const HostedGrader& platform, const Task& task, const fs::path& upload);
 
 }  // namespace warpgrade

@@ -9,15 +9,15 @@
 
 namespace warpgrade {
 
-std::span<const Platform* const> all_platforms() {
+std::span<const HostedGrader* const> all_platforms() {
   static constexpr std::array platforms = {&gradescope_platform, &autolab_platform, &prairielearn_platform,
                                            &github_classroom_platform};
   return platforms;
 }
 
-const Platform& platform_named(std::string_view name) {
+const HostedGrader& platform_named(std::string_view name) {
   std::vector<std::string> names;
-  for (const Platform* platform : all_platforms()) {
+  for (const HostedGrader* platform : all_platforms()) {
     if (platform->name == name) return *platform;
     names.emplace_back(platform->name);
   }

@@ -20,7 +20,7 @@ struct AutograderParts {
 
 enum class Readers : std::uint8_t { staff, students };
 
-struct Platform {
+struct HostedGrader {
   std::string_view name;  // as in --gradescope
   std::string_view title;
   Readers readers = Readers::staff;  // of its files, which hold hidden cases only if that is staff
@@ -41,13 +41,13 @@ struct Platform {
   std::string (*grader_failed)(const Task& task, const std::string& message) = nullptr;
 };
 
-extern const Platform gradescope_platform;
-extern const Platform autolab_platform;
-extern const Platform prairielearn_platform;
-extern const Platform github_classroom_platform;
+extern const HostedGrader gradescope_platform;
+extern const HostedGrader autolab_platform;
+extern const HostedGrader prairielearn_platform;
+extern const HostedGrader github_classroom_platform;
 
-std::span<const Platform* const> all_platforms();
+std::span<const HostedGrader* const> all_platforms();
 // Throws InputError if there is none of that name.
-const Platform& platform_named(std::string_view name);
+const HostedGrader& platform_named(std::string_view name);
 
 }  // namespace warpgrade

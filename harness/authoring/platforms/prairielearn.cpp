@@ -93,16 +93,16 @@ std::string prairielearn_ungraded(const Task& /*task*/, const std::string& messa
 
 }  // namespace
 
-const Platform prairielearn_platform{.name = "prairielearn",
-                                     .title = "PrairieLearn",
-                                     .has_staff_log = true,
-                                     .memory_mb = 2048,
-                                     .ubuntu = "24.04",
-                                     .default_image = "your-account/warpgrade-grader:" WARPGRADE_VERSION,
-                                     .files = prairielearn_files,
-                                     .instructions = prairielearn_instructions,
-                                     .graded = prairielearn_graded,
-                                     .empty_upload = prairielearn_ungraded,
-                                     .grader_failed = prairielearn_ungraded};
+const HostedGrader prairielearn_platform{.name = "prairielearn",
+                                         .title = "PrairieLearn",
+                                         .has_staff_log = true,
+                                         .memory_mb = 2048,
+                                         .ubuntu = "24.04",
+                                         .default_image = "your-account/warpgrade-grader:" WARPGRADE_VERSION,
+                                         .files = prairielearn_files,
+                                         .instructions = prairielearn_instructions,
+                                         .graded = prairielearn_graded,
+                                         .empty_upload = prairielearn_ungraded,
+                                         .grader_failed = prairielearn_ungraded};
 
 }  // namespace warpgrade

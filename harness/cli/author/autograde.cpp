@@ -15,7 +15,7 @@ struct AutogradeOptions : Options {
 };
 
 Exit autograde(const AutogradeOptions& options) {
-  const Platform& platform = platform_named(options.platform);
+  const HostedGrader& platform = platform_named(options.platform);
   const HostedRun run = grade_hosted(platform, load_task(find_task_folder(options.task)), options.submission);
   fmt::print(stderr, "{}", run.staff_log);
   deliver(options, run.report);

@@ -24,8 +24,8 @@ struct KitOptions : Options {
 };
 
 // Null for a students' kit.
-const Platform* chosen_platform(const KitOptions& options) {
-  const Platform* chosen = nullptr;
+const HostedGrader* chosen_platform(const KitOptions& options) {
+  const HostedGrader* chosen = nullptr;
   for (const auto& [name, is_given] : options.platforms) {
     if (!is_given) continue;
     if (chosen != nullptr)
@@ -36,15 +36,15 @@ const Platform* chosen_platform(const KitOptions& options) {
   const auto refuse_unless = [&](const char* flag, auto takes_flag) {
     if (chosen != nullptr && takes_flag(*chosen)) return;
     std::vector<std::string_view> names;
-    for (const Platform* platform : all_platforms()) {
+    for (const HostedGrader* platform : all_platforms()) {
       if (takes_flag(*platform)) names.push_back(platform->name);
     }
     throw InputError(fmt::format("{} goes with --{}", flag, fmt::join(names, " or --")));
   };
   if (options.choices.memory_mb > 0)
-    refuse_unless("--memory", [](const Platform& platform) { return platform.memory_mb > 0; });
+    refuse_unless("--memory", [](const HostedGrader& platform) { return platform.memory_mb > 0; });
   if (!options.choices.image.empty())
-    refuse_unless("--image", [](const Platform& platform) { return !platform.default_image.empty(); });
+    refuse_unless("--image", [](const HostedGrader& platform) { return !platform.default_image.empty(); });
   if (options.choices.image.find_first_of(" \t\r\n") != std::string::npos)
     throw InputError("--image takes one name, as in account/grader:1");
   return chosen;
@@ -54,7 +54,7 @@ bool names_zip(const fs::path& target) {
   return lower_case(target.extension().string()) == ".zip";
 }
 
-fs::path kit_target(const KitOptions& options, const Task& task, const Platform* platform) {
+fs::path kit_target(const KitOptions& options, const Task& task, const HostedGrader* platform) {
   fs::path target = options.target;
   if (target.empty()) {
     target = (course_folder(task.folder) / "kits" / task.name).lexically_normal();
@@ -100,7 +100,7 @@ std::string write_for_students(const KitMaker& maker, const fs::path& target, bo
   return describe_student_kit(maker.task, target);
 }
 
-std::string write_for_platform(const KitMaker& maker, const fs::path& target, const Platform& platform,
+std::string write_for_platform(const KitMaker& maker, const fs::path& target, const HostedGrader& platform,
                                const AutograderChoices& choices) {
   const Autograder autograder = make_autograder(platform, maker, choices);
   write_kit(target, "", autograder.files);
@@ -114,7 +114,7 @@ std::string write_for_platform(const KitMaker& maker, const fs::path& target, co
 }
 
 Exit write_chosen_kit(KitOptions options) {
-  const Platform* platform = chosen_platform(options);
+  const HostedGrader* platform = chosen_platform(options);
   Task task = load_task(find_task_folder(options.task));
   const fs::path target = kit_target(options, task, platform);
   // The staff's own runs must draw the same hidden inputs.
@@ -138,7 +138,7 @@ Subcommand kit_command() {
       task_argument(*options),
       {"-o,--output", &options->target, "A folder or a .zip (default: in the course's kits folder)", "PATH"},
       {"--with-program", &options->with_program, "Add warpgrade itself, so that students need one download"}};
-  for (const Platform* platform : all_platforms()) {
+  for (const HostedGrader* platform : all_platforms()) {
     flags.push_back({fmt::format("--{}", platform->name), &options->platforms[platform->name],
                      fmt::format("Write an autograder for {}, {} the hidden cases", platform->title,
                                  platform->readers == Readers::staff ? "with" : "without")});

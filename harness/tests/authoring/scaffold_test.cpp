@@ -1,6 +1,8 @@
 // init and new, and the schema that they write.
 #include <yaml-cpp/yaml.h>
 
+#include <regex>
+
 #include "authoring/templates.hpp"
 #include "tests/support/testing.hpp"
 
@@ -80,12 +82,14 @@ TEST_CASE("schema: it has every key and kind that the loader knows") {
   const Json schema = Json::parse(from_template("task.schema.json"));
   for (const std::string& kind : kind_names())
     CHECK_SAYS(schema["definitions"]["example"].dump(), '"' + kind + '"');
-  for (const char* file : {"load.cpp", "load_cases.cpp", "load_rubric.cpp"}) {
-    const std::string source = read_file(repository("harness/task") / file);
-    for (std::size_t at = source.find("[\""); at != std::string::npos; at = source.find("[\"", at + 1)) {
-      const std::string key = source.substr(at + 1, source.find('"', at + 2) - at);
+  const std::regex looked_up(R"(\[("[a-z_]+")\])");
+  for (const fs::directory_entry& file : fs::directory_iterator(repository("harness/task"))) {
+    if (!file.path().filename().string().starts_with("load")) continue;
+    const std::string source = read_file(file);
+    for (std::sregex_iterator key(source.begin(), source.end(), looked_up), end; key != end; ++key) {
       // Only a kit's spec has this one.
-      if (key != "\"withheld\"") CHECK_MESSAGE(contains(schema.dump(), key + ":"), key);
+      if (key->str(1) != "\"withheld\"")
+        CHECK_MESSAGE(contains(schema.dump(), key->str(1) + ":"), key->str(1));
     }
   }
 }
