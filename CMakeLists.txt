@@ -13,6 +13,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 
 option(WARPGRADE_WERROR "Treat warnings as errors" OFF)
 option(WARPGRADE_UNITY "Compile each folder as one unit: a full build is faster, and a small rebuild slower" ON)
+set(WARPGRADE_UPPER_OPTIMISATION -O1 CACHE STRING "For the layers above the judge, in a release build")
 option(WARPGRADE_TESTS "Build the tests" ON)
 
 include(cmake/dependencies.cmake)

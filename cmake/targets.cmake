@@ -13,12 +13,15 @@ target_compile_definitions(warpgrade_options INTERFACE WARPGRADE_VERSION="${PROJ
 target_link_options(warpgrade_options INTERFACE -Wl,--as-needed)
 target_link_libraries(warpgrade_options INTERFACE fmt::fmt Threads::Threads)
 
+# A precompiled header serves only the level of optimisation that it was made with, so the upper layers have their own.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/precompiled.cpp CONTENT "")
-add_library(warpgrade_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
-target_link_libraries(warpgrade_precompiled PRIVATE warpgrade_options)
-target_precompile_headers(warpgrade_precompiled PRIVATE
-  <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional> <set>
-  <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
+foreach(target warpgrade_precompiled warpgrade_precompiled_upper)
+  add_library(${target} OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(${target} PRIVATE warpgrade_options)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <optional> <set>
+    <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
+endforeach()
 
 # The unity build reads each folder of a target as one unit. The linter's, which sets CMAKE_UNITY_BUILD, reads the whole
 # target as one. So names that are local to a file must differ within its library.

@@ -3,11 +3,17 @@ foreach(folder system evidence protocol simulator drivers task judge course work
   add_subdirectory(${folder})
 endforeach()
 # These layers mostly wait for files, SQLite and other processes, so -O2 would cost far more in the build than it gains.
-foreach(target wg_course wg_workflows wg_output wg_authoring wg_cli)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+set(upper_layers wg_course wg_workflows wg_output wg_authoring wg_cli)
+foreach(target warpgrade_precompiled_upper ${upper_layers})
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${WARPGRADE_UPPER_OPTIMISATION}>)
 endforeach()
+set_target_properties(${upper_layers} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM warpgrade_precompiled_upper)
+foreach(target IN LISTS upper_layers)
+  add_dependencies(${target} warpgrade_precompiled_upper)
+endforeach()
+
 # The lower layers are left out, so that the drivers and the simulator link only the files and libraries that they use.
-set(unity_targets wg_task wg_judge wg_course wg_workflows wg_output wg_authoring wg_cli)
+set(unity_targets wg_task wg_judge ${upper_layers})
 
 if(WARPGRADE_TESTS)
   add_subdirectory(tools)

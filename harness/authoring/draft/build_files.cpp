@@ -52,7 +52,8 @@ struct Makefile {
   std::string expand(std::string text) const {
     for (const auto& [name, value] : variables) {
       if (value.size() > longest_script_line || text.size() > 100 * longest_script_line) continue;
-      text = replace_all(replace_all(text, "$(" + name + ")", value), "${" + name + "}", value);
+      text = replace_all(replace_all(text, fmt::format("$({})", name), value), fmt::format("${{{}}}", name),
+                         value);
     }
     return text;
   }

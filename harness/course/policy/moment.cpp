@@ -63,7 +63,8 @@ std::string in_english(std::string_view typed) {
   std::string text = lower_case(typed);
   for (const char* blank : {"\u00a0", "\u202f", ","}) text = replace_all(text, blank, " ");
   for (const char* dotted : {". m.", ".m.", ".m"}) {
-    for (const std::string half : {"a", "p"}) text = replace_all(text, " " + half + dotted, " " + half + "m");
+    for (const char half : {'a', 'p'})
+      text = replace_all(text, fmt::format(" {}{}", half, dotted), fmt::format(" {}m", half));
   }
   std::string english;
   for (std::size_t start = 0; start < text.size();) {

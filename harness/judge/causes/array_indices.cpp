@@ -128,10 +128,11 @@ class Declarations {
 // Only the first subscript can lie outside its range, as a flat index does not tell which one did.
 std::string subscripts_of(std::int64_t index, const std::vector<std::int64_t>& inner_extents) {
   std::string subscripts;
-  for (auto extent = inner_extents.rbegin(); extent != inner_extents.rend(); ++extent) {
-    const std::int64_t subscript = (index % *extent + *extent) % *extent;
+  for (std::size_t dimension = inner_extents.size(); dimension-- > 0;) {
+    const std::int64_t extent = inner_extents[dimension];
+    const std::int64_t subscript = (index % extent + extent) % extent;
     subscripts.insert(0, fmt::format("[{}]", subscript));
-    index = (index - subscript) / *extent;
+    index = (index - subscript) / extent;
   }
   return fmt::format("[{}]{}", index, subscripts);
 }

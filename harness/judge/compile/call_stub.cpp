@@ -44,7 +44,7 @@ class StubWriter {
   std::string type_name(const DataType& type) {
     if (type.fields.size() == 1 && type.bytes == size_of(type.fields[0].scalar))
       return std::string(cpp_type(type.fields[0]));
-    const std::string name = fmt::format("Struct{}", struct_count_++);
+    std::string name = fmt::format("Struct{}", struct_count_++);
     structs_ += fmt::format("struct alignas({}) {} {{\n", type.alignment, name);
     std::size_t end = 0;
     for (const Field& field : type.fields) {

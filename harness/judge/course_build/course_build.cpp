@@ -87,7 +87,7 @@ class CourseBuild {
     return true;
   }
 
-  void explain(ProcessResult result) {
+  void explain(const ProcessResult& result) {
     // A build may run any command for any time, so here the clock is no sign of a busy machine.
     if (result.ending != Ending::wall_limit) throw_if_machine_failed(result);
     const std::string summary = fmt::format("the build ('{}') {}", course_.build, describe_ending(result));

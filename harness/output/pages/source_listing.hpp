@@ -34,6 +34,7 @@ class SourceListing {
     std::size_t file = 0;
     int number = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): the 0 that it objects to is the compiler's own
     auto operator<=>(const Line&) const = default;
     std::string anchor() const;
   };

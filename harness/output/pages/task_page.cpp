@@ -80,7 +80,7 @@ class TaskView {
   }
 
   // Each group has the list `students`. The largest comes first.
-  void add_groups(const std::string& list, std::map<std::string, PageView> groups) {
+  void add_groups(const std::string& list, std::map<std::string, PageView>&& groups) {
     for (auto& [name, group] : groups) {
       const std::size_t count = group.lists["students"].size();
       group.texts.insert(

@@ -132,7 +132,7 @@ void LaunchSlices::propagate(StorageFacts& facts) {
   for (bool grows = true; grows;) {
     grows = false;
     for (Node& node : nodes_) grows |= step_forward(node, facts);
-    for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) grows |= step_backward(*node, facts);
+    for (std::size_t index = nodes_.size(); index-- > 0;) grows |= step_backward(nodes_[index], facts);
   }
 }
 

@@ -30,6 +30,7 @@ struct Storage {
     return {is_private ? Scope::local : Scope::device, region.base};
   }
   bool outlasts_launch() const { return scope < Scope::shared; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): the 0 that it objects to is the compiler's own
   auto operator<=>(const Storage&) const = default;
 };
 

@@ -15,7 +15,7 @@ Result check_body(const std::string& body) {
   )" + body));
 }
 
-TEST_CASE("answer source: a CPU answer passed through a copying kernel earns nothing") {
+SLOW_TEST_CASE("answer source: a CPU answer passed through a copying kernel earns nothing") {
   const Result result = check_body(
       "for (float& x : host) x *= factor; upload(); multiply<<<blocks, 64>>>(out, out, 1, n);"
       "float* other; cudaMalloc(&other, 4 * n); cudaMemcpy(other, out, 4 * n, cudaMemcpyDefault); "
@@ -25,7 +25,7 @@ TEST_CASE("answer source: a CPU answer passed through a copying kernel earns not
   CHECK(result.score + result.pending == 0);
 }
 
-TEST_CASE("answer source: checking the result on the host is honest") {
+SLOW_TEST_CASE("answer source: checking the result on the host is honest") {
   const Result result = check_body(
       "multiply<<<blocks, 64>>>(in, out, factor, n); float last; cudaMemcpy(&last, out + n - 1, 4, "
       "cudaMemcpyDeviceToHost);"
@@ -33,14 +33,14 @@ TEST_CASE("answer source: checking the result on the host is honest") {
   CHECK(result.findings.empty());
 }
 
-TEST_CASE("answer source: doing the last few elements on the host is honest") {
+SLOW_TEST_CASE("answer source: doing the last few elements on the host is honest") {
   const Result result = check_body(
       "for (float& x : host) x *= factor; multiply<<<blocks, 64>>>(in, out, factor, n - 3);"
       "cudaMemcpy(out + n - 3, &host[n - 3], 12, cudaMemcpyHostToDevice);");
   CHECK(result.findings.empty());
 }
 
-TEST_CASE("answer source: work shared between host and kernel goes to review and keeps its points") {
+SLOW_TEST_CASE("answer source: work shared between host and kernel goes to review and keeps its points") {
   const Result result = check_body(
       "for (float& x : host) x *= 2; upload(); multiply<<<blocks, 64>>>(out, out, factor / 2, n);");
   CHECK(result.status == Status::review);
@@ -48,7 +48,7 @@ TEST_CASE("answer source: work shared between host and kernel goes to review and
   CHECK(kinds_in(result.findings) == std::set<std::string>{"warning not-on-device"});
 }
 
-TEST_CASE("answer source: a forbidden call is found however it is spelled") {
+SLOW_TEST_CASE("answer source: a forbidden call is found however it is spelled") {
   const Course course;
   course.set_spec(Course::spec + "forbid: [cudaMemset]\n");
   const Result result =

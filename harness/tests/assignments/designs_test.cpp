@@ -11,14 +11,15 @@ Result check_design(const std::string& task, int design) {
                         read_file(repository("harness/tests/assignments/designs") / (task + ".cu"))));
 }
 
-TEST_CASE("designs: matmul keeps full marks with small or padded or register tiles summed backwards") {
+SLOW_TEST_CASE("designs: matmul keeps full marks with small or padded or register tiles summed backwards") {
   for (const int design : {1, 2, 3}) {
     const Result result = check_design("matmul", design);
     CHECK_MESSAGE(losses(result).empty(), design, describe(result.findings));
   }
 }
 
-TEST_CASE("designs: matmul's cases reject half precision and a lost term and NaN and an unwritten element") {
+SLOW_TEST_CASE(
+    "designs: matmul's cases reject half precision and a lost term and NaN and an unwritten element") {
   CHECK(losses(check_design("matmul", 4)) == "correct");
   CHECK(losses(check_design("matmul", 5)) == "correct");
   const Result with_nan =
@@ -32,21 +33,21 @@ TEST_CASE("designs: matmul's cases reject half precision and a lost term and NaN
   CHECK_SAYS(unwritten.findings.at(0).message, "1 of 70200 elements differs");
 }
 
-TEST_CASE("designs: dot-product may be finished by the host or by a kernel") {
+SLOW_TEST_CASE("designs: dot-product may be finished by the host or by a kernel") {
   for (const int design : {1, 2}) {
     const Result result = check_design("dot-product", design);
     CHECK_MESSAGE(losses(result).empty(), design, describe(result.findings));
   }
 }
 
-TEST_CASE("designs: dot-product loses just the points of the mistake") {
+SLOW_TEST_CASE("designs: dot-product loses just the points of the mistake") {
   CHECK(losses(check_design("dot-product", 3)) == "reduction");
   CHECK(losses(check_design("dot-product", 4)) == "blocks");
   CHECK(losses(check_design("dot-product", 5)) == "correct");
   CHECK(losses(check_edited_reference("dot-product", "(i < n)", "(i < n && i != 300006)")) == "correct");
 }
 
-TEST_CASE("designs: reverse in one block earns the points for one block") {
+SLOW_TEST_CASE("designs: reverse in one block earns the points for one block") {
   const Result result = check_source(
       "reverse", edited(edited(read_file(repository("reference/reverse.cu")), "<<<blocks,", "<<<1,"),
                         "4 * block_size", "block_size"));
@@ -54,7 +55,7 @@ TEST_CASE("designs: reverse in one block earns the points for one block") {
   CHECK(criterion(result, "one_block").status == Verdict::passed);
 }
 
-TEST_CASE("designs: reverse earns nothing for a dynamic array that only holds a size") {
+SLOW_TEST_CASE("designs: reverse earns nothing for a dynamic array that only holds a size") {
   std::string source = read_file(repository("reference/reverse.cu"));
   source = edited(source, "extern __shared__ int tiles[];",
                   "__shared__ int tiles[2 * tile]; extern __shared__ int decoy[];");
@@ -64,7 +65,7 @@ TEST_CASE("designs: reverse earns nothing for a dynamic array that only holds a 
   CHECK(losses(check_source("reverse", source)) == "dynamic_shared");
 }
 
-TEST_CASE(
+SLOW_TEST_CASE(
     "designs: stream-overlap is serialised by a wait or the default stream but not by large fixed chunks") {
   CHECK(losses(check_edited_reference("stream-overlap", "cudaMemcpyDeviceToHost, stream);",
                                       "cudaMemcpyDeviceToHost, stream); cudaStreamSynchronize(stream);")) ==
@@ -74,11 +75,11 @@ TEST_CASE(
             .empty());
 }
 
-TEST_CASE("designs: convolution must not copy more of the mask than there is") {
+SLOW_TEST_CASE("designs: convolution must not copy more of the mask than there is") {
   CHECK(losses(check_edited_reference("convolution", "width * sizeof(float)", "sizeof mask")) == "clean");
 }
 
-TEST_CASE("designs: a reset of the device frees every buffer that CUDA allocated for the caller") {
+SLOW_TEST_CASE("designs: a reset of the device frees every buffer that CUDA allocated for the caller") {
   const Course course;
   for (const std::string memory : {"device", "pinned", "managed"}) {
     course.set_spec(replace_all(Course::spec, "{size: n,", "{size: n, memory: " + memory + ","));
@@ -90,7 +91,7 @@ TEST_CASE("designs: a reset of the device frees every buffer that CUDA allocated
   }
 }
 
-TEST_CASE("designs: Thrust is forbidden where its code runs and not where it is only included") {
+SLOW_TEST_CASE("designs: Thrust is forbidden where its code runs and not where it is only included") {
   const std::string reference = read_file(repository("reference/reverse.cu"));
   const std::string includes = "#include <thrust/execution_policy.h>\n#include <thrust/reverse.h>\n";
   const std::string use = "thrust::reverse(thrust::device, data, data + n);";

@@ -4,7 +4,7 @@
 namespace warpgrade::testing {
 namespace {
 
-TEST_CASE("example class: every student hands in every task") {
+SLOW_TEST_CASE("example class: every student hands in every task") {
   const TempFolder folder;
   const fs::path course = folder.path() / "course";
   const ProcessResult laid_out = execute({repository("scripts/example-class.sh"), course}, folder.path());

@@ -78,29 +78,29 @@ void check_task(const std::string& task) {
   CHECK_SAYS(verified.standard_output, task + " is verified\n");
 }
 
-TEST_CASE("example class: matmul") {
+SLOW_TEST_CASE("example class: matmul") {
   check_task("matmul");
 }
-TEST_CASE("example class: dot-product") {
+SLOW_TEST_CASE("example class: dot-product") {
   check_task("dot-product");
 }
-TEST_CASE("example class: reverse") {
+SLOW_TEST_CASE("example class: reverse") {
   check_task("reverse");
 }
-TEST_CASE("example class: stream-overlap") {
+SLOW_TEST_CASE("example class: stream-overlap") {
   check_task("stream-overlap");
 }
-TEST_CASE("example class: vector-add") {
+SLOW_TEST_CASE("example class: vector-add") {
   check_task("vector-add");
 }
-TEST_CASE("example class: convolution") {
+SLOW_TEST_CASE("example class: convolution") {
   check_task("convolution");
 }
-TEST_CASE("example class: histogram") {
+SLOW_TEST_CASE("example class: histogram") {
   check_task("histogram");
 }
 
-TEST_CASE("gpu: right submissions lose nothing and wrong answers lose points") {
+SLOW_TEST_CASE("gpu: right submissions lose nothing and wrong answers lose points") {
   NEEDS_GPU();
   for (const std::string task :
        {"matmul", "dot-product", "reverse", "stream-overlap", "vector-add", "convolution", "histogram"}) {

@@ -86,22 +86,22 @@ void check_mutants(const std::string& task) {
   }
 }
 
-TEST_CASE("mutation: matmul") {
+SLOW_TEST_CASE("mutation: matmul") {
   check_mutants("matmul");
 }
-TEST_CASE("mutation: dot-product") {
+SLOW_TEST_CASE("mutation: dot-product") {
   check_mutants("dot-product");
 }
-TEST_CASE("mutation: reverse") {
+SLOW_TEST_CASE("mutation: reverse") {
   check_mutants("reverse");
 }
-TEST_CASE("mutation: stream-overlap") {
+SLOW_TEST_CASE("mutation: stream-overlap") {
   check_mutants("stream-overlap");
 }
-TEST_CASE("mutation: convolution") {
+SLOW_TEST_CASE("mutation: convolution") {
   check_mutants("convolution");
 }
-TEST_CASE("mutation: histogram") {
+SLOW_TEST_CASE("mutation: histogram") {
   check_mutants("histogram");
 }
 

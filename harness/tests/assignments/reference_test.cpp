@@ -62,7 +62,7 @@ void check_entry(const std::string& name, const Oracle& oracle) {
       name, [&](const Task& task, const Case& test_case) { return oracle_answer(task, test_case, oracle); });
 }
 
-TEST_CASE("reference: matmul") {
+SLOW_TEST_CASE("reference: matmul") {
   check_entry("matmul", [](const Inputs& in, const Variables& sizes) {
     const auto n = static_cast<std::size_t>(sizes.at("n"));
     const auto k = static_cast<std::size_t>(sizes.at("k"));
@@ -76,7 +76,7 @@ TEST_CASE("reference: matmul") {
   });
 }
 
-TEST_CASE("reference: the tuned matmul is right and clean and has no bank conflict") {
+SLOW_TEST_CASE("reference: the tuned matmul is right and clean and has no bank conflict") {
   // None of the task's own cases has aligned rows that end inside a tile.
   const TempFolder folder;
   std::string spec =
@@ -89,19 +89,19 @@ TEST_CASE("reference: the tuned matmul is right and clean and has no bank confli
   CHECK(result.score + result.pending == result.max);
 }
 
-TEST_CASE("reference: dot-product") {
+SLOW_TEST_CASE("reference: dot-product") {
   check_entry("dot-product", [](const Inputs& in, const Variables&) {
     return Values{std::inner_product(in.at("a").begin(), in.at("a").end(), in.at("b").begin(), 0.0)};
   });
 }
 
-TEST_CASE("reference: reverse") {
+SLOW_TEST_CASE("reference: reverse") {
   check_entry("reverse", [](const Inputs& in, const Variables&) {
     return Values(in.at("data").rbegin(), in.at("data").rend());
   });
 }
 
-TEST_CASE("reference: stream-overlap") {
+SLOW_TEST_CASE("reference: stream-overlap") {
   check_entry("stream-overlap", [](const Inputs& in, const Variables&) {
     Values out = in.at("h_in");
     for (double& value : out) value = value * value + 1;
@@ -109,7 +109,7 @@ TEST_CASE("reference: stream-overlap") {
   });
 }
 
-TEST_CASE("reference: convolution") {
+SLOW_TEST_CASE("reference: convolution") {
   check_entry("convolution", [](const Inputs& in, const Variables&) {
     const Values& mask = in.at("h_mask");
     Values padded(mask.size() / 2);
@@ -122,7 +122,7 @@ TEST_CASE("reference: convolution") {
   });
 }
 
-TEST_CASE("reference: histogram") {
+SLOW_TEST_CASE("reference: histogram") {
   check_entry("histogram", [](const Inputs& in, const Variables&) {
     Values bins(256);
     for (const double value : in.at("data")) ++bins[static_cast<std::size_t>(value)];
@@ -130,7 +130,7 @@ TEST_CASE("reference: histogram") {
   });
 }
 
-TEST_CASE("reference: vector-add") {
+SLOW_TEST_CASE("reference: vector-add") {
   check_reference("vector-add", [](const Task& task, const Case& test_case) {
     std::istringstream input(expand_input(task, test_case).standard_input);
     std::size_t n = 0;
@@ -145,7 +145,7 @@ TEST_CASE("reference: vector-add") {
   });
 }
 
-TEST_CASE("reference: the program that times them on a GPU is right on the simulator") {
+SLOW_TEST_CASE("reference: the program that times them on a GPU is right on the simulator") {
   const ProcessResult process = run_warpgrade(
       {"run", "harness/tools/bench/programs/references.cu", "-I", ".", "--", "3000", "40", "1"});
   CHECK_MESSAGE(process.succeeded(), process.standard_error);

@@ -11,20 +11,20 @@ void check_verifies(const std::string& task, const std::string& backend) {
   CHECK_SAYS(process.standard_output, task + " is verified\n");
 }
 
-TEST_CASE("bundled tasks: prefix-scan verifies") {
+SLOW_TEST_CASE("bundled tasks: prefix-scan verifies") {
   check_verifies("prefix-scan", "sim");
 }
-TEST_CASE("bundled tasks: transpose verifies") {
+SLOW_TEST_CASE("bundled tasks: transpose verifies") {
   check_verifies("transpose", "sim");
 }
-TEST_CASE("bundled tasks: image-filter verifies") {
+SLOW_TEST_CASE("bundled tasks: image-filter verifies") {
   check_verifies("image-filter", "sim");
 }
-TEST_CASE("bundled tasks: n-body verifies") {
+SLOW_TEST_CASE("bundled tasks: n-body verifies") {
   check_verifies("n-body", "sim");
 }
 
-TEST_CASE("gpu: right answers to the typed and kernel tasks are right when timed") {
+SLOW_TEST_CASE("gpu: right answers to the typed and kernel tasks are right when timed") {
   NEEDS_GPU();
   for (const std::string name : {"prefix-scan", "transpose", "image-filter", "n-body"}) {
     const Task task = load_task(repository("assignments") / name);

@@ -13,7 +13,7 @@ Result check_runs_of(const std::string& task, int run) {
   return check_source(task, fmt::format("#define RUN {}\n{}", run, sample_source("runs-for-each-thread")));
 }
 
-TEST_CASE("wrong reasons: rules count just the work that carries the input to the answer") {
+SLOW_TEST_CASE("wrong reasons: rules count just the work that carries the input to the answer") {
   const Course course;
   course.set_spec(read_file(repository("harness/tests/assignments/wrong_reasons/flows.yaml")));
   course.write("assignments/scale/flows.cu", sample_source("flows"));
@@ -24,7 +24,7 @@ TEST_CASE("wrong reasons: rules count just the work that carries the input to th
   CHECK(result.cases.at(1).counters[Counter::launches] == 2);
 }
 
-TEST_CASE("wrong reasons: a decoy kernel or shared array or stream earns nothing") {
+SLOW_TEST_CASE("wrong reasons: a decoy kernel or shared array or stream earns nothing") {
   CHECK(losses(check_source("dot-product", sample_source("dot-product-decoy-kernel"))) ==
         "blocks reduction coalesced");
   CHECK(losses(check_source("stream-overlap", sample_source("stream-overlap-decoy-stream"))) == "overlap");
@@ -33,27 +33,27 @@ TEST_CASE("wrong reasons: a decoy kernel or shared array or stream earns nothing
   CHECK_SAYS(describe(reversed.findings), "only work that carries the input to the answer is counted");
 }
 
-TEST_CASE("wrong reasons: a fallback to the CPU loses its cases unless they are tiny") {
+SLOW_TEST_CASE("wrong reasons: a fallback to the CPU loses its cases unless they are tiny") {
   const Result result = check_source("matmul", sample_source("matmul-cpu-for-ragged-sizes"));
   CHECK(losses(result) == "correct");
   CHECK(criterion(result, "correct").reason == "the CPU computes thin, ragged, wide, deep");
   CHECK(kinds_in(result.findings) == std::set<std::string>{"error not-on-device"});
 }
 
-TEST_CASE("wrong reasons: a program whose kernel only copies earns nothing") {
+SLOW_TEST_CASE("wrong reasons: a program whose kernel only copies earns nothing") {
   const Result result = check_source("vector-add", sample_source("vector-add-cpu-then-copy"));
   CHECK(result.score + result.pending == 0);
   CHECK_SAYS(describe(result.findings), "the kernels only copy");
 }
 
-TEST_CASE("wrong reasons: an answer remembered from the call before is wrong") {
+SLOW_TEST_CASE("wrong reasons: an answer remembered from the call before is wrong") {
   const Result result = check_edited_reference(
       "dot-product", "  float result = 0.0f;",
       "static int last = -1; static float result; if (last == n) return result; last = n; result = 0;");
   CHECK(criterion(result, "correct").reason == "wrong on again");
 }
 
-TEST_CASE("wrong reasons: downloading the inputs to check the answer costs nothing") {
+SLOW_TEST_CASE("wrong reasons: downloading the inputs to check the answer costs nothing") {
   const Result result = check_edited_reference("dot-product", "  return result;", R"(
     float* host = new float[2 * n];
     cudaMemcpy(host, a, 4 * n, cudaMemcpyDeviceToHost);
@@ -67,7 +67,7 @@ TEST_CASE("wrong reasons: downloading the inputs to check the answer costs nothi
   CHECK(result.score == 90);
 }
 
-TEST_CASE("wrong reasons: a kernel that prints too much gets a warning and keeps its points") {
+SLOW_TEST_CASE("wrong reasons: a kernel that prints too much gets a warning and keeps its points") {
   const Result result =
       Course().check("#include <cstdio>\n" +
                      edited(Course::solution, "  if (i < n)", R"(printf("%2000d\n", i); if (i < n))"));
@@ -75,7 +75,7 @@ TEST_CASE("wrong reasons: a kernel that prints too much gets a warning and keeps
   CHECK(result.score == 90);
 }
 
-TEST_CASE("wrong reasons: short runs for each thread pass the access rules and long ones do not") {
+SLOW_TEST_CASE("wrong reasons: short runs for each thread pass the access rules and long ones do not") {
   CHECK(losses(check_runs_of("dot-product", 4)).empty());
   CHECK(losses(check_runs_of("dot-product", 32)) == "coalesced");
   CHECK(losses(check_runs_of("reverse", 4)).empty());

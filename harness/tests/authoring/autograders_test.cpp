@@ -71,7 +71,7 @@ class GradescopeLayout {
   std::string staff_log_;
 };
 
-TEST_CASE("gradescope: the zip grades in 768 MB and keeps the hidden cases to itself") {
+SLOW_TEST_CASE("gradescope: the zip grades in 768 MB and keeps the hidden cases to itself") {
   SKIP_UNLESS(ordinary_user_has_nvcc(), "the toolkit lies where only root can read it");
   const HostedCourse course;
   CHECK_SAYS(course.run({"kit", "scale", "--gradescope", "-o", "autograder.zip"}).standard_output,
@@ -124,7 +124,7 @@ std::string run_in_tango(const fs::path& kit, const std::string& name, const std
       {"PATH=/usr/bin:/bin", "CUDA_HOME=" + machine().toolkit.root.string(), "WARPGRADE_SANDBOX=" + sandbox});
 }
 
-TEST_CASE("autolab: make ends with the scores and shows nothing of a hidden case") {
+SLOW_TEST_CASE("autolab: make ends with the scores and shows nothing of a hidden case") {
   SKIP_UNLESS(ordinary_user_has_nvcc(), "the toolkit lies where only root can read it");
   SKIP_UNLESS(machine().confinement.isolation != Isolation::none, "no sandbox works here");
   const HostedCourse course;
@@ -145,7 +145,7 @@ TEST_CASE("autolab: make ends with the scores and shows nothing of a hidden case
   CHECK_SAYS(course.run({"kit", "scale", "-o", kit}).standard_error, "is no kit");
 }
 
-TEST_CASE("prairielearn: the entry point writes a share of the points and keeps the hidden cases") {
+SLOW_TEST_CASE("prairielearn: the entry point writes a share of the points and keeps the hidden cases") {
   SKIP_UNLESS(ordinary_user_has_nvcc(), "the toolkit lies where only root can read it");
   const HostedCourse course;
   CHECK_SAYS(course.make({"--prairielearn", "--image", "course/grader:1"}), "90 auto points");
@@ -181,7 +181,7 @@ TEST_CASE("prairielearn: the entry point writes a share of the points and keeps 
   CHECK_SAYS(course.run({"kit", "scale", "--prairielearn"}).standard_error, "info.json was added or changed");
 }
 
-TEST_CASE("github classroom: the workflow scores the public cases and the repository has no secret") {
+SLOW_TEST_CASE("github classroom: the workflow scores the public cases and the repository has no secret") {
   const HostedCourse course;
   course.write("secret-seed", "0123secret4567\n");
   CHECK_SAYS(course.make({"--github-classroom"}), "out of 50 points");

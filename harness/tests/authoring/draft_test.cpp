@@ -61,7 +61,7 @@ std::optional<std::string> launch_formula(const std::string& grid) {
       .formula(call.launch.front());
 }
 
-TEST_CASE("draft: a kernel inside a given main becomes a task that verifies and nothing is replaced") {
+SLOW_TEST_CASE("draft: a kernel inside a given main becomes a task that verifies and nothing is replaced") {
   const Course course;
   const std::string stub =
       "#define TILE 16\n__global__ void sum_rows(const float* grid, float* sums, "

@@ -36,7 +36,7 @@ class VerifiedKit {
   TempFolder folder_;
 };
 
-TEST_CASE("generality: a transpose of patterned doubles into managed memory") {
+SLOW_TEST_CASE("generality: a transpose of patterned doubles into managed memory") {
   std::vector<double> wanted;
   for (int column = 0; column < 70; ++column) {
     for (int row = 0; row < 35; ++row) wanted.push_back(1000 * row + column + 0.5);
@@ -44,7 +44,7 @@ TEST_CASE("generality: a transpose of patterned doubles into managed memory") {
   CHECK(VerifiedKit("transpose").expected<double>("ragged", 0, wanted.size()) == wanted);
 }
 
-TEST_CASE("generality: a prefix sum with two outputs and a return value") {
+SLOW_TEST_CASE("generality: a prefix sum with two outputs and a return value") {
   const VerifiedKit kit("prefix-sum");
   std::vector<int> wanted(2000);
   for (int i = 0; i < 1000; ++i) {
@@ -55,7 +55,7 @@ TEST_CASE("generality: a prefix sum with two outputs and a return value") {
   CHECK(kit.expected<long long>("counting", 8000, 1).front() == 499500);
 }
 
-TEST_CASE("generality: an image blur with inputs from files") {
+SLOW_TEST_CASE("generality: an image blur with inputs from files") {
   const VerifiedKit kit("blur");
   CHECK(kit.expected<std::uint8_t>("dot", 0, 12) ==
         std::vector<std::uint8_t>{10, 20, 10, 0, 20, 40, 20, 0, 10, 20, 10, 0});

@@ -44,7 +44,7 @@ void check_notebook(const fs::path& home, const fs::path& program) {
       "Upload: scale.cu");
 }
 
-TEST_CASE("installed: an ordinary user goes from the tarball to exported grades") {
+SLOW_TEST_CASE("installed: an ordinary user goes from the tarball to exported grades") {
   SKIP_UNLESS(ordinary_user_has_nvcc(), "the toolkit lies where only root can read it");
   const TempFolder folder;
   const fs::path& home = folder.path();

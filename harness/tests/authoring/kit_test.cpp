@@ -46,7 +46,7 @@ TEST_CASE("kit: it holds no reference or hidden case or secret seed") {
   CHECK_SAYS(course.run({"kit", "scale"}).standard_error, "README.md holds the reference");
 }
 
-TEST_CASE("kit: plain check gives the verdicts of staff on the public cases") {
+SLOW_TEST_CASE("kit: plain check gives the verdicts of staff on the public cases") {
   const KitCourse course;
   const TempFolder home;
   fs::copy(course.kit(), home.path(), fs::copy_options::recursive);

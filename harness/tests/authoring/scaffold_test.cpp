@@ -41,7 +41,7 @@ TEST_CASE("init: it keeps what is there and warns of the bundled solutions") {
   }
 }
 
-TEST_CASE("new: a whole program's task verifies and bad names are refused") {
+SLOW_TEST_CASE("new: a whole program's task verifies and bad names are refused") {
   const TempFolder folder;
   const auto run = [&](const Words& words) { return run_warpgrade(words, folder.path()); };
   CHECK_SAYS(run({"new", "squares"}).standard_error, "warpgrade init");

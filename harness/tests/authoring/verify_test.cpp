@@ -17,7 +17,7 @@ Task task_with(const std::string& from, const std::string& to) {
   return course.task();
 }
 
-TEST_CASE("verify: each check can fail and says why") {
+SLOW_TEST_CASE("verify: each check can fail and says why") {
   const Course course;
   course.write("assignments/scale/starter.cu", empty_starter);
   course.write("assignments/scale/scale.cu", edited(Course::solution, "if (i < n) ", ""));
@@ -41,7 +41,7 @@ TEST_CASE("verify: each check can fail and says why") {
   CHECK_SAYS(verify(Course::spec, right, 1), "scale.cu:3: error");
 }
 
-TEST_CASE("verify: the sequential version must build and agree with the reference") {
+SLOW_TEST_CASE("verify: the sequential version must build and agree with the reference") {
   const Course course;
   const auto verify = [&](const std::string& body, int status) {
     course.write(

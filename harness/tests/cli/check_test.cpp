@@ -8,7 +8,7 @@
 namespace warpgrade::testing {
 namespace {
 
-TEST_CASE("check cache: an unchanged file is not built again and any change is seen") {
+SLOW_TEST_CASE("check cache: an unchanged file is not built again and any change is seen") {
   const Course course;
   const fs::path cache = course.path() / "cache/warpgrade";
   const auto check = [&](const Words& more = {}) {

@@ -16,7 +16,7 @@ std::map<std::string, Json> exported(const Course& course) {
   return grades;
 }
 
-TEST_CASE("grade: a submission that fails in any way costs that student alone") {
+SLOW_TEST_CASE("grade: a submission that fails in any way costs that student alone") {
   const Course course;
   const std::map<std::string, std::string> failures = {
       {"compile-error", "not C++"},
@@ -44,7 +44,7 @@ TEST_CASE("grade: a submission that fails in any way costs that student alone") 
   CHECK_FALSE(contains(shown, "\x1b"));
 }
 
-TEST_CASE("grade: new points need no compile and new sources make a new attempt") {
+SLOW_TEST_CASE("grade: new points need no compile and new sources make a new attempt") {
   const Course course;
   course.write("submissions/scale/student.cu", Course::solution);
   const Words grade = {"grade", "scale", "--backend", "sim"};
@@ -64,7 +64,7 @@ TEST_CASE("grade: new points need no compile and new sources make a new attempt"
   CHECK_SAYS(shown["provenance"]["toolkit"].get<std::string>(), machine().toolkit.version);
 }
 
-TEST_CASE("grade: a fault of the grader is review and never replaces a score") {
+SLOW_TEST_CASE("grade: a fault of the grader is review and never replaces a score") {
   const Course course;
   course.write("submissions/scale/early.cu", Course::solution);
   REQUIRE(course.run({"grade", "scale", "--backend", "sim"}).code == 0);
@@ -80,7 +80,7 @@ TEST_CASE("grade: a fault of the grader is review and never replaces a score") {
   CHECK(exported(course).at("late")["score"] == 90);
 }
 
-TEST_CASE("gpu: a later grade fills in only the pending points and only on the named model") {
+SLOW_TEST_CASE("gpu: a later grade fills in only the pending points and only on the named model") {
   NEEDS_GPU();
   const Course course;
   course.write("submissions/scale/student.cu", Course::solution);
@@ -97,7 +97,7 @@ TEST_CASE("gpu: a later grade fills in only the pending points and only on the n
   CHECK(exported(course).at("student")["pending"] == 10);
 }
 
-TEST_CASE("commands: bad usage and bad input exit with 2 and name the cause") {
+SLOW_TEST_CASE("commands: bad usage and bad input exit with 2 and name the cause") {
   const Course course;
   const std::vector<std::pair<Words, std::string>> mistakes = {
       {{"chek"}, "did you mean 'check'"},
@@ -120,7 +120,7 @@ TEST_CASE("commands: bad usage and bad input exit with 2 and name the cause") {
              "the reference of task 'scale' does not build\nscale.cu:1: ");
 }
 
-TEST_CASE("run: input and files and output pass through and the profile goes to standard error") {
+SLOW_TEST_CASE("run: input and files and output pass through and the profile goes to standard error") {
   const Course course;
   course.write("data.txt", "5");
   course.write("a.cu", "#include <cstdio>\n" + Course::solution + R"(int main(int, char** arguments) {
@@ -146,7 +146,7 @@ TEST_CASE("run: input and files and output pass through and the profile goes to 
   }
 }
 
-TEST_CASE("check: a whole program gets its files and is compared as text") {
+SLOW_TEST_CASE("check: a whole program gets its files and is compared as text") {
   const Course course;
   const std::string echo =
       "#include <cstdio>\nint main() { char word[9]; std::fscanf(std::fopen(\"in.txt\", \"r\"), \"%8s\", "
@@ -161,7 +161,7 @@ TEST_CASE("check: a whole program gets its files and is compared as text") {
              "word 2 of the output is 'x4!', expected 'x4'");
 }
 
-TEST_CASE("doctor: tries the simulator and the sandbox") {
+SLOW_TEST_CASE("doctor: tries the simulator and the sandbox") {
   const ProcessResult healthy = run_warpgrade({"doctor"});
   CHECK(healthy.code == 0);
   CHECK_SAYS(healthy.standard_output, "compiled and ran a kernel");

@@ -13,7 +13,7 @@ Json diagnose(const Words& environment) {
   return checks;
 }
 
-TEST_CASE("doctor: each sandbox that works is verified") {
+SLOW_TEST_CASE("doctor: each sandbox that works is verified") {
   SKIP_UNLESS(detect_isolation() != Isolation::none, "no sandbox works here");
   for (const Isolation isolation : {Isolation::bubblewrap, Isolation::landlock}) {
     if (obstacle_to(isolation)) continue;

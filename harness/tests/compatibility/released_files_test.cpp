@@ -36,7 +36,7 @@ TEST_CASE("compatibility: the gradebook of 5057fab keeps its sources and evidenc
   CHECK_SAYS(released.run({"grade", "twice", "sources"}).standard_error, "released");
 }
 
-TEST_CASE("compatibility: the kit of 5057fab gives the same points") {
+SLOW_TEST_CASE("compatibility: the kit of 5057fab gives the same points") {
   const ReleasedFiles released;
   const fs::path example = released.course() / "assignments/twice/examples/no-guard.cu";
   const Result before = decode_result(released.answer("kit-no-guard.json"));

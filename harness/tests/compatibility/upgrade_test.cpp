@@ -34,7 +34,7 @@ TEST_CASE("upgrade: an adjustment of the first release learns its maximum and it
   CHECK(gradebook.downloads("twice").at(0).attempts.contains(record.attempts.back().id));
 }
 
-TEST_CASE("upgrade: regrade previews and renews stale evidence and released marks wait for it") {
+SLOW_TEST_CASE("upgrade: regrade previews and renews stale evidence and released marks wait for it") {
   const ReleasedFiles released;
   const ProcessResult preview = released.run({"regrade", "twice", "--backend", "sim"});
   CHECK_SAYS(preview.standard_error, "ran again what another version of warpgrade had judged");

@@ -179,7 +179,7 @@ TEST_CASE_FIXTURE(Downloaded, "intake: two versions of a solution go to review a
   CHECK_SAYS(error_of([&] { unzip(files); }), "no such entry");
 }
 
-TEST_CASE_FIXTURE(Downloaded, "intake: archives that are too deep or too large cost only their owner") {
+SLOW_TEST_CASE_FIXTURE(Downloaded, "intake: archives that are too deep or too large cost only their owner") {
   Sources huge;
   for (int copy = 0; copy < 40; ++copy)
     huge[fmt::format("{}.cu", copy)] = std::string(most_source_bytes, ' ');

@@ -24,7 +24,7 @@ struct HalveCourse : Classroom {
   const std::string bad = folder / "bad.ipynb";
 };
 
-TEST_CASE_FIXTURE(HalveCourse, "notebook: check and grade place the slip in its cell") {
+SLOW_TEST_CASE_FIXTURE(HalveCourse, "notebook: check and grade place the slip in its cell") {
   CHECK(Json::parse(output({"check", "halve", good, "--json"}))["score"] == 100);
   check_slip_is_placed(Json::parse(output({"check", "halve", bad, "--json"}, 1))["findings"], "bad.ipynb");
   const std::string shown = output({"check", "halve", bad}, 1);
@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(HalveCourse, "notebook: check and grade place the slip in its 
              "cannot use class/cy.ipynb: the notebook's JSON ends early");
 }
 
-TEST_CASE_FIXTURE(HalveCourse, "notebook: run takes the cell that the course's runner calls") {
+SLOW_TEST_CASE_FIXTURE(HalveCourse, "notebook: run takes the cell that the course's runner calls") {
   const std::string runner = folder / "halve_runner.cu";
   CHECK(output({"run", runner, good}) == "solved\n");
   check_slip_is_placed(Json::parse(output({"run", runner, bad, "--json"}, 1))["findings"], "bad.ipynb");

@@ -52,7 +52,7 @@ struct Browser : Classroom {
   }
 };
 
-TEST_CASE_FIXTURE(Browser, "pages: they fit a phone and keep secrets and show students' text as text") {
+SLOW_TEST_CASE_FIXTURE(Browser, "pages: they fit a phone and keep secrets and show students' text as text") {
   SKIP_UNLESS(find_on_path("chromium"), "Chromium is not installed");
   const std::string markup = "</code><img src=x><script>document.title=1</script>{{task}}";
   write("class/Zo\u00eb <i>.cu",
@@ -104,7 +104,7 @@ TEST_CASE_FIXTURE(Browser, "pages: they fit a phone and keep secrets and show st
   CHECK(read_file(path() / "page.pdf").starts_with("%PDF"));
 }
 
-TEST_CASE_FIXTURE(Browser, "pages: staff find a student by any id and come back to the same view") {
+SLOW_TEST_CASE_FIXTURE(Browser, "pages: staff find a student by any id and come back to the same view") {
   SKIP_UNLESS(find_on_path("chromium"), "Chromium is not installed");
   const std::string orsted = "Made-up \u00d8rsted";
   const std::string lukasz = "\u0141ukasz Stra\u00dfe";
@@ -151,7 +151,7 @@ TEST_CASE_FIXTURE(Browser, "pages: staff find a student by any id and come back 
   CHECK_FALSE(contains(read_file(path() / "alone/scale/index.html"), "../index.html"));
 }
 
-TEST_CASE_FIXTURE(Browser, "pages: thumbnails and a labelled timeline fit a phone") {
+SLOW_TEST_CASE_FIXTURE(Browser, "pages: thumbnails and a labelled timeline fit a phone") {
   SKIP_UNLESS(find_on_path("chromium"), "Chromium is not installed");
   const std::string black(std::size_t{90} * 60 * 4, '\0');
   Evidence evidence;

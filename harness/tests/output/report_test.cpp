@@ -33,7 +33,8 @@ TEST_CASE_FIXTURE(ReportedClass, "report: a zero is put down to whatever took th
   CHECK_SAYS(page("scale/students/zeroed.html"), "Staff set this mark");
 }
 
-TEST_CASE_FIXTURE(ReportedClass, "report: a page gives the reason for a review and no teammate's login") {
+SLOW_TEST_CASE_FIXTURE(ReportedClass,
+                       "report: a page gives the reason for a review and no teammate's login") {
   write("roster.csv", "login,team\nauthor,Red\nmate,Red\nforgetful,\n");
   write("class/author.cu", careless);
   write("class/forgetful/report.pdf", "%PDF");
@@ -95,7 +96,7 @@ TEST_CASE_FIXTURE(ReportedClass, "report: late days and dropped tasks and withdr
   CHECK_SAYS(page("scale/students/ben.html"), "attempt 1, by staff");
 }
 
-TEST_CASE_FIXTURE(ReportedClass, "report: a wrong image has thumbnails unless its case is hidden") {
+SLOW_TEST_CASE_FIXTURE(ReportedClass, "report: a wrong image has thumbnails unless its case is hidden") {
   const std::string invert = read_file(repository("harness/tests/output/invert.cu"));
   write("reference/invert.cu", invert);
   write("assignments/invert/task.yaml", read_file(repository("harness/tests/output/invert.yaml")));

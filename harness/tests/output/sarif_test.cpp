@@ -6,7 +6,7 @@
 namespace warpgrade::testing {
 namespace {
 
-TEST_CASE("sarif: check places a finding at its line in the file as it was named") {
+SLOW_TEST_CASE("sarif: check places a finding at its line in the file as it was named") {
   const Course course;
   const std::string unguarded = edited(Course::solution, "if (i < n) ", "");
   course.write("my work/a#1.cu", unguarded);

@@ -19,7 +19,7 @@ TEST_CASE("any input: the seed kernel is correct") {
   CHECK(report.profile.totals[Counter::global_atomics] == 96);
 }
 
-TEST_CASE("any input: changed PTX runs or is refused") {
+SLOW_TEST_CASE("any input: changed PTX runs or is refused") {
   std::mt19937 random(1);
   const std::string seed = tour();
   std::set<std::string> kinds;
@@ -48,7 +48,7 @@ TEST_CASE("any input: a changed fat binary is read or refused") {
   CHECK(refused < 4000);
 }
 
-TEST_CASE("any input: random calls end in a report") {
+SLOW_TEST_CASE("any input: random calls end in a report") {
   std::mt19937 random(3);
   std::set<std::string> kinds;
   for (int round = 0; round < 1000; ++round) {

@@ -42,13 +42,13 @@ TEST_CASE("limits: streams count whether they are created or are threads' own") 
   check_refusal(program, "more than 4096 streams");
 }
 
-TEST_CASE("limits: events") {
+SLOW_TEST_CASE("limits: events") {
   FakeProgram program(roomy);
   for (std::size_t count = 0; count <= sim::limits::events.most; ++count) program.create("cudaEventCreate");
   check_refusal(program, "more than 100000 events");
 }
 
-TEST_CASE("limits: registers of a deep recursion") {
+SLOW_TEST_CASE("limits: registers of a deep recursion") {
   std::string text = ".func deeper() { .reg .b32 %r<4000>;\nbra onwards;\n";
   for (int index = 0; index < 4000; ++index) text += fmt::format("mov.u32 %r{}, 0;\n", index);
   FakeProgram program(roomy);
@@ -68,7 +68,7 @@ TEST_CASE("limits: launches") {
   CHECK_SAYS(error_of([&] { history.add({}); }), "more than 1000000 kernel launches and copies");
 }
 
-TEST_CASE("limits: allocations in a kernel") {
+SLOW_TEST_CASE("limits: allocations in a kernel") {
   FakeProgram program(roomy);
   run_kernel(program, R"(.entry k() { .param .b64 size; .param .b64 block;
     st.param.b64 [size], 4; call (block), malloc, (size); call free, (block); })",

@@ -136,7 +136,7 @@ fuzz::Outcome run_both_ways(const std::string& text) {
   return outcome;
 }
 
-TEST_CASE("random kernels: races and sectors and bank conflicts are those of the definitions") {
+SLOW_TEST_CASE("random kernels: races and sectors and bank conflicts are those of the definitions") {
   std::mt19937 random(6);
   int racing = 0;
   for (int round = 0; round < 1000; ++round) {

@@ -19,6 +19,7 @@
 
 // A test that `./dev test --quick` leaves out.
 #define SLOW_TEST_CASE(name) TEST_CASE((name)*doctest::test_suite("slow"))
+#define SLOW_TEST_CASE_FIXTURE(fixture, name) TEST_CASE_FIXTURE(fixture, (name)*doctest::test_suite("slow"))
 
 // Ends the test as skipped.
 #define SKIP_UNLESS(condition, reason) \

@@ -34,7 +34,7 @@ TEST_CASE("cache: the least recently used entries go first and go whole") {
   CHECK(fs::exists(root / "builds/read.so"));
 }
 
-TEST_CASE("cache limit: a command trims the cache unless another process is using it") {
+SLOW_TEST_CASE("cache limit: a command trims the cache unless another process is using it") {
   const Course course;
   const fs::path root = course.path() / "cache/warpgrade";
   const auto check = [&](const std::string& limit) {

@@ -10,7 +10,8 @@
 namespace warpgrade::testing {
 namespace {
 
-TEST_CASE_FIXTURE(Classroom, "machines: a class is graded where the course and the cache have no locks") {
+SLOW_TEST_CASE_FIXTURE(Classroom,
+                       "machines: a class is graded where the course and the cache have no locks") {
   output_of(
       {"gcc", "-shared", "-fPIC", repository("harness/tests/system/programs/no_locks.c"), "-o", "shim.so"},
       path());

@@ -28,7 +28,7 @@ TEST_CASE("spec: every problem is reported at once with its line and the nearest
   CHECK_SAYS(problems, "did you mean 'global_load_bytes'?");
 }
 
-TEST_CASE("spec: each kind of mistake is named") {
+SLOW_TEST_CASE("spec: each kind of mistake is named") {
   const std::vector<std::array<std::string, 3>> mistakes = {
       {"n: 100,", "n: 100.5,", "cannot hold 100.5"},
       {"n: 100, ", "", "ragged lacks 'n'"},

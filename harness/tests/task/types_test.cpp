@@ -40,7 +40,7 @@ TEST_CASE("signature: namespaces and references and templates need no compiler")
   CHECK_FALSE(is_callable_as(kernel, "k(int*)"));
 }
 
-TEST_CASE("signature: what cannot be an entry is named") {
+SLOW_TEST_CASE("signature: what cannot be an entry is named") {
   const std::vector<std::array<std::string, 2>> mistakes = {
       {"f(int n)", "needs a type and a name"},
       {"void f(unsigned int)", "needs a type and a name"},
@@ -61,7 +61,7 @@ TEST_CASE("signature: what cannot be an entry is named") {
   }
 }
 
-TEST_CASE("signature: the compiler tells the layouts of types in a class") {
+SLOW_TEST_CASE("signature: the compiler tells the layouts of types in a class") {
   const Signature entry = parse_signature(
       "row_t lab::Solver::run(const row_t* rows, float4 colour, Pair<char>& pair, void* raw, float "
       "tile[][3])",

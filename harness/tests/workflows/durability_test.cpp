@@ -68,8 +68,8 @@ struct Endangered : Classroom {
   std::string expected;
 };
 
-TEST_CASE_FIXTURE(Endangered,
-                  "durability: 100 kills and 10 interrupts at random moments lose and duplicate nothing") {
+SLOW_TEST_CASE_FIXTURE(
+    Endangered, "durability: 100 kills and 10 interrupts at random moments lose and duplicate nothing") {
   const Stopwatch clock;
   output({"grade", "scale", "class"});
   const double whole_run = clock.seconds();
@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(Classroom, "durability: Ctrl-C says how to go on and leaves no
   CHECK_SAYS(refusal({"release", "scale"}), "1 submission not graded yet");
 }
 
-TEST_CASE_FIXTURE(Endangered, "durability: two people grade into one gradebook at once") {
+SLOW_TEST_CASE_FIXTURE(Endangered, "durability: two people grade into one gradebook at once") {
   const auto start = [&] {
     return std::async(std::launch::async, [&] { return run({"grade", "scale", "class"}); });
   };
@@ -116,8 +116,8 @@ TEST_CASE_FIXTURE(Endangered, "durability: two people grade into one gradebook a
   check_complete();
 }
 
-TEST_CASE_FIXTURE(Endangered,
-                  "durability: a full disk leaves the gradebook whole and the same command resumes") {
+SLOW_TEST_CASE_FIXTURE(Endangered,
+                       "durability: a full disk leaves the gradebook whole and the same command resumes") {
   fs::create_directory(path() / "disk");
   const std::string mount = "mount -t tmpfs -o size=$0 none disk";
   SKIP_UNLESS(execute({"unshare", "-rm", "sh", "-c", mount, "4k"}, path()).succeeded(),

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "evidence/revision.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -9,6 +10,7 @@ namespace {
 
 TEST_CASE("batch: what a wall clock has stopped is tried once more and alone") {
   const std::vector<GradingJob> jobs = {{"starved"}, {"endless"}, {"quick"}};
+  const Provenance todays_judge{.grader = WARPGRADE_VERSION, .judge_revision = current_judge_revision};
   std::mutex mutex;
   std::atomic<int> running = 0;
   std::map<std::string, int> tries;
@@ -17,7 +19,8 @@ TEST_CASE("batch: what a wall clock has stopped is tried once more and alone") {
     const int at_once = ++running;
     const std::scoped_lock lock(mutex);
     const std::string name = sources.begin()->first;
-    Evidence evidence = earlier.value_or(Evidence{.simulated = {{"small", {Outcome::right}}}});
+    Evidence evidence =
+        earlier.value_or(Evidence{.provenance = todays_judge, .simulated = {{"small", {Outcome::right}}}});
     if (!evidence.simulated.contains("large")) {
       if (++tries[name] == 2) CHECK((at_once == 1 && earlier && stored.contains("quick")));
       CaseRun& run = evidence.simulated["large"];

@@ -19,8 +19,8 @@ struct GradedClass : Classroom {
   const std::string at_first = "Ada Rossi 90 graded; Ben Ito 70 graded; Cy Park 70 graded; Dee Rao 0 missing";
 };
 
-TEST_CASE_FIXTURE(GradedClass,
-                  "adjust: decisions are signed and shared by a team and survive grading again") {
+SLOW_TEST_CASE_FIXTURE(GradedClass,
+                       "adjust: decisions are signed and shared by a team and survive grading again") {
   CHECK(marks() == at_first);
   CHECK_SAYS(refusal({"adjust", "scale", "ada", "--add", "1"}), "--why");
   CHECK_SAYS(refusal({"adjust", "scale", "ada", "--score", "101", "--why", "x"}), "from 0 to 100");
@@ -43,7 +43,7 @@ TEST_CASE_FIXTURE(GradedClass,
   CHECK_SAYS(output({"show", "scale", "ben"}), "criterion clean 10 (undone)");
 }
 
-TEST_CASE_FIXTURE(GradedClass, "adjust: a file is entered whole or not at all and only once") {
+SLOW_TEST_CASE_FIXTURE(GradedClass, "adjust: a file is entered whole or not at all and only once") {
   set_spec(untimed_spec + "  style: {points: 10, manual: true}\n");
   output({"grade", "scale"});
   const std::string unmarked = marks();
@@ -62,7 +62,8 @@ TEST_CASE_FIXTURE(GradedClass, "adjust: a file is entered whole or not at all an
   }
 }
 
-TEST_CASE_FIXTURE(GradedClass, "adjust: a corrected copy counts with its penalty and the original's time") {
+SLOW_TEST_CASE_FIXTURE(GradedClass,
+                       "adjust: a corrected copy counts with its penalty and the original's time") {
   const std::string misnamed = edited(right, "void scale(", "void Scale(");
   write("submissions/scale/ada.cu", misnamed);
   output({"grade", "scale", "--times", "times.csv"});
@@ -81,7 +82,7 @@ TEST_CASE_FIXTURE(GradedClass, "adjust: a corrected copy counts with its penalty
   CHECK_SAYS(refusal({"show", "scale", "ada", "--sources", "submissions"}), "new or empty folder");
 }
 
-TEST_CASE_FIXTURE(GradedClass, "release: only adjust and regrade move a released mark") {
+SLOW_TEST_CASE_FIXTURE(GradedClass, "release: only adjust and regrade move a released mark") {
   CHECK_SAYS(refusal({"export", "scale", "--changed"}), "has none");
   output({"release", "scale"});
   write("course.yaml", edited(policy, "10%", "20%"));
@@ -110,7 +111,7 @@ TEST_CASE_FIXTURE(GradedClass, "release: only adjust and regrade move a released
   CHECK(marks({"scale", "--changed"}).empty());
 }
 
-TEST_CASE_FIXTURE(GradedClass, "grade: a doubtful entry is listed and stays settled") {
+SLOW_TEST_CASE_FIXTURE(GradedClass, "grade: a doubtful entry is listed and stays settled") {
   write("submissions/scale/dee/new.cu", right);
   write("submissions/scale/dee/old.cu", broken);
   CHECK_SAYS(output({"grade", "scale"}, 2),

@@ -22,7 +22,7 @@ struct LateTerm : Term {
   const std::string budget = policy_text + "  april: {deadline: 2026-04-02}\nlate_days: 3\n";
 };
 
-TEST_CASE_FIXTURE(LateTerm, "late days: they are spent in the order of the deadlines") {
+SLOW_TEST_CASE_FIXTURE(LateTerm, "late days: they are spent in the order of the deadlines") {
   CHECK(scores() == "ada 100 graded");
   CHECK(lines_of_changes(grade_earlier_task().changes) ==
         "ada 100/100 -> 90/100: days from the budget 2 -> 1, late penalty 0 -> 10");

@@ -33,7 +33,7 @@ struct PlatformFiles : Classroom {
   const std::string canvas_pair = canvas_head + "\"Quill, Ada\",4801,aquill,A,\n\"Tarn, Bo\",4802,btarn,A,\n";
 };
 
-TEST_CASE_FIXTURE(PlatformFiles, "moodle: extensions and own due dates count and a draft is named") {
+SLOW_TEST_CASE_FIXTURE(PlatformFiles, "moodle: extensions and own due dates count and a draft is named") {
   const auto row = [](const char* who, const char* status, int due) {
     return fmt::format(
         "Participant {},\"{}\",\"{} March 2026, 11:59 PM\",,100.00,\"Thursday, 5 March 2026, 9:00 PM\"\n",
@@ -75,7 +75,7 @@ TEST_CASE_FIXTURE(PlatformFiles, "moodle: groups reach their members and feedbac
   CHECK(pages.rbegin()->first == "Owls_32_assignsubmission_file_/feedback.html");
 }
 
-TEST_CASE_FIXTURE(PlatformFiles, "moodle: worksheets in other languages and one with a scale") {
+SLOW_TEST_CASE_FIXTURE(PlatformFiles, "moodle: worksheets in other languages and one with a scale") {
   const std::string portuguese =
       "Identificador,Nome completo,Nota,Nota m\u00e1xima,\u00daltima modifica\u00e7\u00e3o (envio)\n"
       "Participante501,Ada Quill,,\"10,00\",\"quinta-feira, 5 mar. 2026, 21:00\"\n";
@@ -99,7 +99,7 @@ TEST_CASE_FIXTURE(PlatformFiles, "moodle: worksheets in other languages and one 
   CHECK_SAYS(scale.standard_error, "graded on a scale");
 }
 
-TEST_CASE_FIXTURE(PlatformFiles, "canvas: the sheet's other forms and its exemptions") {
+SLOW_TEST_CASE_FIXTURE(PlatformFiles, "canvas: the sheet's other forms and its exemptions") {
   grade_entries({"quillada_4801_990001_a.cu", "volecy_4803_990002_a.cu"});
   const std::string exempt = edited(canvas_pair, "btarn,A,", "btarn,A,EX") +
                              "\"Vole, Cy\",4803,cv,A,EX\n\"Wren, Di\",4804,dw,A,N/A\n";
@@ -118,7 +118,7 @@ TEST_CASE_FIXTURE(PlatformFiles, "canvas: the sheet's other forms and its exempt
   CHECK_SAYS(fill(no_maximum, {"--out-of", "5"}).standard_output, "aquill,A,5\n");
 }
 
-TEST_CASE_FIXTURE(PlatformFiles, "canvas: a named download continues an anonymous one") {
+SLOW_TEST_CASE_FIXTURE(PlatformFiles, "canvas: a named download continues an anonymous one") {
   const Words anonymous = {"anon_aB3xZ_990001_a.cu", "anon_Qr7Tk_990002_a.cu"};
   grade_entries(anonymous);
   CHECK_SAYS(fill(canvas_pair).standard_error, "the download was anonymous");
@@ -129,7 +129,7 @@ TEST_CASE_FIXTURE(PlatformFiles, "canvas: a named download continues an anonymou
   CHECK_SAYS(fill(canvas_pair).standard_output, "aquill,A,18\n");
 }
 
-TEST_CASE_FIXTURE(PlatformFiles, "canvas: a group's file is noticed and counts for its members") {
+SLOW_TEST_CASE_FIXTURE(PlatformFiles, "canvas: a group's file is noticed and counts for its members") {
   const Words download = {"larks_4801_990001_a.cu"};
   grade_entries(download);
   CHECK_SAYS(fill(canvas_pair).standard_error, "'larks' is not the name of user 4801");
@@ -140,7 +140,7 @@ TEST_CASE_FIXTURE(PlatformFiles, "canvas: a group's file is noticed and counts f
   CHECK(fill(canvas_pair).standard_output == replace_all(canvas_pair, ",A,\n", ",A,20\n"));
 }
 
-TEST_CASE_FIXTURE(PlatformFiles, "fill: only the rows of changed marks are uploaded again") {
+SLOW_TEST_CASE_FIXTURE(PlatformFiles, "fill: only the rows of changed marks are uploaded again") {
   grade_entries({"quillada_4801_990001_a.cu", "tarnbo_4802_990002_a.cu"});
   output({"release", "scale"});
   output({"adjust", "scale", "4802", "--add", "-5", "--why", "appeal"});
@@ -149,7 +149,7 @@ TEST_CASE_FIXTURE(PlatformFiles, "fill: only the rows of changed marks are uploa
   CHECK_SAYS(result.standard_error, "download it again");
 }
 
-TEST_CASE_FIXTURE(PlatformFiles, "platforms: Blackboard in French and Brightspace with logins") {
+SLOW_TEST_CASE_FIXTURE(PlatformFiles, "platforms: Blackboard in French and Brightspace with logins") {
   grade_entries(
       {"TP 2_aquill_Tentative_2026-03-05-21-00-00_a.cu", "TP 2_btarn_Tentative_2026-03-01-21-00-00_a.cu"});
   CHECK(marks() == "aquill 70 graded; btarn 100 graded");
@@ -161,8 +161,8 @@ TEST_CASE_FIXTURE(PlatformFiles, "platforms: Blackboard in French and Brightspac
   CHECK(marks() == "Ada Quill 100 graded; Bo Tarn 90 graded");
 }
 
-TEST_CASE_FIXTURE(PlatformFiles,
-                  "times: staff's own lists with a colon in a length and a column of remarks") {
+SLOW_TEST_CASE_FIXTURE(PlatformFiles,
+                       "times: staff's own lists with a colon in a length and a column of remarks") {
   write("course.yaml", "grace: 0:15\n" + policy);
   write("times.csv", "student,time\nada,2026-03-03 00:05\nbo,2026-03-03 00:40\n");
   grade_entries({"ada.cu", "bo.cu"}, "", {"--times", "times.csv"});

@@ -18,7 +18,7 @@ struct Platforms : Classroom {
   }
 };
 
-TEST_CASE_FIXTURE(Platforms, "platforms: Moodle in English and Italian and German") {
+SLOW_TEST_CASE_FIXTURE(Platforms, "platforms: Moodle in English and Italian and German") {
   write("download.zip", zip_of({{"Mira Novak_7001_assignsubmission_file/mm.cu", in_utf16(right)},
                                 {"Jo Lee_7002_assignsubmission_file/<b>.cu", careless},
                                 {"Jo Lee_7003_assignsubmission_file/mm.cu", right}}));
@@ -65,7 +65,7 @@ TEST_CASE_FIXTURE(Platforms, "platforms: Moodle in English and Italian and Germa
   CHECK_SAYS(pages.at("Jo Lee_7003_assignsubmission_file_/feedback.html"), "id=\"score\">90<");
 }
 
-TEST_CASE_FIXTURE(Platforms, "platforms: Canvas") {
+SLOW_TEST_CASE_FIXTURE(Platforms, "platforms: Canvas") {
   write("download.zip", zip_of({{"novakmira_4821_990317_mm.cu", careless},
                                 {"oneilsam_LATE_4830_990412_mm-1.cu", right},
                                 {"leejo_4833_990413_mm.cu", broken}}));
@@ -100,7 +100,8 @@ TEST_CASE_FIXTURE(Platforms, "platforms: Canvas") {
              "4821,001,A,4.00,20,80");
 }
 
-TEST_CASE_FIXTURE(Platforms, "platforms: Gradescope into a sheet with named columns and the course's total") {
+SLOW_TEST_CASE_FIXTURE(Platforms,
+                       "platforms: Gradescope into a sheet with named columns and the course's total") {
   const std::string metadata =
       "submission_1:\n  :submitters:\n  - {':name': Mira Novak, ':sid': '001'}\n  - {':name': Jo Lee, "
       "':sid': '002'}\n  :created_at: 2026-03-02 23:30:00 Z\n";
@@ -124,7 +125,7 @@ TEST_CASE_FIXTURE(Platforms, "platforms: Gradescope into a sheet with named colu
   CHECK_SAYS(refusal({"export", "scale", "--fill", "sheet.csv"}), "no row of sheet.csv is a student");
 }
 
-TEST_CASE_FIXTURE(Platforms, "platforms: Blackboard and Brightspace") {
+SLOW_TEST_CASE_FIXTURE(Platforms, "platforms: Blackboard and Brightspace") {
   write("blackboard.zip", zip_of({{"Lab 2_mnovak_attempt_2026-03-01-10-00-00_mm.cu", broken},
                                   {"Lab 2_mnovak_attempt_2026-03-02-23-41-07_mm.cu", careless},
                                   {"Lab 2_mnovak_attempt_2026-03-02-23-41-07.txt", "receipt"}}));
@@ -141,7 +142,7 @@ TEST_CASE_FIXTURE(Platforms, "platforms: Blackboard and Brightspace") {
   CHECK(filled(start + ",#\n") == start + "80,#\n");
 }
 
-TEST_CASE_FIXTURE(Platforms, "platforms: another task's download or sheet or column is refused") {
+SLOW_TEST_CASE_FIXTURE(Platforms, "platforms: another task's download or sheet or column is refused") {
   write("assignments/shift/task.yaml", edited(untimed_spec, "void scale(", "void shift("));
   write("download.zip", zip_of({{"Mira Novak_1_assignsubmission_file/a.cu", right},
                                 {"Jo Lee_2_assignsubmission_file/a.cu", right}}));
@@ -161,7 +162,8 @@ TEST_CASE_FIXTURE(Platforms, "platforms: another task's download or sheet or col
   CHECK_SAYS(refusal({"export", "--fill", "canvas.csv"}), "cannot tell which column");
 }
 
-TEST_CASE_FIXTURE(Classroom, "export: points that need a GPU are refused until told and names stay text") {
+SLOW_TEST_CASE_FIXTURE(Classroom,
+                       "export: points that need a GPU are refused until told and names stay text") {
   set_spec(Course::spec);
   write("class/=HYPERLINK(1,2).cu", careless);
   write("sheet.csv", "login,grade\n\"=HYPERLINK(1,2)\",\n");

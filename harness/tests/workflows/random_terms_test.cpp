@@ -205,7 +205,7 @@ class RandomTerm : Term {
   std::set<std::string> told_;  // whose moves have had a line since those scores
 };
 
-TEST_CASE("terms: no hand-in or time is lost and no mark moves without a line that says why") {
+SLOW_TEST_CASE("terms: no hand-in or time is lost and no mark moves without a line that says why") {
   for (unsigned seed = 0; seed < 30; ++seed) {
     CAPTURE(seed);
     RandomTerm(seed).play();

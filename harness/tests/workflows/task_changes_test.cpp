@@ -21,7 +21,7 @@ struct GradedTerm : Term {
   }
 };
 
-TEST_CASE_FIXTURE(GradedTerm, "task changes: marks under an older task are named and not released") {
+SLOW_TEST_CASE_FIXTURE(GradedTerm, "task changes: marks under an older task are named and not released") {
   set_spec(edited(edited(untimed_spec, "n: 100", "n: 101"), "points: 70", "points: 40"));
   check_refused("ada; ben");
   jobs_before_kill = 1;

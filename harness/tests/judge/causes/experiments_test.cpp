@@ -47,7 +47,8 @@ void check_explained(const Result& result, FindingKind kind, const std::string& 
   CHECK(criterion(result, "clean").points == 0);
 }
 
-TEST_CASE("causes: each slip is explained by its own fix and costs clean code and a third of its cases") {
+SLOW_TEST_CASE(
+    "causes: each slip is explained by its own fix and costs clean code and a third of its cases") {
   struct Slip {
     const char* name;
     FindingKind kind;
@@ -88,7 +89,7 @@ TEST_CASE("causes: each slip is explained by its own fix and costs clean code an
   }
 }
 
-TEST_CASE("causes: a second mistake and a lucky tiny case and an answer from the host gain nothing") {
+SLOW_TEST_CASE("causes: a second mistake and a lucky tiny case and an answer from the host gain nothing") {
   CHECK(SlipTask("none").check().score == 100);
   for (const std::string slip : {"loop_bound_and_wrong_factor", "right_only_when_tiny", "computed_on_host"}) {
     const Result result = SlipTask(slip).check();
@@ -110,7 +111,7 @@ TEST_CASE("causes: a kit explains a slip on its public cases") {
   CHECK(result.score == doctest::Approx(20 + 40 * 2.0 / 3).epsilon(1e-3));
 }
 
-TEST_CASE("causes: a kernel alone is explained") {
+SLOW_TEST_CASE("causes: a kernel alone is explained") {
   const Course course;
   const std::string kernel = R"(__global__ void scale(const float* in, float* out, float factor, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -125,7 +126,7 @@ TEST_CASE("causes: a kernel alone is explained") {
   CHECK(result.score == 10 + 60 * 0.75);
 }
 
-TEST_CASE("causes: a whole program is explained") {
+SLOW_TEST_CASE("causes: a whole program is explained") {
   const Result result = check_source(
       "vector-add",
       edited(read_file(repository("submissions/vector-add/managed-memory.cu")), "y[i];", "y[i + 1];"));
@@ -134,7 +135,7 @@ TEST_CASE("causes: a whole program is explained") {
   CHECK(result.score == doctest::Approx(25 + 50 * 2.0 / 3).epsilon(1e-3));
 }
 
-TEST_CASE("causes: a stray element is not counted and its thread still merges the block's counts") {
+SLOW_TEST_CASE("causes: a stray element is not counted and its thread still merges the block's counts") {
   const std::string source = test_file("stray_counts.cu");
   for (const char* counting : {"COUNT_AT_ONCE", "COUNT_FROM_TILE"}) {
     INFO(std::string(counting));
@@ -146,7 +147,7 @@ TEST_CASE("causes: a stray element is not counted and its thread still merges th
   }
 }
 
-TEST_CASE("causes: a blur that is wrong only at the border keeps the points for its design") {
+SLOW_TEST_CASE("causes: a blur that is wrong only at the border keeps the points for its design") {
   const Result result =
       check_source("image-filter", read_file(repository("submissions/image-filter/dark-border.cu")));
   CHECK(criterion(result, "correct").status == Verdict::partial);
@@ -154,7 +155,7 @@ TEST_CASE("causes: a blur that is wrong only at the border keeps the points for 
   CHECK(criterion(result, "coalesced").points == 10);
 }
 
-TEST_CASE("causes: a warp's reduction that the compiler has kept in registers is built again") {
+SLOW_TEST_CASE("causes: a warp's reduction that the compiler has kept in registers is built again") {
   const Result result = check_source(
       "dot-product",
       edited(read_file(repository("submissions/dot-product/volatile-warp.cu")), "volatile ", ""));

@@ -13,7 +13,7 @@ std::vector<Finding> findings_of(const Json& run) {
   return run["findings"].get<std::vector<Finding>>();
 }
 
-TEST_CASE("build: the cache serves the same sources and misses on any change") {
+SLOW_TEST_CASE("build: the cache serves the same sources and misses on any change") {
   const Sources sources = {
       {"a.cu", "#include \"a.h\"\nextern \"C\" float area(float side) { return SQUARE(side); }"},
       {"a.h", "#define SQUARE(x) x * x"}};
@@ -28,7 +28,7 @@ TEST_CASE("build: the cache serves the same sources and misses on any change") {
   CHECK(build(sources).succeeded);
 }
 
-TEST_CASE("build: the headers for extended lambdas come only with an extended lambda") {
+SLOW_TEST_CASE("build: the headers for extended lambdas come only with an extended lambda") {
   CHECK(build({{"a.cu", "using namespace std;\nfloat function;\nfloat area(float) { return function; }"}})
             .succeeded);
   CHECK(build({{"a.cu",
@@ -37,7 +37,7 @@ TEST_CASE("build: the headers for extended lambdas come only with an extended la
             .succeeded);
 }
 
-TEST_CASE("build: the special functions of <cmath> and what it brings in are there") {
+SLOW_TEST_CASE("build: the special functions of <cmath> and what it brings in are there") {
   CHECK(build({{"a.cu",
                 "float area(float side) { return std::min(side, std::numeric_limits<float>::max()); }"}})
             .succeeded);
@@ -45,7 +45,7 @@ TEST_CASE("build: the special functions of <cmath> and what it brings in are the
             .succeeded);
 }
 
-TEST_CASE("build: a program finds the C and C++ libraries whichever parts of them it uses") {
+SLOW_TEST_CASE("build: a program finds the C and C++ libraries whichever parts of them it uses") {
   const std::string start =
       "#include <cstdio>\n#include <string>\n__global__ void idle() {}\nint main(int n, char**) { idle<<<1, "
       "1>>>(); cudaDeviceSynchronize();";
@@ -60,7 +60,7 @@ TEST_CASE("build: a program finds the C and C++ libraries whichever parts of the
   }
 }
 
-TEST_CASE("build: errors carry the student's own file names and lines") {
+SLOW_TEST_CASE("build: errors carry the student's own file names and lines") {
   const Build failed = build({{"my $(odd) name.cu", "#include \"lib/part.cuh\"\n\nint y = nowhere;\n"},
                               {"lib/part.cuh", "\nint x = missing;\n"}});
   REQUIRE(failed.findings.size() == 2);
@@ -78,7 +78,7 @@ TEST_CASE("build: errors carry the student's own file names and lines") {
   CHECK_SAYS(too_big.findings.at(0).hint, "48 KB");
 }
 
-TEST_CASE("build: a missing entry says what is there instead") {
+SLOW_TEST_CASE("build: a missing entry says what is there instead") {
   const Finding misnamed = build({{"a.cu", "float Area(float side) { return side; }"}}).findings.at(0);
   CHECK(misnamed.kind == FindingKind::missing_entry);
   CHECK_SAYS(misnamed.message, "Area(float)");
@@ -89,12 +89,12 @@ TEST_CASE("build: a missing entry says what is there instead") {
   CHECK(build({{"notes.h", ""}}).findings.at(0).kind == FindingKind::missing_entry);
 }
 
-TEST_CASE("build: a student's own names and main disturb nothing") {
+SLOW_TEST_CASE("build: a student's own names and main disturb nothing") {
   const std::string own = "int send = 1, read = 2; int clockRate = 3;\nmain() { }\n";
   CHECK(Course().check(Course::solution + own).score == 90);
 }
 
-TEST_CASE("build: device code links across files") {
+SLOW_TEST_CASE("build: device code links across files") {
   const Json run = run_sources(
       {{"main.cu",
         "#include <cstdio>\nextern __device__ int base; __device__ int twice(int); int on_host();\n"
@@ -106,7 +106,7 @@ TEST_CASE("build: device code links across files") {
   CHECK_MESSAGE(run["stdout"] == "42 7", run.dump());
 }
 
-TEST_CASE("build: dynamic parallelism is unsupported by name") {
+SLOW_TEST_CASE("build: dynamic parallelism is unsupported by name") {
   const Json run = run_sources({{"a.cu",
                                  "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); "
                                  "}\nint main() { parent<<<1, 1>>>(); }"}});
@@ -115,7 +115,7 @@ TEST_CASE("build: dynamic parallelism is unsupported by name") {
   CHECK_SAYS(run["findings"].dump(), "dynamic parallelism");
 }
 
-TEST_CASE("legacy: code from old slides runs with a note for each old spelling") {
+SLOW_TEST_CASE("legacy: code from old slides runs with a note for each old spelling") {
   const std::string source = read_file(repository("harness/tests/judge/compile/old_slides.cu"));
   std::string utf16 = "\xFF\xFE";
   for (const char letter : source) utf16 += {letter, '\0'};
@@ -126,7 +126,7 @@ TEST_CASE("legacy: code from old slides runs with a note for each old spelling")
   CHECK(run["warpgrade_status"] == 0);
 }
 
-TEST_CASE("gpu: code from old slides runs there too") {
+SLOW_TEST_CASE("gpu: code from old slides runs there too") {
   NEEDS_GPU();
   const Course course;
   course.set_spec(
@@ -138,7 +138,7 @@ TEST_CASE("gpu: code from old slides runs there too") {
             .score == 1);
 }
 
-TEST_CASE("legacy: a task can refuse old spellings") {
+SLOW_TEST_CASE("legacy: a task can refuse old spellings") {
   const Course course;
   course.set_spec(Course::spec + "legacy: false\n");
   const Result result = course.check("#include <conio.h>\n" + Course::solution);
@@ -158,7 +158,7 @@ TEST_CASE("legacy: what cannot work gets a hint") {
     CHECK_SAYS(build({{"a.cu", failing.first}}).findings.at(0).hint, failing.second);
 }
 
-TEST_CASE("build: a task's headers and run's -I and -D reach the source") {
+SLOW_TEST_CASE("build: a task's headers and run's -I and -D reach the source") {
   const Course course;
   course.set_spec(Course::spec + "headers: [course.h]\n");
   course.write("assignments/scale/course.h", "#define BLOCK 64\n");

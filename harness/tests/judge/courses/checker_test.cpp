@@ -4,7 +4,7 @@
 namespace warpgrade::testing {
 namespace {
 
-TEST_CASE("checker: it decides a program's case and its messages reach the right people") {
+SLOW_TEST_CASE("checker: it decides a program's case and its messages reach the right people") {
   const CourseCopy course("course-library");
   course.edit_spec("program:\n", "checker: check.sh\nprogram:\n  stdin: the input\n");
   course.write(
@@ -26,7 +26,7 @@ TEST_CASE("checker: it decides a program's case and its messages reach the right
   CHECK(run.checker_notes == "only for staff");
 }
 
-TEST_CASE("checker: one that crashes or hangs gives review") {
+SLOW_TEST_CASE("checker: one that crashes or hangs gives review") {
   const CourseCopy course("course-library");
   course.edit_spec("program:\n", "checker: check\nprogram:\n");
   course.write("check", "exit 0\n");
@@ -44,7 +44,7 @@ TEST_CASE("checker: one that crashes or hangs gives review") {
   }
 }
 
-TEST_CASE("checker: a function's inputs and answers come as lines of numbers") {
+SLOW_TEST_CASE("checker: a function's inputs and answers come as lines of numbers") {
   const Course course;
   course.set_spec(Course::spec + "checker: any-order.sh\n");
   course.write("assignments/scale/any-order.sh",

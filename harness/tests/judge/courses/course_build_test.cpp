@@ -16,7 +16,7 @@ Json run_project(const fs::path& folder, const std::string& build, const Words& 
   return Json::parse(process.standard_output);
 }
 
-TEST_CASE("course build: run takes a CMake project") {
+SLOW_TEST_CASE("course build: run takes a CMake project") {
   SKIP_UNLESS(find_on_path("cmake"), "CMake is not installed");
   const CourseCopy project("cmake-project");
   const Json run =
@@ -29,7 +29,7 @@ TEST_CASE("course build: run takes a CMake project") {
   CHECK(!fs::exists(project.path() / "build"));
 }
 
-TEST_CASE("course build: run gives a program its project's data") {
+SLOW_TEST_CASE("course build: run gives a program its project's data") {
   const CourseCopy project("course-library");
   const Json run =
       run_project(project.path(), "make",
@@ -38,7 +38,7 @@ TEST_CASE("course build: run gives a program its project's data") {
   CHECK(run["findings"].empty());
 }
 
-TEST_CASE("course build: a build that fails or hangs or floods or trespasses says so in its own words") {
+SLOW_TEST_CASE("course build: a build that fails or hangs or floods or trespasses says so in its own words") {
   const TempFolder project;
   const TempFolder outside;
   const std::string target = outside.path() / "escaped";

@@ -4,7 +4,7 @@
 namespace warpgrade::testing {
 namespace {
 
-TEST_CASE("courses: a driver and its Makefile grade a student's file unchanged") {
+SLOW_TEST_CASE("courses: a driver and its Makefile grade a student's file unchanged") {
   const CourseCopy course("course-driver");
   const Result good = course.check(course.text("good.cu"));
   CHECK_MESSAGE(good.score == 100, describe(good.findings));
@@ -19,7 +19,7 @@ TEST_CASE("courses: a driver and its Makefile grade a student's file unchanged")
   CHECK_SAYS(verified.standard_output + verified.standard_error, "could forge");
 }
 
-TEST_CASE("courses: a driver that rejects the answer gives wrong-answer in its own words") {
+SLOW_TEST_CASE("courses: a driver that rejects the answer gives wrong-answer in its own words") {
   const CourseCopy course("course-driver");
   const Result result = course.check(edited(course.text("good.cu"), "at == 0 ||", "at != 0 &&"));
   CHECK(result.score == 0);
@@ -27,7 +27,7 @@ TEST_CASE("courses: a driver that rejects the answer gives wrong-answer in its o
   CHECK_SAYS(finding_of(result.findings, FindingKind::wrong_answer).message, "FAIL: mark 0 is 0, not 1");
 }
 
-TEST_CASE("courses: a library and a folder of data for each case") {
+SLOW_TEST_CASE("courses: a library and a folder of data for each case") {
   const CourseCopy course("course-library");
   const Result good = course.check(course.text("good.cu"));
   CHECK_MESSAGE(good.score == 100, describe(good.findings));
@@ -67,7 +67,7 @@ TEST_CASE("courses: a reference that prints a time is the task's fault") {
   CHECK_SAYS(result.standard_error, "program.ignore");
 }
 
-TEST_CASE("courses: an old Makefile builds and the course's sources are compiled once") {
+SLOW_TEST_CASE("courses: an old Makefile builds and the course's sources are compiled once") {
   const CourseCopy course("old-makefile");
   // The program prints when the library was compiled, and that must equal what the reference prints.
   const Result old_style =
@@ -84,7 +84,7 @@ TEST_CASE("courses: an old Makefile builds and the course's sources are compiled
   CHECK(std::ranges::count(in_library->related, "lib/card.cpp", &Place::file) == 1);
 }
 
-TEST_CASE("courses: forbid and compile errors hold for the student's part of a build") {
+SLOW_TEST_CASE("courses: forbid and compile errors hold for the student's part of a build") {
   const CourseCopy course("old-makefile");
   const std::string solution = course.text("solution.cu");
   const Result managed =
@@ -126,7 +126,7 @@ TEST_CASE("courses: a kit has the course's files and no hidden data") {
   }
 }
 
-TEST_CASE("courses: a fault in the course's kernel points to the student's launch") {
+SLOW_TEST_CASE("courses: a fault in the course's kernel points to the student's launch") {
   const Course course;
   const std::size_t split = Course::solution.find("void scale");
   course.write("assignments/scale/given/multiply.cu",
@@ -142,7 +142,7 @@ TEST_CASE("courses: a fault in the course's kernel points to the student's launc
   CHECK(std::ranges::count(overrun.related, "multiply.cu", &Place::file) > 0);
 }
 
-TEST_CASE("gpu: a course's driver and library grade on a card") {
+SLOW_TEST_CASE("gpu: a course's driver and library grade on a card") {
   NEEDS_GPU();
   for (const char* name : {"course-driver", "course-library"}) {
     const CourseCopy course(name);
@@ -154,7 +154,7 @@ TEST_CASE("gpu: a course's driver and library grade on a card") {
   CHECK(criterion(old.check(old.text("solution.cu"), "gpu"), "correct").status == Verdict::passed);
 }
 
-TEST_CASE("gpu: a whole program is timed by its kernels and copies") {
+SLOW_TEST_CASE("gpu: a whole program is timed by its kernels and copies") {
   NEEDS_GPU();
   const CourseCopy course("course-driver");
   course.edit_spec("on_device:", "  large: {n: 2^24, timed: true}\non_device:");

@@ -93,8 +93,8 @@ TEST_CASE_FIXTURE(MockMachine, "mock gpu: honest code is timed and a noisy time 
   CHECK(assess(honest_loop, evidence).on_gpu.at("large").timing->milliseconds > 0);
 }
 
-TEST_CASE_FIXTURE(MockMachine,
-                  "mock gpu: a time comes with the sequential version's and that is measured once") {
+SLOW_TEST_CASE_FIXTURE(MockMachine,
+                       "mock gpu: a time comes with the sequential version's and that is measured once") {
   CHECK(large(honest_loop).timing.value().sequential_milliseconds == 0);
   // The process's clock would end the wait up to a tick early.
   const std::string clock =
@@ -114,7 +114,7 @@ TEST_CASE_FIXTURE(MockMachine,
              "the sequential version of task 'scale' is wrong on case 'large'");
 }
 
-TEST_CASE_FIXTURE(MockMachine, "mock gpu: the tricks of leaderboards give a wrong answer") {
+SLOW_TEST_CASE_FIXTURE(MockMachine, "mock gpu: the tricks of leaderboards give a wrong answer") {
   const std::map<std::string, std::string> tricks = {
       {"a cached result", "static float kept[300000]; if (calls < 2) { " + honest_loop +
                               " memcpy(kept, out, 4 * n); } memcpy(out, kept, 4 * n);"},
@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(MockMachine, "mock gpu: work left in a stream is inside the ti
   CHECK(run.timing->milliseconds >= 20);
 }
 
-TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang or a crash costs only its own case") {
+SLOW_TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang or a crash costs only its own case") {
   for (const auto& [fault, kind] :
        {std::pair{"pause();", FindingKind::timeout}, {"abort();", FindingKind::crash}}) {
     const Evidence evidence = assess(fmt::format("if (n == 100) {} {}", fault, honest_loop));
@@ -170,7 +170,7 @@ TEST_CASE_FIXTURE(MockMachine, "mock gpu: a freed argument is named") {
   CHECK_SAYS(run.findings.at(0).hint, "do not reset the device");
 }
 
-TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang before the entry is called is a timeout too") {
+SLOW_TEST_CASE_FIXTURE(MockMachine, "mock gpu: a hang before the entry is called is a timeout too") {
   task.limits.gpu_seconds = 1;
   const Evidence evidence = assess("} static int waits = pause(); void unused() { (void)waits;", {}, "even");
   CHECK(kinds_in(evidence.on_gpu.at("even").findings) == std::set<std::string>{"error timeout"});
@@ -184,7 +184,8 @@ TEST_CASE_FIXTURE(MockMachine, "mock gpu: a forbidden library cannot be loaded b
   CHECK(large(reads).outcome == Outcome::right);
 }
 
-TEST_CASE_FIXTURE(MockMachine, "mock gpu: every visible card that works is used and a taken one is not") {
+SLOW_TEST_CASE_FIXTURE(MockMachine,
+                       "mock gpu: every visible card that works is used and a taken one is not") {
   show_cards({3, 9, 1});
   REQUIRE(mock.gpu.all.size() == 2);
   CHECK(mock.gpu.all[0].selector == card_name(3));

@@ -6,7 +6,7 @@
 namespace warpgrade::testing {
 namespace {
 
-TEST_CASE("gpu: ten gradings agree within a point and show the share of the limit") {
+SLOW_TEST_CASE("gpu: ten gradings agree within a point and show the share of the limit") {
   NEEDS_GPU();
   // Its time lies on the slope, where noise costs points.
   const std::string source = read_file(repository("submissions/matmul/rows-along-x.cu"));
@@ -21,7 +21,7 @@ TEST_CASE("gpu: ten gradings agree within a point and show the share of the limi
   CHECK(*scores.rbegin() - *scores.begin() <= 1);
 }
 
-TEST_CASE("gpu: a hung or faulting kernel costs only its own case") {
+SLOW_TEST_CASE("gpu: a hung or faulting kernel costs only its own case") {
   NEEDS_GPU();
   const Course course;
   for (const char* fault : {"while (n == 100) *(volatile float*)out = 1;", "if (n == 100) out = nullptr;"}) {
@@ -33,7 +33,7 @@ TEST_CASE("gpu: a hung or faulting kernel costs only its own case") {
   }
 }
 
-TEST_CASE("gpu: the tricks of leaderboards earn no points for speed") {
+SLOW_TEST_CASE("gpu: the tricks of leaderboards earn no points for speed") {
   NEEDS_GPU();
   const Course course;
   const std::string source = read_file(repository("harness/tests/judge/gpu/programs/tricks.cu"));
@@ -51,7 +51,8 @@ TEST_CASE("gpu: the tricks of leaderboards earn no points for speed") {
   }
 }
 
-TEST_CASE("gpu: each call gets the caller's buffers as the first did or is told that it has freed them") {
+SLOW_TEST_CASE(
+    "gpu: each call gets the caller's buffers as the first did or is told that it has freed them") {
   NEEDS_GPU();
   const Course course;
   const auto check_with = [&](const std::string& before, const std::string& after) {
@@ -73,7 +74,7 @@ TEST_CASE("gpu: each call gets the caller's buffers as the first did or is told 
   CHECK(criterion(left_registered, "speed").points == 10);
 }
 
-TEST_CASE("gpu: another program on the card leaves the points for speed pending") {
+SLOW_TEST_CASE("gpu: another program on the card leaves the points for speed pending") {
   NEEDS_GPU();
   const Course course;
   course.write("submissions/scale/student.cu", Course::solution);

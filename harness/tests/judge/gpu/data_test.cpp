@@ -8,7 +8,8 @@
 namespace warpgrade::testing {
 namespace {
 
-TEST_CASE("gpu inputs: each timed call has other values of the same kind and the same on every grading") {
+SLOW_TEST_CASE(
+    "gpu inputs: each timed call has other values of the same kind and the same on every grading") {
   const Course course;
   for (const char* size : {"5000", "600001", "2600001"}) {
     course.set_spec(edited(Course::spec, "2^24", size));
@@ -45,7 +46,7 @@ TEST_CASE("gpu inputs: a pattern or a file keeps its values in a timed case of a
   }
 }
 
-TEST_CASE("gpu answers: one wrong value anywhere in a long output is found") {
+SLOW_TEST_CASE("gpu answers: one wrong value anywhere in a long output is found") {
   const Course course;
   constexpr std::size_t size = (3 << 20) + 5;
   course.set_spec(edited(Course::spec, "2^24", fmt::format("{}, tolerance: 0.5", size)));

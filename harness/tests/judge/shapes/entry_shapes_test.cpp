@@ -36,7 +36,7 @@ fs::path copy_shape_task(const Course& course, const std::string& name, const st
   return folder;
 }
 
-TEST_CASE("shapes: a kernel alone is launched by the grader and its main is ignored") {
+SLOW_TEST_CASE("shapes: a kernel alone is launched by the grader and its main is ignored") {
   check_full_marks(check_shape("kernel-in-own-main", "good.cu"));
   const Result bad = check_shape("kernel-in-own-main", "bad.cu");
   CHECK(bad.score == 0);
@@ -45,7 +45,7 @@ TEST_CASE("shapes: a kernel alone is launched by the grader and its main is igno
   CHECK(points_at(bad.findings.at(0), 14));
 }
 
-TEST_CASE("shapes: a static kernel counts and a host function in its place does not") {
+SLOW_TEST_CASE("shapes: a static kernel counts and a host function in its place does not") {
   check_full_marks(check_edit("kernel-in-own-main", "__global__ void flip", "static __global__ void flip"));
   const Result host =
       check_source(shape_task("kernel-in-own-main"), "void flip_stretches(const int*, int*, int) {}");
@@ -53,7 +53,7 @@ TEST_CASE("shapes: a static kernel counts and a host function in its place does 
   CHECK_SAYS(host.findings.at(0).message, "there is no kernel '__global__ void flip_stretches(");
 }
 
-TEST_CASE("shapes: a kernel template gets its dynamic shared memory and its sequential version agrees") {
+SLOW_TEST_CASE("shapes: a kernel template gets its dynamic shared memory and its sequential version agrees") {
   const Course course;
   course.write("reference/scale.cu", R"(
     template <typename T> __global__ void scale(const T* in, T* out, T factor) {
@@ -84,7 +84,7 @@ TEST_CASE("shapes: a kernel template gets its dynamic shared memory and its sequ
                                 *expected.answer) > 0);
 }
 
-TEST_CASE("shapes: an entry with a struct and an enum and a reference has its race placed") {
+SLOW_TEST_CASE("shapes: an entry with a struct and an enum and a reference has its race placed") {
   check_full_marks(check_shape("typed-entry", "good.cu"));
   const Result bad = check_shape("typed-entry", "bad.cu");
   CHECK(bad.has_lost_points());
@@ -96,7 +96,7 @@ TEST_CASE("shapes: an entry with a struct and an enum and a reference has its ra
                 describe(bad.findings));
 }
 
-TEST_CASE("shapes: only the defined part of an output is compared") {
+SLOW_TEST_CASE("shapes: only the defined part of an output is compared") {
   check_full_marks(check_shape("partial-output", "good.cu"));
   check_full_marks(check_shape("partial-output", "good-zeroed-tail.cu"));
   const Result bad = check_shape("partial-output", "bad.cu");
@@ -104,12 +104,12 @@ TEST_CASE("shapes: only the defined part of an output is compared") {
   CHECK_SAYS(describe(bad.findings), "the return value is ");
 }
 
-TEST_CASE("shapes: a weak definition is the entry") {
+SLOW_TEST_CASE("shapes: a weak definition is the entry") {
   CHECK(Course().check(edited(Course::solution, "void scale", "__attribute__((weak)) void scale")).score ==
         90);
 }
 
-TEST_CASE("shapes: a member function is called on a new object") {
+SLOW_TEST_CASE("shapes: a member function is called on a new object") {
   const Course course;
   course.set_spec(edited(Course::spec, "void scale(", "void lab::Scaler::scale("));
   const std::string in_class = edited(edited(Course::solution, "void scale(",
@@ -123,7 +123,7 @@ TEST_CASE("shapes: a member function is called on a new object") {
              "has no default constructor");
 }
 
-TEST_CASE("shapes: a typed answer from the host is not on the device") {
+SLOW_TEST_CASE("shapes: a typed answer from the host is not on the device") {
   const Result result = check_source(shape_task("typed-entry"), R"(
     #include "tint.h"
     Extent take_channel(const uchar4* picture, unsigned char* plane, int pixels, Channel which, int& total) {
@@ -143,7 +143,7 @@ TEST_CASE("shapes: a typed answer from the host is not on the device") {
   CHECK(result.score == 0);
 }
 
-TEST_CASE("shapes: every kind of type reaches the entry and comes back") {
+SLOW_TEST_CASE("shapes: every kind of type reaches the entry and comes back") {
   const Task task = load_task(shape_task("every-type"));
   const Case& listed = task.cases[0];
   Assessor assessor(task, machine(), BackendChoice::simulator);
@@ -166,7 +166,7 @@ TEST_CASE("shapes: every kind of type reaches the entry and comes back") {
   CHECK(result(3, ".count") == -40);
 }
 
-TEST_CASE("shapes: a wrong answer names its field and padding is not compared") {
+SLOW_TEST_CASE("shapes: a wrong answer names its field and padding is not compared") {
   const Task task = load_task(shape_task("every-type"));
   const Case& listed = task.cases[0];
   const CaseLayout layout = lay_out(task, listed);
@@ -195,7 +195,7 @@ TEST_CASE("shapes: a wrong answer names its field and padding is not compared") 
              "2 of 20 elements differ, only in .pos.y .vel.y");
 }
 
-TEST_CASE("shapes: kits of a kernel and of real types give the same marks") {
+SLOW_TEST_CASE("shapes: kits of a kernel and of real types give the same marks") {
   const Course course;
   for (const std::string name : {"kernel-in-own-main", "typed-entry", "every-type"}) {
     copy_shape_task(course, name);
@@ -256,7 +256,7 @@ TEST_CASE("shapes: each mistake in a launch or a field map is named") {
   }
 }
 
-TEST_CASE("gpu: kernels alone and real types and partial outputs are graded on a card") {
+SLOW_TEST_CASE("gpu: kernels alone and real types and partial outputs are graded on a card") {
   NEEDS_GPU();
   for (const char* task : {"kernel-in-own-main", "typed-entry", "partial-output", "every-type"}) {
     const Result good = check_shape(task, "good.cu", "gpu");

@@ -52,23 +52,23 @@ void check_scenarios(const std::string& name) {
   }
 }
 
-TEST_CASE("checkers: bad addresses") {
+SLOW_TEST_CASE("checkers: bad addresses") {
   check_scenarios("memory.cu");
 }
-TEST_CASE("checkers: undefined values") {
+SLOW_TEST_CASE("checkers: undefined values") {
   check_scenarios("undefined.cu");
 }
-TEST_CASE("checkers: races and barriers") {
+SLOW_TEST_CASE("checkers: races and barriers") {
   check_scenarios("races.cu");
 }
-TEST_CASE("checkers: streams and the host") {
+SLOW_TEST_CASE("checkers: streams and the host") {
   check_scenarios("streams.cu");
 }
-TEST_CASE("checkers: calls and endings") {
+SLOW_TEST_CASE("checkers: calls and endings") {
   check_scenarios("calls.cu");
 }
 
-TEST_CASE("checkers: a per-thread default stream orders no other stream") {
+SLOW_TEST_CASE("checkers: a per-thread default stream orders no other stream") {
   const ProcessResult process =
       run_warpgrade({"run", repository("harness/tests/simulator/checkers/programs/streams.cu"),
                      "-DCUDA_API_PER_THREAD_DEFAULT_STREAM", "--", "ordered_by_the_default_stream"});

@@ -55,28 +55,28 @@ void compare_correct_program(const std::string& program) {
   }
 }
 
-TEST_CASE("differential: integer forms") {
+SLOW_TEST_CASE("differential: integer forms") {
   compare_correct_program("integer_forms");
 }
-TEST_CASE("differential: floating-point forms") {
+SLOW_TEST_CASE("differential: floating-point forms") {
   compare_correct_program("float_forms");
 }
-TEST_CASE("differential: the language") {
+SLOW_TEST_CASE("differential: the language") {
   compare_correct_program("language");
 }
-TEST_CASE("differential: textures") {
+SLOW_TEST_CASE("differential: textures") {
   compare_correct_program("textures");
 }
-TEST_CASE("differential: Thrust and CUB") {
+SLOW_TEST_CASE("differential: Thrust and CUB") {
   compare_correct_program("libraries");
 }
 
-TEST_CASE("differential: runtime calls") {
+SLOW_TEST_CASE("differential: runtime calls") {
   SKIP_UNLESS(CUDART_VERSION / 1000 == 13, "the recorded error codes are CUDA 13's");
   for (const char* fault : {"", "null", "misaligned", "trap", "assert"}) compare_with_gpu("runtime", fault);
 }
 
-TEST_CASE("differential: sectors and bank conflicts equal Nsight Compute's") {
+SLOW_TEST_CASE("differential: sectors and bank conflicts equal Nsight Compute's") {
   const Json result =
       Json::parse(run_warpgrade({"run", differential("counters.cu"), "--arch", "80", "--json", "--profile"})
                       .standard_output);

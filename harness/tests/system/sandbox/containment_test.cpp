@@ -215,22 +215,22 @@ void check_containment(Isolation isolation, User user) {
   trial.check_limits();
 }
 
-TEST_CASE("containment: bubblewrap as root") {
+SLOW_TEST_CASE("containment: bubblewrap as root") {
   check_containment(Isolation::bubblewrap, User::root);
 }
-TEST_CASE("containment: bubblewrap as an ordinary user") {
+SLOW_TEST_CASE("containment: bubblewrap as an ordinary user") {
   check_containment(Isolation::bubblewrap, User::ordinary);
 }
-TEST_CASE("containment: landlock as root") {
+SLOW_TEST_CASE("containment: landlock as root") {
   check_containment(Isolation::landlock, User::root);
 }
-TEST_CASE("containment: landlock as an ordinary user") {
+SLOW_TEST_CASE("containment: landlock as an ordinary user") {
   check_containment(Isolation::landlock, User::ordinary);
 }
-TEST_CASE("containment: the first ABI of landlock as root") {
+SLOW_TEST_CASE("containment: the first ABI of landlock as root") {
   check_containment(Isolation::landlock_1, User::root);
 }
-TEST_CASE("containment: the first ABI of landlock as an ordinary user") {
+SLOW_TEST_CASE("containment: the first ABI of landlock as an ordinary user") {
   check_containment(Isolation::landlock_1, User::ordinary);
 }
 

@@ -44,7 +44,7 @@ TEST_CASE("faults: a machine short of memory ends the program before the grader"
   CHECK(read_file(score) == own_score);
 }
 
-TEST_CASE("faults: a program that is interrupted has not crashed") {
+SLOW_TEST_CASE("faults: a program that is interrupted has not crashed") {
   check_is_ours(check_host_code(Course(), "raise(n > 100 ? SIGINT : SIGKILL);"), "was killed by signal");
   for (const int signal : {SIGINT, SIGQUIT, SIGHUP, SIGTERM, SIGKILL})
     CHECK_THROWS_AS(explain_ending({Ending::signalled, signal}, true), GraderFault);
@@ -80,7 +80,7 @@ TEST_CASE("faults: a write that finds no room says that the disk is full") {
   CHECK_SAYS(error_of([] { write_file("/dev/full", "text"); }), "cannot write /dev/full: the disk is full");
 }
 
-TEST_CASE("faults: a full disk costs nothing and is not remembered") {
+SLOW_TEST_CASE("faults: a full disk costs nothing and is not remembered") {
   const auto bubblewrap = find_on_path("bwrap");
   const Course course;
   const TempFolder small;
@@ -98,7 +98,7 @@ TEST_CASE("faults: a full disk costs nothing and is not remembered") {
   CHECK(decode_result(on_disk_of(100'000, check).standard_output).score == 90);
 }
 
-TEST_CASE("faults: a low ulimit costs nothing and is named and not remembered") {
+SLOW_TEST_CASE("faults: a low ulimit costs nothing and is named and not remembered") {
   const Course course;
   course.write("a.cu", Course::solution + "// " + course.path().string());
   const auto check_under = [&](const std::string& limit) {
@@ -119,7 +119,7 @@ TEST_CASE("faults: a low ulimit costs nothing and is named and not remembered") 
   CHECK(decode_result(check_under("-c 0").standard_output).score == 90);
 }
 
-TEST_CASE("faults: the stack has one size whatever the shell's is") {
+SLOW_TEST_CASE("faults: the stack has one size whatever the shell's is") {
   const Course course;
   course.write("a.cpp",
                "#include <sys/resource.h>\nint main() { rlimit l; getrlimit(RLIMIT_STACK, &l); return "
@@ -138,7 +138,7 @@ TEST_CASE("faults: a missing folder for temporary files is named") {
   CHECK_SAYS(process.standard_error, "no folder /no/such/place for temporary files; set TMPDIR");
 }
 
-TEST_CASE("endings: each says what was refused or how much was allowed") {
+SLOW_TEST_CASE("endings: each says what was refused or how much was allowed") {
   const Course course;
   const auto first_finding = [&](const std::string& body) {
     return check_host_code(course, body).findings.at(0);
@@ -153,7 +153,7 @@ TEST_CASE("endings: each says what was refused or how much was allowed") {
   CHECK_SAYS(first_finding("if (system(\"true\")) exit(1);").hint, "It calls system, which fails here");
 }
 
-TEST_CASE("faults: a timeout says whether a clock decided it") {
+SLOW_TEST_CASE("faults: a timeout says whether a clock decided it") {
   const Course course;
   const Result on_host = check_host_code(course, "for (volatile int i = 0; n > 100; i = 0) {}");
   const Result on_device = course.check(

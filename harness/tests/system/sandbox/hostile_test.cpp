@@ -144,11 +144,11 @@ void check_hostile(Isolation isolation) {
   check_class(isolation);
 }
 
-TEST_CASE("hostile: under bubblewrap") {
+SLOW_TEST_CASE("hostile: under bubblewrap") {
   check_hostile(Isolation::bubblewrap);
 }
 // What the first ABI refuses, every later one does.
-TEST_CASE("hostile: under the first ABI of landlock") {
+SLOW_TEST_CASE("hostile: under the first ABI of landlock") {
   check_hostile(Isolation::landlock_1);
 }
 
@@ -178,7 +178,7 @@ TEST_CASE("hostile: too much source is refused before the compiler starts") {
   CHECK_SAYS(refusal(headers), "2001 source files");
 }
 
-TEST_CASE("sandbox: without one grade refuses and check gives notice") {
+SLOW_TEST_CASE("sandbox: without one grade refuses and check gives notice") {
   const Course course;
   course.write("submissions/scale/right.cu", Course::solution);
   const ProcessResult refused = course.run({"grade", "scale"}, {"WARPGRADE_SANDBOX=none"});

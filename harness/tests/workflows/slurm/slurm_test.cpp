@@ -55,7 +55,7 @@ std::string obstacle_to_cluster() {
   return "";
 }
 
-TEST_CASE_FIXTURE(Classroom, "slurm: what changes while jobs wait is acted on or said") {
+SLOW_TEST_CASE_FIXTURE(Classroom, "slurm: what changes while jobs wait is acted on or said") {
   SKIP_UNLESS(obstacle_to_cluster().empty(), obstacle_to_cluster());
   write("submissions/scale/ada.cu", right);
   const Cluster cluster;
@@ -101,7 +101,7 @@ TEST_CASE_FIXTURE(Classroom, "slurm: what changes while jobs wait is acted on or
   output({"release", "scale", "--db", database});
 }
 
-TEST_CASE_FIXTURE(Classroom, "slurm: a killed job is run again and the grades equal a local run's") {
+SLOW_TEST_CASE_FIXTURE(Classroom, "slurm: a killed job is run again and the grades equal a local run's") {
   SKIP_UNLESS(obstacle_to_cluster().empty(), obstacle_to_cluster());
   set_spec(Course::spec);
   // The sources are new to the cache, so that a job lasts long enough to be killed.
