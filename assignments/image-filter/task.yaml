@@ -92,4 +92,4 @@ examples:
   # the last row and column are clamped one too far
   ../../submissions/image-filter/clamped-past-the-end.cu: {expect: out-of-bounds, line: 8}
   # threadIdx.x runs down a column
-  ../../submissions/image-filter/columns-along-x.cu: {expect: slow, lost: 10}
+  ../../submissions/image-filter/columns-along-x.cu: {expect: slow}

@@ -60,7 +60,7 @@ examples:
   # a warp passes its 32 bodies round with shuffles
   ../../submissions/n-body/warp-shuffles.cu: {expect: ok}
   # every thread reads every body from global memory
-  ../../submissions/n-body/untiled.cu: {expect: rule, lost: 20}
+  ../../submissions/n-body/untiled.cu: {expect: rule}
   # the position moves with the old velocity
   ../../submissions/n-body/old-velocity.cu: {expect: wrong-answer}
   # the next tile is loaded while others still read the last

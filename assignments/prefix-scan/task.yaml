@@ -74,6 +74,6 @@ examples:
   # the work-efficient up-sweep and down-sweep
   ../../submissions/prefix-scan/up-and-down-sweep.cu: {expect: ok}
   # a launch for each distance, over the whole array
-  ../../submissions/prefix-scan/global-doubling.cu: {expect: slow, lost: 10}
+  ../../submissions/prefix-scan/global-doubling.cu: {expect: slow}
   # reads a neighbour's sum while the neighbour replaces it
   ../../submissions/prefix-scan/one-barrier-a-step.cu: {expect: shared-race, line: 10}

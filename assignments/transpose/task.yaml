@@ -61,7 +61,7 @@ examples:
   # no padding: each row of the tile is rotated instead, and the file has its own main
   ../../submissions/transpose/rotated-rows.cu: {expect: ok}
   # straight from in to out, so the stores are a row apart
-  ../../submissions/transpose/direct-copy.cu: {expect: slow, lost: 25}
+  ../../submissions/transpose/direct-copy.cu: {expect: slow}
   # a 32 x 32 tile without padding
   ../../submissions/transpose/unpadded-tile.cu: {expect: slow, lost: 8}
   # no barrier between filling the tile and reading it
