@@ -12,7 +12,9 @@ readonly build_packages=(
 )
 
 # shellcheck disable=SC2034  # used by ./dev
-readonly test_packages=(python3-jsonschema unzip)
+readonly test_packages=(make python3-jsonschema unzip)
+# shellcheck disable=SC2034  # used by ./dev
+readonly lint_packages=(clang-format clang-tidy shellcheck node-typescript)
 # The tests that need one of these are skipped without it.
 # shellcheck disable=SC2034  # used by ./dev
 readonly optional_test_packages=("chromium fonts-dejavu-core" "slurmctld slurmd slurm-client iproute2")

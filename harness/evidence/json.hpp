@@ -10,8 +10,8 @@ namespace warpgrade {
 
 using Json = nlohmann::ordered_json;
 
-void to_json(Json& json, const Finding& finding);
-void from_json(const Json& json, Finding& finding);
+void to_json(Json& json, const Finding& value);
+void from_json(const Json& json, Finding& value);
 void to_json(Json& json, const Counters& counters);
 void from_json(const Json& json, Counters& counters);
 void to_json(Json& json, const Profile& value);

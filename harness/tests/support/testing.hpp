@@ -30,12 +30,12 @@
   SKIP_UNLESS(machine().gpu.card, machine().gpu.obstacle); \
   const FileLock gpu_to_itself(temporary_parent() / "warpgrade-gpu-tests.lock")
 
-#define CHECK_SAYS(text, part)                                                     \
-  do {                                                                             \
-    const std::string said_text(text);                                             \
-    const auto& wanted_part = (part);                                              \
-    CHECK_MESSAGE(::warpgrade::contains(said_text, wanted_part), "'", wanted_part, \
-                  "' is not in: ", said_text);                                     \
+#define CHECK_SAYS(text, part)                                                                   \
+  do {                                                                                           \
+    const std::string said_text(text); /* NOLINT(performance-unnecessary-copy-initialization) */ \
+    const auto& wanted_part = (part);                                                            \
+    CHECK_MESSAGE(::warpgrade::contains(said_text, wanted_part), "'", wanted_part,               \
+                  "' is not in: ", said_text);                                                   \
   } while (false)
 
 namespace warpgrade::testing {
