@@ -76,6 +76,7 @@ enum class Experiment : std::uint8_t {
 struct SimulatorJob {
   std::optional<EntryCall> entry;  // without one, the program's main runs
   unsigned calls = 1;
+  unsigned threads = 1;  // that may run the blocks of a launch; no result depends on it
   std::string module_path;
   std::string source_root;  // what the submitted files' paths start with in debug information
   std::map<std::string, std::string> sources;

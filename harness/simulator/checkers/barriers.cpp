@@ -8,7 +8,7 @@ namespace {
 
 void report_different_barriers(Warp& warp, const Path& path, const Warp& other_warp, const Path& other) {
   Device& device = warp.device;
-  device.log.report({FindingKind::barrier_divergence, path.at->location, other.at->location}, [&] {
+  warp.log().report({FindingKind::barrier_divergence, path.at->location, other.at->location}, [&] {
     const std::string other_thread =
         thread_text(warp.launch.operation.block, other_warp.first_thread + first_lane(other.lanes));
     warp.enter(*path.frame);
@@ -39,7 +39,7 @@ void report_missing_lanes(const MissingLanes& event) {
   Warp& warp = event.warp;
   const Path& path = event.path;
   const Mask missing = event.missing;
-  warp.device.log.report({FindingKind::barrier_divergence, path.at->location}, [&] {
+  warp.log().report({FindingKind::barrier_divergence, path.at->location}, [&] {
     warp.enter(*path.frame);
     Finding finding = warp.finding(
         FindingKind::barrier_divergence, *path.at, first_lane(path.lanes),

@@ -43,6 +43,16 @@ Mask place_lanes(Access& access, const Lanes& addresses, const Bounds& given, Ma
   return lanes;
 }
 
+void find_pattern(Access& access) {
+  access.span = span_of(access.offsets);
+  const std::uint32_t first = access.offsets[0];
+  const std::uint32_t width = access.width;
+  std::uint32_t gaps = ~access.lanes;
+  for (unsigned lane = 0; lane < warp_size; ++lane) gaps |= access.offsets[lane] - first - lane * width;
+  access.pattern = gaps == 0 ? Pattern::contiguous : Pattern::scattered;
+  if (access.span.lowest == access.span.highest) access.pattern = Pattern::uniform;
+}
+
 // Addresses in these spaces have 32 bits. Zero for the others.
 Word window_of(Space space) {
   if (space == Space::shared) return shared_window.base;
@@ -57,7 +67,7 @@ void note_footprint(const Access& access) {
   // The host is meant to write a flag that a kernel polls.
   if (!access.writes() && access.instruction.strength != Strength::plain) return;
   Footprint::Range& range = access.writes() ? entry->second.written : entry->second.read;
-  const Span span = span_of(access.offsets);
+  const Span span = access.span;
   range.add(span.lowest, span.highest - span.lowest + std::size_t{access.width});
   const Instruction& instruction = access.instruction;
   launch.operation.signals_host |= instruction.reaches_host || (instruction.role == Role::store &&
@@ -142,6 +152,7 @@ inline bool Accesses::gather() {
     for (unsigned lane = 0; lane < warp_size; ++lane)
       access_.offsets[lane] += access_.warp.stack.offset_of(lane, 0);
   }
+  fastest<find_pattern>()(access_);
   return has_lane(access_.lanes, leader);
 }
 

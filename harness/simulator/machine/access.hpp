@@ -5,6 +5,13 @@
 
 namespace warpgrade::sim {
 
+// How the offsets of all 32 lanes relate, where that lets an observer deal with them at once.
+enum class Pattern : std::uint8_t {
+  scattered,   // or anything else
+  uniform,     // the lanes that take part have one offset
+  contiguous,  // all lanes take part, and each follows the one before without a gap
+};
+
 // The lanes of one instruction whose addresses lie in one region.
 struct Access {
   Access(Warp& by, const Instruction& running);
@@ -16,6 +23,8 @@ struct Access {
   Mask lanes = 0;
   // Into the region. A lane that takes no part repeats one that does, so loops need not leave it out.
   Offsets offsets;
+  Span span{};  // the lowest and the highest of them
+  Pattern pattern = Pattern::scattered;
 
   bool writes() const { return instruction.role != Role::load; }
   // "read", "write" or "atomic update".

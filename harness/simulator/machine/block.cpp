@@ -7,7 +7,7 @@
 
 namespace warpgrade::sim {
 
-Block::Block(Launch& owner) : launch(owner) {
+Block::Block(Worker& owner) : worker(owner), launch(owner.launch) {
   for (unsigned number = 0; number * warp_size < launch.threads; ++number) warps_.emplace_back(*this, number);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "simulator/machine/warp.hpp"
+#include "simulator/machine/worker.hpp"
 
 namespace warpgrade::sim {
 
@@ -29,12 +30,13 @@ class Block {
  public:
   static constexpr unsigned barrier_count = 16;
 
-  explicit Block(Launch& owner);
+  explicit Block(Worker& owner);
 
   void start(std::uint64_t number);
   // Runs until it has finished, or all that can run is spinning.
   Progress run();
 
+  Worker& worker;
   Launch& launch;
   std::uint64_t number() const { return number_; }
   const std::array<unsigned, 3>& position() const { return position_; }

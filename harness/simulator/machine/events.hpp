@@ -1,5 +1,9 @@
 // What the simulated machine tells its observers. An event concerns a whole warp, block or launch, never one
 // thread, so that a checker costs one call for 32 lanes. The machine does not know who is listening.
+//
+// Unless Launch::runs_in_order(), several blocks run at once, and all that they did may be undone. So an
+// observer of a warp's or a block's event changes only the `state` of that warp, block or worker, and reports
+// to Warp::log(). To change anything else, it first calls Warp::require_order().
 #pragma once
 
 #include <tuple>
@@ -16,6 +20,7 @@ struct Device;
 struct Path;
 struct Region;
 struct Transfer;
+struct Worker;
 
 // A load, store or atomic with good addresses, before any data moves. access.hpp defines it.
 struct Access;
@@ -86,9 +91,19 @@ struct BlockResume {
 struct BlockSuspend {
   Block& block;
 };
-// A block has finished, and its effects are committed.
+// A block has finished.
 struct BlockEnd {
   Block& block;
+};
+// The effects of one more finished block are committed, and `launch.work` includes them. These events come
+// one at a time, in the order of the blocks. If the launch starts over in order, so do they.
+struct BlockCommit {
+  Launch& launch;
+  std::uint64_t blocks_done;
+};
+// A worker has run its last block, and what it did stands. These come one at a time, just before LaunchEnd.
+struct WorkerEnd {
+  Worker& worker;
 };
 
 // Before the first block of a launch runs.
@@ -149,9 +164,9 @@ class ObserversOf {
   std::tuple<std::vector<Observer<Events>>...> observers_;
 };
 
-using Observers =
-    ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence, TextureFetch,
-                MissingLanes, BlockWaiting, TurnAwaited, BarrierRelease, BlockResume, BlockSuspend, BlockEnd,
-                LaunchStart, LaunchResume, LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
+using Observers = ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence,
+                              TextureFetch, MissingLanes, BlockWaiting, TurnAwaited, BarrierRelease,
+                              BlockResume, BlockSuspend, BlockEnd, BlockCommit, WorkerEnd, LaunchStart,
+                              LaunchResume, LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
 
 }  // namespace warpgrade::sim

@@ -24,13 +24,14 @@ Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorCl
 }
 
 Progress Launch::run() {
-  if (next_block_ == 0) device.observers.notify(LaunchStart{*this});
+  if (!std::exchange(started_, true)) device.observers.notify(LaunchStart{*this});
   device.observers.notify(LaunchResume{*this});
   try {
     if (run_blocks() == Progress::spinning) return Progress::spinning;
   } catch (const KernelAborted&) {
     resident_.clear();
   }
+  device.observers.notify(WorkerEnd{worker_});
   device.observers.notify(LaunchEnd{*this});
   return Progress::finished;
 }
@@ -50,7 +51,9 @@ Progress Launch::run_and_commit(Block& block) {
   try {
     const Progress progress = block.run();
     commit(block.effects);
-    if (progress == Progress::finished) device.observers.notify(BlockEnd{block});
+    if (progress != Progress::finished) return progress;
+    device.observers.notify(BlockEnd{block});
+    device.observers.notify(BlockCommit{*this, ++blocks_done_});
     return progress;
   } catch (const KernelAborted&) {
     commit(block.effects);  // what it has printed, such as a failed assertion, still arrives
@@ -58,8 +61,22 @@ Progress Launch::run_and_commit(Block& block) {
   }
 }
 
+void Launch::run_only(std::vector<std::uint64_t> blocks) {
+  in_order_ = true;
+  std::erase_if(blocks, [&](std::uint64_t block) { return block < next_block_; });
+  chosen_.emplace(blocks.begin(), blocks.end());
+}
+
+bool Launch::has_more_blocks() const {
+  return chosen_ ? !chosen_->empty() : next_block_ < operation.grid.volume();
+}
+
 void Launch::admit_block() {
-  if (idle_.empty()) idle_.push_back(std::make_unique<Block>(*this));
+  if (chosen_) {
+    next_block_ = chosen_->front();
+    chosen_->pop_front();
+  }
+  if (idle_.empty()) idle_.push_back(std::make_unique<Block>(worker_));
   resident_.push_back(std::move(idle_.back()));
   idle_.pop_back();
   resident_.back()->start(next_block_++);
@@ -69,12 +86,10 @@ Progress Launch::run_blocks() {
   // A round in which nothing is stored may still move threads up to a store, so one such round shows
   // nothing.
   constexpr unsigned quiet_rounds_when_stuck = 3;
-  const std::uint64_t blocks = operation.grid.volume();
   for (unsigned quiet_rounds = 0; quiet_rounds < quiet_rounds_when_stuck;) {
     const std::uint64_t stores_before = work.stores;
     const std::size_t idle_before = idle_.size();
-    for (std::size_t index = 0;
-         index < resident_.size() || (next_block_ < blocks && index < most_resident_);) {
+    for (std::size_t index = 0; index < resident_.size() || (has_more_blocks() && index < most_resident_);) {
       if (index == resident_.size()) admit_block();
       if (run_and_commit(*resident_[index]) == Progress::spinning) {
         ++index;

@@ -9,6 +9,9 @@ namespace warpgrade::sim {
 // Thrown by an instruction that ends the whole kernel.
 struct KernelAborted {};
 
+// Thrown where blocks that run independently might not give the result of running them in order.
+struct OrderRequired {};
+
 struct LaunchSetup {
   std::vector<std::byte> parameters;
   std::size_t dynamic_shared_bytes = 0;
@@ -25,6 +28,14 @@ class Launch {
   // Returns `spinning` if it can only go on once the host or another kernel has written something; call it
   // again then.
   Progress run();
+
+  // Whether one worker runs the blocks, one after another, with every effect immediate.
+  bool runs_in_order() const { return in_order_; }
+  // For an observer of LaunchStart that needs that.
+  void run_in_order() { in_order_ = true; }
+  // For an observer of LaunchStart or BlockCommit: of the blocks that have not started, only these run, and
+  // in order.
+  void run_only(std::vector<std::uint64_t> blocks);
 
   Device& device;
   const Routine& kernel;
@@ -45,12 +56,18 @@ class Launch {
 
  private:
   Progress run_blocks();
+  bool has_more_blocks() const;
   void admit_block();
   Progress run_and_commit(Block& block);
   void commit(BlockEffects& effects);
 
   std::uint64_t most_resident_;
+  bool in_order_ = true;
+  bool started_ = false;
+  Worker worker_{*this};
   std::uint64_t next_block_ = 0;
+  std::uint64_t blocks_done_ = 0;
+  std::optional<std::deque<std::uint64_t>> chosen_;  // the blocks that are still to start, if not all are
   std::vector<std::unique_ptr<Block>> resident_;
   std::vector<std::unique_ptr<Block>> idle_;
 };

@@ -71,6 +71,14 @@ std::uint64_t Warp::read_clock() {
   return launch.first_cycle + elapsed;
 }
 
+void Warp::require_order() const {
+  if (!launch.runs_in_order()) throw OrderRequired{};
+}
+
+FindingLog& Warp::log() const {
+  return device.log;
+}
+
 Finding Warp::finding(FindingKind kind, const Instruction& at, unsigned lane, std::string message,
                       std::string hint) const {
   Finding finding{kind, std::move(message), std::move(hint)};
@@ -85,12 +93,11 @@ Finding Warp::finding(FindingKind kind, const Instruction& at, unsigned lane, st
 }
 
 void Warp::report(const Instruction& at, unsigned lane, const Finding& found) const {
-  device.log.report({found.kind, at.location, unknown_location, static_cast<std::uint16_t>(found.severity)},
-                    [&] {
-                      Finding placed = finding(found.kind, at, lane, found.message, found.hint);
-                      placed.severity = found.severity;
-                      return placed;
-                    });
+  log().report({found.kind, at.location, unknown_location, static_cast<std::uint16_t>(found.severity)}, [&] {
+    Finding placed = finding(found.kind, at, lane, found.message, found.hint);
+    placed.severity = found.severity;
+    return placed;
+  });
 }
 
 }  // namespace warpgrade::sim

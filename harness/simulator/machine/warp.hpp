@@ -93,6 +93,11 @@ class Warp {
   const LaneCounts& instructions_run() const { return instructions_; }
   std::uint64_t read_clock();
 
+  // Call before a change to anything that blocks share, other than by an Access. If blocks are running
+  // independently it does not return, and the launch starts over with its blocks in order.
+  void require_order() const;
+
+  FindingLog& log() const;
   // A finding at the instruction, with the kernel, block and thread filled in.
   Finding finding(FindingKind kind, const Instruction& at, unsigned lane, std::string message,
                   std::string hint) const;
