@@ -1,5 +1,6 @@
 warpgrade_embed(judge/course_build/*.in)
 warpgrade_embed(judge/compile/shims/*.cuh)
 warpgrade_embed(judge/compile/*.cpp.in)
+warpgrade_embed(judge/estimate/cards/*.yaml)
 warpgrade_library(judge wg_task PkgConfig::libelf PkgConfig::libpng cuda_headers)
 warpgrade_program(build-tool libexec/warpgrade course_build/main.cpp wg_judge)
