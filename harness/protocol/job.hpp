@@ -18,6 +18,7 @@ namespace warpgrade {
 inline constexpr unsigned default_architecture = 75;
 // The race checker's clock has 32 bits and ticks at most three times an instruction.
 inline constexpr double most_instructions = 1e9;
+inline constexpr unsigned most_devices = 8;
 
 struct RunLimits {
   std::uint64_t instructions = 20'000'000;  // warp instructions in one simulated run
@@ -83,11 +84,13 @@ struct SimulatorJob {
   std::map<std::string, std::string> course_files;  // their names, by their paths in debug information
   std::map<std::string, KernelResources> kernels;
   unsigned architecture = default_architecture;
+  unsigned devices = 1;
   RunLimits limits;
   std::vector<std::string> forbidden;
   bool checks_races = true;
-  bool follows_data = false;    // to find the work that carries the input to the answer
-  bool waits_for_user = false;  // the program may sit at a prompt for any time
+  bool may_make_non_blocking_streams = true;  // only such a stream can race with the default one
+  bool follows_data = false;                  // to find the work that carries the input to the answer
+  bool waits_for_user = false;                // the program may sit at a prompt for any time
   Experiment experiment = Experiment::none;
   std::optional<Fix> fix;  // the fault to forgive
 };

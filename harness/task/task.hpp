@@ -136,6 +136,7 @@ struct Task {
   std::map<FindingKind, Severity> severities;
   bool accepts_legacy = true;
   unsigned architecture = default_architecture;
+  unsigned devices = 1;
   std::string gpu;  // part of the name of the model that times are for; empty if any will do
   std::optional<Work> work;
   std::string seed = "1";

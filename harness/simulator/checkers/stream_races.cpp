@@ -17,7 +17,8 @@ struct RangeCheck {
   bool writes;
 
   void judge(std::size_t word, AccessRecord current, AccessRecord earlier) const {
-    if (earlier.time() >= transfer.horizon && (earlier.bytes() & current.bytes()) != 0)
+    if (earlier.time() >= transfer.device.history.horizon(transfer.clock) &&
+        (earlier.bytes() & current.bytes()) != 0)
       look_up(word, earlier);
   }
 
@@ -43,7 +44,7 @@ struct RangeCheck {
 void check_transfer(const TransferAccess& event) {
   const auto [transfer, region, offset, size, writes] = event;
   Device& device = transfer.device;
-  const Time horizon = transfer.horizon;
+  const Time horizon = device.history.horizon(transfer.clock);
   if (!device.job.checks_races) return;
   // With nothing unordered before it and nothing possible after it, it needs neither a check nor records.
   if (transfer.awaited && (horizon > device.history.now() || !region.has_access_records())) return;

@@ -17,6 +17,12 @@ std::string stream_text(unsigned stream) {
   return stream == 0 ? "the default stream" : fmt::format("stream {}", stream);
 }
 
+std::string operation_and_stream_text(const Operation& operation) {
+  return fmt::format(
+      "{} in {}", operation_text(operation),
+      operation.runs_in.empty() ? stream_text(operation.stream) : std::string(operation.runs_in));
+}
+
 std::string thread_text(const Dim3& shape, std::uint64_t number) {
   if (shape.dimensions() == 1) return std::to_string(number);
   const auto coordinates = shape.coordinates(number);

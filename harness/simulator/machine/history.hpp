@@ -74,6 +74,10 @@ struct Operation {
   OperationKind kind = OperationKind::memset;  // also for work that takes no time, such as a free
   std::uint64_t bytes = 0;                     // that it copies or sets
   bool signals_host = false;                   // it fences or stores in a way that the host may poll for
+  unsigned device = 0;
+  // Where it runs, such as "a graph", if that is not a stream that the program has made.
+  std::string_view runs_in;
+  const Operation* parent = nullptr;  // the kernel that has issued it, if the host has not
 
   bool is_kernel() const { return kind == OperationKind::launch; }
   bool precedes(const VectorClock& clock) const { return number <= clock[stream]; }
@@ -83,6 +87,8 @@ struct Operation {
 std::string operation_text(const Operation& operation);
 // "stream 2", or "the default stream".
 std::string stream_text(unsigned stream);
+// "kernel 'scale' in stream 2".
+std::string operation_and_stream_text(const Operation& operation);
 // "7" or "(7,2)", with as many coordinates as the shape has.
 std::string thread_text(const Dim3& shape, std::uint64_t number);
 void set_thread(Finding& finding, const Operation& kernel, std::uint64_t block, unsigned thread);

@@ -9,8 +9,7 @@ struct Transfer {
   Device& device;
   const Operation& operation;
   const VectorClock& clock;
-  bool awaited = false;  // the host waits for it at once, so nothing later can race with it
-  Time horizon = device.history.horizon(clock);
+  bool awaited = false;   // the host waits for it at once, so nothing later can race with it
   Footprints footprints;  // in memory that the host can reach too
 
   void touch(Region& region, std::size_t offset, std::size_t size, bool writes) {

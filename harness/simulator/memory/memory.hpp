@@ -60,6 +60,7 @@ class Memory {
 
   std::size_t capacity() const { return capacity_; }
   std::size_t used() const { return used_; }
+  bool has_had_mapped_regions() const { return next_mapped_ != mapped_window.base; }
 
  private:
   Region& add(RegionKind kind, Word base, std::string name);

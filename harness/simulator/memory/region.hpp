@@ -38,6 +38,7 @@ struct Region {
   bool owned_by_program = false;  // so that it must free it
   bool is_argument = false;       // of the entry, whose caller has allocated it
   bool freed = false;
+  unsigned device = 0;  // that was current when it was allocated
 
   std::byte* data = nullptr;
   Zeroed<std::byte> storage;  // what `data` points to, unless the program maps it too

@@ -67,6 +67,8 @@ void make_printable(SimulatorReport& report) {
 SimulatorJob job_for(const Build& build, const Sources& sources) {
   SimulatorJob job{.module_path = build.module, .source_root = build.source_root, .kernels = build.kernels};
   job.fix = build.fix;
+  job.may_make_non_blocking_streams = std::ranges::any_of(
+      build.imports, [](const std::string& symbol) { return symbol.starts_with("cudaStreamCreateWith"); });
   job.course_files = build.course_files;
   for (const auto& [name, content] : sources) job.sources[name] = decode_text_file(content);
   return job;
