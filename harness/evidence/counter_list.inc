@@ -26,6 +26,9 @@ COUNTER(global_atomics, sum)
 COUNTER(shared_atomics, sum)
 COUNTER(shuffles, sum)
 COUNTER(barriers, sum)
+COUNTER(tensor_instructions, sum)
+COUNTER(tensor_multiply_adds, sum)
+COUNTER(async_copy_bytes, sum)
 
 // Counted for each kernel.
 COUNTER(launches, sum)

@@ -135,6 +135,7 @@ void Decoder::decode(const ptx::Statement& statement) {
   statement_ = &statement;
   modifiers_.assign(statement.modifiers.begin(), statement.modifiers.end());
   Instruction blank{.location = locate(statement.position)};
+  const std::size_t first = routine_.code.size();
   try {
     if (statement.guard) {
       blank.guard = target(*statement.guard);
@@ -146,6 +147,7 @@ void Decoder::decode(const ptx::Statement& statement) {
     decode_opcode(*this);
     if (!modifiers_.empty()) reject();
   } catch (const ptx::Unsupported& what) {
+    routine_.code.resize(first);
     instruction_ = blank;
     instruction_.run = run_unsupported;
     instruction_.target = static_cast<std::uint32_t>(routine_.unsupported.size());
@@ -168,7 +170,8 @@ Routine Decoder::run() {
   statement_ = nullptr;
   for (Instruction& instruction : routine_.code) {
     instruction.number = static_cast<std::uint32_t>(&instruction - routine_.code.data());
-    if (instruction.role == Role::branch) instruction.target = starts[instruction.target];
+    if (instruction.role == Role::branch && !instruction.flag)
+      instruction.target = starts[instruction.target];
   }
   for (auto& table : routine_.branch_tables) {
     for (std::uint32_t& target : table) target = starts[target];

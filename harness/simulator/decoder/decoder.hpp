@@ -57,6 +57,15 @@ class Decoder {
   bool is_defined(const Operand& name);
   bool is_register(const Operand& name);
 
+  // For a statement that stands for several instructions. The one being built is the last of them.
+  // An operand that names the register.
+  Operand operand_for(Register number);
+  // Decodes a made-up statement, with the line and the guard of the real one.
+  Instruction lower(ptx::Statement statement);
+  // Puts the instruction before the one being built, and returns its position. A branch must have `flag` set,
+  // which says that its target is such a position.
+  std::uint32_t emit(const Instruction& instruction);
+
  private:
   struct Name {
     Space space = Space::reg;

@@ -1,6 +1,7 @@
 // Decoded code. All names are resolved and each instruction points straight at the function that runs it.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,12 @@ enum class Role : std::uint8_t {
   leave
 };
 
+// The registers of an instruction that has more than `in` and `out` hold, as a product of matrices does.
+struct WideOperands {
+  std::vector<Register> in;
+  std::vector<Register> out;
+};
+
 struct Instruction {
   Handler run = nullptr;
   std::uint32_t number = 0;  // its position in the routine's code
@@ -50,6 +57,8 @@ struct Instruction {
   bool starts_block = false;
   std::array<Register, 4> out = {no_register, no_register, no_register, no_register};
   std::array<Register, 6> in = {no_register, no_register, no_register, no_register, no_register, no_register};
+
+  const WideOperands* wide = nullptr;  // beside `in` and `out`; the routine owns them
 
   // To extend an operand of `type` to a whole word without a branch.
   Word value_mask = ~Word{0};
@@ -67,7 +76,8 @@ struct Instruction {
   std::uint8_t count = 1;    // of a vector's elements
   bool flushes = false;      // subnormal numbers to zero
   bool saturates = false;
-  bool flag = false;  // the opcode's own switch
+  bool flag = false;          // the opcode's own switch
+  bool asynchronous = false;  // a store that is not complete until its thread has waited for it
   bool releases = false;
   bool acquires = false;
   bool reaches_host = false;  // its scope is the whole system
@@ -88,6 +98,26 @@ struct Instruction {
   // Compares as an unsigned number the way that the word compares as `type`.
   Word order_key(Word word) const { return (word & value_mask) ^ sign_bit; }
 };
+
+// Every register that the instruction reads, its guard too.
+template <typename Visit>
+void for_each_source(const Instruction& instruction, Visit visit) {
+  if (instruction.guard != no_register) visit(instruction.guard);
+  for (const Register source : instruction.in) {
+    if (source != no_register) visit(source);
+  }
+  if (instruction.wide == nullptr) return;
+  for (const Register source : instruction.wide->in) visit(source);
+}
+
+template <typename Visit>
+void for_each_result(const Instruction& instruction, Visit visit) {
+  for (const Register result : instruction.out) {
+    if (result != no_register) visit(result);
+  }
+  if (instruction.wide == nullptr) return;
+  for (const Register result : instruction.wide->out) visit(result);
+}
 
 // Bytes of a frame's stack memory, or of a kernel's parameters.
 struct Slot {
@@ -110,9 +140,11 @@ struct Routine {
   CallSite signature;  // a kernel's arguments are in the parameter window, a function's in its frame
   std::uint32_t parameter_bytes = 0;
   bool calls_functions = false;
+  bool copies_asynchronously = false;
 
   std::vector<CallSite> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
+  std::vector<std::unique_ptr<WideOperands>> wide_operands;
   std::vector<std::string> unsupported;  // what the instructions that cannot run are
 };
 

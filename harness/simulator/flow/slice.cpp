@@ -14,21 +14,6 @@ bool is_branch(const Instruction& instruction) {
   return instruction.role == Role::branch || instruction.role == Role::branch_table;
 }
 
-template <typename Visit>
-void for_each_source(const Instruction& instruction, Visit visit) {
-  if (instruction.guard != no_register) visit(instruction.guard);
-  for (const Register source : instruction.in) {
-    if (source != no_register) visit(source);
-  }
-}
-
-template <typename Visit>
-void for_each_result(const Instruction& instruction, Visit visit) {
-  for (const Register result : instruction.out) {
-    if (result != no_register) visit(result);
-  }
-}
-
 // Both ends are included.
 struct RankRange {
   std::uint32_t first;

@@ -62,6 +62,13 @@ struct TextureFetch : WarpEvent {
   const Region& region;
 };
 
+// A warp loads, stores or multiplies matrices for its tensor cores. isa/matrix_use.hpp defines it.
+struct MatrixUse;
+// Lanes group their asynchronous copies, wait for them or hand them to an mbarrier. In isa/async_events.hpp.
+struct CopySync;
+// Lanes use an mbarrier. In isa/async_events.hpp.
+struct MbarrierUse;
+
 // The path waits in a shuffle, vote or __syncwarp for lanes that will never come, and goes on without them.
 struct MissingLanes {
   Warp& warp;
@@ -164,9 +171,10 @@ class ObserversOf {
   std::tuple<std::vector<Observer<Events>>...> observers_;
 };
 
-using Observers = ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence,
-                              TextureFetch, MissingLanes, BlockWaiting, TurnAwaited, BarrierRelease,
-                              BlockResume, BlockSuspend, BlockEnd, BlockCommit, WorkerEnd, LaunchStart,
-                              LaunchResume, LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
+using Observers =
+    ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence, TextureFetch,
+                MatrixUse, CopySync, MbarrierUse, MissingLanes, BlockWaiting, TurnAwaited, BarrierRelease,
+                BlockResume, BlockSuspend, BlockEnd, BlockCommit, WorkerEnd, LaunchStart, LaunchResume,
+                LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
 
 }  // namespace warpgrade::sim

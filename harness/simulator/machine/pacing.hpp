@@ -34,6 +34,8 @@ class MemoryStall {
  public:
   void note_shared_load() { has_read_shared_ = true; }
   void note_global_load() { stalled_ |= std::exchange(has_read_shared_, false); }
+  // The warp waits for something that the block's other warps may do.
+  void make_way() { stalled_ = true; }
   void note_barrier() { has_read_shared_ = false; }
 
   bool is_stalled() const { return stalled_; }
