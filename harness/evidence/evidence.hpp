@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "evidence/counters.hpp"
+#include "evidence/estimate.hpp"
 #include "evidence/finding.hpp"
 #include "evidence/fix.hpp"
 
@@ -117,6 +118,7 @@ struct Evidence {
   std::vector<Finding> findings;  // those of no single case
   std::map<std::string, CaseRun> simulated;
   std::map<std::string, CaseRun> on_gpu;
+  std::vector<CaseEstimate> estimates;  // of timed cases, at most one for each case and card
   AnswerSource answer_source = AnswerSource::unchecked;
   // Counters that did not exist when it was made. Their values are unknown, not zero.
   std::set<Counter> uncounted;

@@ -43,6 +43,7 @@ constexpr auto kinds = std::to_array<KindInfo>({
     {"timeout", FindingGroup::process},
     {"memory-limit", FindingGroup::process},
     {"output-limit", FindingGroup::process},
+    {"partly-checked", FindingGroup::grader, Severity::note},
     {"unsupported", FindingGroup::grader},
     {"grader-fault", FindingGroup::grader},
 });

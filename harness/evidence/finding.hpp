@@ -37,6 +37,7 @@ enum class FindingKind : std::uint8_t {
   timeout,
   memory_limit,
   output_limit,
+  partly_checked,
   unsupported,
   grader_fault,
 };

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "evidence/estimate_json.hpp"
 #include "evidence/revision.hpp"
 #include "evidence/stored_fields.hpp"
 #include "system/errors.hpp"
@@ -186,6 +187,7 @@ WARPGRADE_STORED_FIELDS(Evidence) {
   field("findings", value.findings);
   field("simulated", value.simulated);
   field("on_gpu", value.on_gpu);
+  field.if_set("estimates", value.estimates);
   field("answer_source", value.answer_source);
   field.if_set("cause", value.cause);
   field.if_set("cause_sought", value.cause_sought);

@@ -49,7 +49,8 @@ struct Argument {
   std::uint64_t element_bytes = 0;
   // The bytes of an element that are padding, and so may hold anything: 1 for each. Empty if there are none.
   std::vector<std::uint8_t> padding;
-  bool is_partial = false;  // only some of the output's elements are compared
+  bool is_partial = false;        // only some of the output's elements are compared
+  std::uint64_t stock_bytes = 0;  // if set, the data file has only this many initial bytes, which repeat
 };
 
 struct EntryCall {
@@ -74,6 +75,14 @@ enum class Experiment : std::uint8_t {
   slow_events,  // the times between events are longer, so that a program which prints one prints another
 };
 
+// When only some of a launch's blocks run.
+enum class Sampling : std::uint8_t {
+  never,
+  over_budget,  // if all of them would exceed the instruction budget
+  when_long,    // for an estimate beside the checks: once the program has run for a while
+  at_once,      // for an estimate alone: nobody looks at the answer
+};
+
 struct SimulatorJob {
   std::optional<EntryCall> entry;  // without one, the program's main runs
   unsigned calls = 1;
@@ -93,6 +102,7 @@ struct SimulatorJob {
   bool waits_for_user = false;                // the program may sit at a prompt for any time
   Experiment experiment = Experiment::none;
   std::optional<Fix> fix;  // the fault to forgive
+  Sampling sampling = Sampling::never;
 };
 
 // How often the data file holds the entry's data. The second set has alternative inputs of the same kind, for
@@ -110,6 +120,8 @@ struct SimulatorReport {
   Profile profile;
   std::uint64_t input_bytes_read_by_host = 0;
   bool answer_was_uploaded = false;  // the host sent the device the very bytes that came out as the answer
+  bool skipped_blocks = false;       // so what the program has computed, and how it ended, say nothing of it
+  std::string workload;              // for an estimate, as evidence/workload.hpp encodes it
 };
 
 // What fresh memory holds, word after word: never zero, far from any likely result, and finite, so that

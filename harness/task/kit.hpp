@@ -19,6 +19,8 @@ struct Kit {
   std::map<std::string, std::string> files;        // text_digest() of each file outside expected/, by name
   std::map<std::string, ExpectedResult> expected;  // by case
   std::string secret_seed;  // only an autograder's kit, which holds the hidden cases, has it
+  // The reference's estimated milliseconds, by timed case and then by card.
+  std::map<std::string, std::map<std::string, double>> reference_estimates;
 
   bool is_unchanged(const std::string& name, std::string_view content) const;
 };

@@ -75,6 +75,8 @@ struct SpeedTest {
   std::string case_name;
   double full = 1;
   double zero = 1;
+  std::string
+      estimated_on;  // the card whose estimate stands in where no GPU has given a time; empty for none
 };
 
 // Marked by a person.

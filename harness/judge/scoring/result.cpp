@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "evidence/estimate_json.hpp"
 #include "evidence/stored_fields.hpp"
 #include "judge/scoring/result_json.hpp"
 #include "system/errors.hpp"
@@ -54,6 +55,10 @@ NLOHMANN_JSON_SERIALIZE_ENUM(ReviewCause, {{ReviewCause::undecided_criterion, "u
                                            {ReviewCause::doubtful_answer_source, "doubtful-answer-source"},
                                            {ReviewCause::unsupported, "unsupported"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(TimeKind, {{TimeKind::none, "none"},
+                                        {TimeKind::measured, "measured"},
+                                        {TimeKind::estimated, "estimated"}})
+
 WARPGRADE_STORED_FIELDS(CriterionResult) {
   field("id", value.id);
   field("title", value.title);
@@ -64,6 +69,7 @@ WARPGRADE_STORED_FIELDS(CriterionResult) {
   field("bonus", value.bonus);
   field("reason", value.reason);
   field("manual", value.manual);
+  field.if_set("time", value.time_kind);
 }
 
 WARPGRADE_STORED_FIELDS(CaseResult) {
@@ -100,6 +106,7 @@ WARPGRADE_STORED_FIELDS(Result) {
   field("findings", value.findings);
   field("cases", value.cases);
   field("times", value.times);
+  field.if_set("estimates", value.estimates);
   field("provenance", value.provenance);
 }
 

@@ -23,6 +23,9 @@ enum class ReviewCause : std::uint8_t {
 std::string_view name_of(Status status);
 std::string_view name_of(Verdict verdict);
 
+// The kind of time that a criterion for speed was scored from.
+enum class TimeKind : std::uint8_t { none, measured, estimated };
+
 struct CriterionResult {
   std::string id;
   std::string title;
@@ -33,6 +36,7 @@ struct CriterionResult {
   bool bonus = false;
   std::string reason;  // why it has not earned all its points
   bool manual = false;
+  TimeKind time_kind = TimeKind::none;
 };
 
 struct CaseResult {
@@ -69,6 +73,7 @@ struct Result {
   std::vector<TimeResult> times;
   Provenance provenance;
   ReviewCause review_cause = ReviewCause::none;
+  std::vector<CaseEstimate> estimates;
 
   bool has_lost_points() const;
 };

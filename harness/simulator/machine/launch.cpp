@@ -63,7 +63,7 @@ Progress Launch::run_and_commit(Block& block) {
 
 void Launch::run_only(std::vector<std::uint64_t> blocks) {
   in_order_ = true;
-  std::erase_if(blocks, [&](std::uint64_t block) { return block < next_block_; });
+  if (!chosen_) std::erase_if(blocks, [&](std::uint64_t block) { return block < next_block_; });
   chosen_.emplace(blocks.begin(), blocks.end());
 }
 

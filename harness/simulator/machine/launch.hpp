@@ -34,7 +34,7 @@ class Launch {
   // For an observer of LaunchStart that needs that.
   void run_in_order() { in_order_ = true; }
   // For an observer of LaunchStart or BlockCommit: of the blocks that have not started, only these run, and
-  // in order.
+  // in order. A later call replaces the list, and may go back to blocks that an earlier one left out.
   void run_only(std::vector<std::uint64_t> blocks);
 
   Device& device;
