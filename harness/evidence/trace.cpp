@@ -36,7 +36,8 @@ void count_kernel_time(const std::vector<StreamOperation>& operations, Counters&
   };
   std::map<double, Running> changes;
   for (const StreamOperation& operation : operations) {
-    const bool is_launch = operation.kind == OperationKind::launch;
+    const bool is_launch =
+        operation.kind == OperationKind::launch || operation.kind == OperationKind::library_call;
     if (!is_launch && operation.entry.engine == Engine::compute) continue;
     const auto count = is_launch ? &Running::kernels : &Running::copies;
     ++(changes[operation.entry.start].*count);

@@ -6,7 +6,7 @@
 
 namespace warpgrade {
 
-enum class OperationKind : std::uint8_t { launch, copy, memset };
+enum class OperationKind : std::uint8_t { launch, copy, memset, library_call };
 
 // One piece of work that took time in a stream.
 struct StreamOperation {

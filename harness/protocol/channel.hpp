@@ -8,7 +8,8 @@
 
 namespace warpgrade {
 
-inline constexpr std::size_t most_call_words = 12;
+// cublasGemmStridedBatchedEx has 23 arguments.
+inline constexpr std::size_t most_call_words = 24;
 inline constexpr std::size_t most_entry_arguments = 64;
 
 struct Request {

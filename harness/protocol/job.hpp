@@ -88,7 +88,8 @@ struct SimulatorJob {
   unsigned calls = 1;
   unsigned threads = 1;  // that may run the blocks of a launch; no result depends on it
   std::string module_path;
-  std::string source_root;  // what the submitted files' paths start with in debug information
+  std::string library_folder;  // of the toolkit
+  std::string source_root;     // what the submitted files' paths start with in debug information
   std::map<std::string, std::string> sources;
   std::map<std::string, std::string> course_files;  // their names, by their paths in debug information
   std::map<std::string, KernelResources> kernels;

@@ -33,6 +33,7 @@ struct Build {
   std::vector<Finding> findings;
   std::string key;
   fs::path module;
+  fs::path library_folder;  // of the toolkit
   std::string source_root;
   std::vector<std::string> imports;  // the library functions that the entry can reach
   std::map<std::string, KernelResources> kernels;

@@ -55,9 +55,18 @@ void DataFlow::add_launch(Launch& launch, const Counters& configuration) {
   }
 }
 
+void DataFlow::add_library_call(const Operation& operation, std::set<Storage> from, Storage to,
+                                const Counters& counters) {
+  last_launch_ = ++steps_;
+  LibraryCalls& alike = library_calls_[{std::move(from), to}];
+  alike.counters.merge(counters);
+  alike.operations.push_back(&operation);
+}
+
 // An end of a copy for which there is no event is in pageable memory.
 void DataFlow::add_transfer(const TransferAccess& access) {
   const Operation& operation = access.transfer.operation;
+  if (operation.kind == OperationKind::library_call) return;
   const auto [entry, is_new] = copies_.try_emplace(&operation);
   Copy& copy = entry->second;
   if (is_new) {
@@ -94,6 +103,13 @@ class DataFlow::Analysis {
     for (const auto& [operation, copy] : flow.copies_) {
       if (copy.from) edges_.emplace(*copy.from, destination_of(copy));
     }
+    for (const auto& [ends, calls] : flow.library_calls_) {
+      note_storage(ends.second, true);
+      for (const Storage source : ends.first) {
+        note_storage(source, false);
+        edges_.emplace(source, ends.second);
+      }
+    }
   }
 
   Contribution run() {
@@ -102,7 +118,8 @@ class DataFlow::Analysis {
       propagate();
     }
     // Where no launch carries any input, the input is the scalars, and all that leads to the answer counts.
-    const bool needs_input = std::ranges::any_of(slices_, &LaunchSlices::carries_input);
+    const bool needs_input =
+        std::ranges::any_of(slices_, &LaunchSlices::carries_input) || library_carries_input();
     Contribution found;
     auto slices = slices_.begin();
     for (const auto& [key, group] : flow_.launches_) {
@@ -113,6 +130,7 @@ class DataFlow::Analysis {
       merged.counters.merge(group.configuration);
       found.operations.insert(group.operations.begin(), group.operations.end());
     }
+    add_library_calls(found, needs_input);
     for (const auto& [operation, copy] : flow_.copies_) {
       const bool is_upload = copy.from && copy.from->scope != Storage::Scope::device;
       const bool has_input = is_upload || (copy.from && facts_.from_input.contains(*copy.from));
@@ -124,6 +142,24 @@ class DataFlow::Analysis {
   }
 
  private:
+  bool library_carries_input() const {
+    return std::ranges::any_of(flow_.library_calls_, [&](const auto& entry) {
+      return facts_.to_answer.contains(entry.first.second) && any_from_input(entry.first.first);
+    });
+  }
+
+  bool any_from_input(const std::set<Storage>& sources) const {
+    return std::ranges::any_of(sources, [&](Storage source) { return facts_.from_input.contains(source); });
+  }
+
+  void add_library_calls(Contribution& found, bool needs_input) const {
+    for (const auto& [ends, calls] : flow_.library_calls_) {
+      if (!facts_.to_answer.contains(ends.second) || (needs_input && !any_from_input(ends.first))) continue;
+      found.trace.launches.emplace_back().counters = calls.counters;
+      found.operations.insert(calls.operations.begin(), calls.operations.end());
+    }
+  }
+
   void note_storage(Storage storage, bool written) {
     if (written) written_.insert(storage);
     if (storage.scope != Storage::Scope::mapped) return;

@@ -28,6 +28,10 @@ class DataFlow {
   void add_launch(Launch& launch, const Counters& configuration);
   void add_transfer(const TransferAccess& access);
 
+  // All that a library's call writes may come from all that it reads.
+  void add_library_call(const Operation& operation, std::set<Storage> from, Storage to,
+                        const Counters& counters);
+
   struct Contribution {
     Trace trace;  // with launches merged, and as yet without operations
     std::set<const Operation*> operations;
@@ -47,10 +51,15 @@ class DataFlow {
     Storage to = host_storage;
     std::size_t position = 0;  // among all launches and copies
   };
+  struct LibraryCalls {
+    Counters counters;
+    std::vector<const Operation*> operations;
+  };
   class Analysis;
 
   std::map<std::pair<const Routine*, StorageUses>, LaunchGroup> launches_;
   std::unordered_map<const Operation*, Copy> copies_;
+  std::map<std::pair<std::set<Storage>, Storage>, LibraryCalls> library_calls_;  // by sources and target
   std::size_t steps_ = 0;
   std::size_t last_launch_ = 0;
   std::size_t recorded_instructions_ = 0;

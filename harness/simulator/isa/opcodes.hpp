@@ -26,6 +26,8 @@ std::span<const Opcode> conversion_opcodes();
 std::span<const Opcode> move_opcodes();
 std::span<const Opcode> memory_opcodes();
 std::span<const Opcode> texture_opcodes();
+std::span<const Opcode> surface_opcodes();
+std::span<const Opcode> video_opcodes();
 std::span<const Opcode> control_opcodes();
 std::span<const Opcode> collective_opcodes();
 

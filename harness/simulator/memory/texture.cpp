@@ -62,7 +62,7 @@ Texel fetch(const Texture& texture, std::int64_t index) {
   return index >= 0 && index < texture.extent[0] ? texel_at(texture, index, 0) : Texel{};
 }
 
-Texel sample(const Texture& texture, std::array<float, 2> coordinates) {
+Texel sample(const Texture& texture, std::array<float, 2> coordinates, std::uint32_t /*layer*/) {
   std::array<std::int64_t, 2> corner{};
   std::array<double, 2> weight{};
   for (unsigned axis = 0; axis < 2; ++axis) {

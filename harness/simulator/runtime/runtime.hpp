@@ -33,10 +33,15 @@ struct EventRecord {
 struct ArrayRecord {
   Region* region = nullptr;
   cudaChannelFormatDesc format{};
-  std::size_t width = 0;  // in elements
-  std::size_t height = 0;
+  std::size_t width = 0;   // in elements
+  std::size_t height = 0;  // like the depth, 0 if the array lacks that dimension
+  std::size_t depth = 0;   // or the layers, or the faces of cubes
+  unsigned flags = 0;
 
-  std::size_t row_bytes() const { return width * (format.x + format.y + format.z + format.w) / 8; }
+  std::size_t element_bytes() const { return (format.x + format.y + format.z + format.w) / 8; }
+  std::size_t row_bytes() const { return width * element_bytes(); }
+  std::size_t rows() const { return std::max<std::size_t>(height, 1); }
+  std::size_t slices() const { return std::max<std::size_t>(depth, 1); }
 };
 
 // A stream's handle, as an argument.

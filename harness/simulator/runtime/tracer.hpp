@@ -25,6 +25,9 @@ class Tracer {
   IssuedLaunch& open(KernelProfile record);
   void close(IssuedLaunch& launch);
 
+  // A library's call counts as a launch.
+  void add_library_call(const KernelProfile& record) { trace_.add_launch(record); }
+
   // Forgets the launches so far, so that the trace is that of the next call of the entry.
   void restart();
   // Launches that the end of the run has cut short count as far as they got.

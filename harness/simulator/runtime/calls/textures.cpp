@@ -36,7 +36,7 @@ void allocate_array(Runtime& runtime, HostPointer<Word> result, HostPointer<cuda
   require(width > 0 && width <= widest && height <= widest / 2, "the size is not one that an array can have");
   const Word handle = runtime.new_handle();
   runtime.host.put(result, handle);
-  array.region = &runtime.allocate(RegionKind::array, array.row_bytes() * array.height);
+  array.region = &runtime.allocate(RegionKind::array, array.row_bytes() * array.rows());
   runtime.arrays[handle] = array;
 }
 
@@ -64,7 +64,7 @@ void bind_memory(Runtime& runtime, Texture& texture, const void* pointer, std::s
   require(address % model::pitch_alignment == 0 && texture.pitch % 32 == 0,
           "the pointer must be aligned to 512 bytes, and the pitch to 32");
   texture.offset = address - texture.region->base;
-  texture.extent = {static_cast<std::int64_t>(width), static_cast<std::int64_t>(height)};
+  texture.extent = {static_cast<std::int64_t>(width), static_cast<std::int64_t>(height), 1};
 }
 
 void bind_resource(Runtime& runtime, Texture& texture, const cudaResourceDesc& resource) {
@@ -73,7 +73,7 @@ void bind_resource(Runtime& runtime, Texture& texture, const cudaResourceDesc& r
     read_format(array.format, texture);
     texture.region = array.region;
     texture.pitch = array.row_bytes();
-    texture.extent = {static_cast<std::int64_t>(array.width), static_cast<std::int64_t>(array.height)};
+    texture.extent = {static_cast<std::int64_t>(array.width), static_cast<std::int64_t>(array.height), 1};
   } else if (number_in_field(resource.resType) == cudaResourceTypeLinear) {
     const std::size_t element_bytes = read_format(resource.res.linear.desc, texture);
     bind_memory(runtime, texture, resource.res.linear.devPtr, element_bytes,
