@@ -33,7 +33,7 @@ void release(Warp& warp) {
   if (!std::exchange(order_of(warp).has_unreleased_fence, false)) return;
   auto& releases = order_of(warp.launch).releases;
   const Time now = warp.device.history.tick();
-  for (const FenceScope scope : {FenceScope::block, FenceScope::device}) {
+  for (const Scope scope : {Scope::block, Scope::device}) {
     const WarpOrder::Fenced& fenced = order_of(warp).fenced[static_cast<std::size_t>(scope)];
     if (fenced.own != 0)
       releases[actor(warp.block.number(), warp.first_thread / warp_size)].push_back({fenced.own, now, scope});
@@ -53,7 +53,7 @@ bool was_acquired(Warp& warp, AccessRecord earlier, std::uint64_t block) {
     auto next = std::ranges::upper_bound(releases, earlier.time(), {}, &LaunchOrder::Release::at);
     for (; next != releases.end() && next->at < order_of(warp).acquired; ++next) {
       if (next->covers > earlier.time() &&
-          (next->scope == FenceScope::device || block == warp.block.number()))
+          (next->scope == Scope::device || block == warp.block.number()))
         return true;
     }
   }
@@ -109,7 +109,7 @@ bool stores_same_value(const Access& access, unsigned lane, std::size_t word, Ac
                      std::min(access.width, 4U)) == 0;
 }
 
-void fence(Warp& warp, FenceScope scope) {
+void fence(Warp& warp, Scope scope) {
   WarpOrder::Fenced& fenced = order_of(warp).fenced[static_cast<std::size_t>(scope)];
   fenced = {warp.device.history.tick(), order_of(warp.block).last_barrier};
   order_of(warp).has_unreleased_fence = true;
@@ -120,17 +120,17 @@ void check_races(const Access& access) {
   const Instruction& instruction = access.instruction;
   if (!access.region->is_shared() && !(access.region->is_global() && warp.device.job.checks_races)) return;
   if (access.writes()) {
-    if (instruction.releases) fence(warp, FenceScope::device);
+    if (instruction.releases) fence(warp, Scope::device);
     check_and_record_writes(access);
     if (instruction.strength != Strength::plain) release(warp);
   } else {
     check_and_record_reads(access);
   }
-  if (instruction.acquires) order_of(warp).acquired = warp.device.history.tick();
+  if (instruction.observes && instruction.strength != Strength::marked_volatile) order_of(warp).acquired = warp.device.history.tick();
 }
 
 void note_fence(const Fence& event) {
-  fence(event.warp, event.scope);
+  fence(event.warp, event.instruction.scope);
 }
 
 void resume_launch(const LaunchResume& event) {

@@ -42,7 +42,7 @@ struct LaunchOrder {
   struct Release {
     Time covers = 0;
     Time at = 0;
-    FenceScope scope = FenceScope::block;
+    Scope scope = Scope::block;
   };
 
   Time horizon = 0;  // older records belong to operations that are ordered before this launch

@@ -48,6 +48,19 @@ struct WideOperands {
   std::vector<Register> out;
 };
 
+// The threads that an atomic or a fence is meant for.
+enum class Scope : std::uint8_t { block, device };
+
+// What the code around an access shows it to be for.
+enum class Idiom : std::uint8_t {
+  none,
+  poll,      // a volatile load or an atomic that waits for a value, or only looks at one
+  signal,    // a store that raises a flag after a fence
+  guess,     // the first read of a compare-and-swap loop
+  precheck,  // a read that only decides whether to do an atomic
+  swap,      // an exchange or a compare-and-swap, which may take a lock
+};
+
 struct Instruction {
   Handler run = nullptr;
   std::uint32_t number = 0;  // its position in the routine's code
@@ -78,8 +91,14 @@ struct Instruction {
   bool saturates = false;
   bool flag = false;          // the opcode's own switch
   bool asynchronous = false;  // a store that is not complete until its thread has waited for it
+  Scope scope = Scope::device;
+  Idiom idiom = Idiom::none;
+  // What an access or a fence declares. The likes of atomicAdd() and volatile accesses declare none.
+  bool relaxed = false;
   bool releases = false;
   bool acquires = false;
+  bool observes = false;      // it is not plain, and the thread uses the value that it reads
+  bool past_barriers = false;  // it is in a kernel that has barriers, none of which can follow it
   bool reaches_host = false;  // its scope is the whole system
 
   std::uint32_t target = 0;  // an instruction, or an entry in one of the routine's tables
@@ -140,6 +159,8 @@ struct Routine {
   CallSite signature;  // a kernel's arguments are in the parameter window, a function's in its frame
   std::uint32_t parameter_bytes = 0;
   bool calls_functions = false;
+  // It may order some warps and not others: by a fence, a release, a barrier with a count, or a call.
+  bool orders_selectively = false;
   bool copies_asynchronously = false;
 
   std::vector<CallSite> calls;

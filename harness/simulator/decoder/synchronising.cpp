@@ -25,12 +25,11 @@ class SynchronisationFinder {
   void mark() {
     for (std::size_t at = 0; at < code_.size(); ++at) {
       Instruction& instruction = code_[at];
-      if (instruction.role == Role::atomic && is_read_[instruction.out[0]]) instruction.acquires = true;
+      if (instruction.role == Role::atomic && is_read_[instruction.out[0]]) instruction.observes = true;
       if (instruction.role == Role::fence) mark_flag_store(at);
       if (instruction.role != Role::load || instruction.strength == Strength::atomic) continue;
       const bool polls = instruction.strength == Strength::marked_volatile && decides_waiting_loop(at);
       if (polls || guesses_for_atomic(at)) instruction.strength = Strength::polling;
-      instruction.acquires = polls;
       if (polls) mark_first_poll(at);
     }
   }
@@ -76,7 +75,7 @@ class SynchronisationFinder {
           !same_address(earlier, code_[poll]))
         continue;
       earlier.strength = Strength::polling;
-      earlier.acquires = true;
+      earlier.observes = true;
     }
   }
 

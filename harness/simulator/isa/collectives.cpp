@@ -161,9 +161,10 @@ void run_barrier(Warp& warp, In in, Mask lanes) {
   const unsigned leader = first_lane(lanes);
   const auto number = static_cast<unsigned>(warp[in.in[0]][leader] % Block::barrier_count);
   const bool reduces = static_cast<BarrierReduction>(in.variant) != BarrierReduction::none;
-  warp.block.arrive(number, from_word<unsigned>(warp[in.in[1]][leader]), lanes,
+  const auto expected = from_word<unsigned>(warp[in.in[1]][leader]);
+  warp.block.arrive(number, expected, lanes,
                     reduces ? true_lanes(warp[in.in[2]]) : 0);
-  warp.device.observers.notify(BarrierArrival{{warp, in, lanes}});
+  warp.device.observers.notify(BarrierArrival{{warp, in, lanes}, number, expected});
   warp.stall.note_barrier();
   if (!in.flag) warp.park({&warp.frame(), &in, lanes, Wait::barrier, number});
 }
@@ -190,6 +191,7 @@ void decode_barrier(Decoder& decoder) {
   decoder->in[0] = decoder.source(decoder.operand(first), Type::u32);
   decoder->in[1] =
       first + 1 < end ? decoder.source(decoder.operand(first + 1), Type::u32) : decoder.literal(0);
+  decoder.routine().orders_selectively |= first + 1 < end;
   decoder->role = Role::barrier;
   decoder->run = run_barrier;
 }

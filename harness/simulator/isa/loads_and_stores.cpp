@@ -134,20 +134,23 @@ void run_atomic(Warp& warp, In in, Mask lanes) {
     for (const unsigned lane : EachLane((*accesses).lanes)) update_atomically(*accesses, lane);
   }
   give_garbage(warp, in, accesses.rejected());
-  if (in.acquires) warp.spin_detector.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
+  if (in.observes) warp.spin_detector.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
 }
 
 void take_memory_modifiers(Decoder& decoder) {
   decoder->space = decoder.take_space();
   decoder.set_type();
   decoder->count = std::array<std::uint8_t, 3>{2, 4, 1}[decoder.choose({"v2", "v4"}).value_or(2)];
-  decoder.accept_any({"weak", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "cta", "cluster", "gpu"});
+  decoder.accept_any({"weak", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "cluster", "gpu"});
+  if (decoder.accept("cta")) decoder->scope = Scope::block;
   decoder->reaches_host = decoder.accept("sys");
   decoder.accept_prefixed("L1::");
   decoder.accept_prefixed("L2::");
   if (decoder.accept("volatile")) decoder->strength = Strength::marked_volatile;
   if (const auto order = decoder.choose({"relaxed", "acquire", "release", "acq_rel"})) {
     decoder->strength = Strength::atomic;
+    decoder->relaxed = *order == 0;
+    decoder->acquires = *order == 1 || *order == 3;
     decoder->releases = *order >= 2;
   }
 }
@@ -173,7 +176,7 @@ void decode_load(Decoder& decoder) {
     return;
   }
   decoder->role = Role::load;
-  decoder->acquires = decoder->strength == Strength::atomic;
+  decoder->observes = decoder->strength != Strength::plain;
   decoder->run =
       for_size_of<run_load<std::uint8_t>, run_load<std::uint16_t>, run_load<std::uint32_t>, run_load<Word>>(
           decoder->type);
@@ -201,22 +204,23 @@ void decode_atomic(Decoder& decoder) {
   decoder.set_address(decoder.operand(first));
   decoder->in[1] = decoder.source(decoder.operand(first + 1), decoder->type);
   decoder->in[2] = compares ? decoder.source(decoder.operand(first + 2), decoder->type) : decoder->in[1];
+  if (compares || replaces_value(*decoder)) decoder->idiom = Idiom::swap;
   decoder->role = Role::atomic;
   decoder->strength = Strength::atomic;
   decoder->run = run_atomic;
 }
 
-// `variant` is 0 for a block's scope.
 void run_fence(Warp& warp, In in, Mask lanes) {
-  warp.device.observers.notify(
-      Fence{{warp, in, lanes}, in.variant == 0 ? FenceScope::block : FenceScope::device});
+  warp.device.observers.notify(Fence{{warp, in, lanes}});
   if (in.reaches_host) warp.launch.operation.signals_host = true;
 }
 
 void decode_fence(Decoder& decoder) {
-  decoder.accept_any({"sc", "acq_rel", "acquire", "release"});
+  decoder.accept_any({"sc", "acq_rel"});
+  decoder->releases = !decoder.accept("acquire");
+  decoder->acquires = !decoder.accept("release");
   decoder->reaches_host = decoder.accept("sys");
-  decoder->variant = decoder->reaches_host ? 1 : decoder.require({"cta", "gl", "gpu"});
+  if (!decoder->reaches_host && decoder.require({"cta", "gl", "gpu"}) == 0) decoder->scope = Scope::block;
   decoder->role = Role::fence;
   decoder->run = run_fence;
 }

@@ -79,7 +79,13 @@ void Block::arrive(unsigned barrier, unsigned expected, Mask lanes, Mask true_pr
 }
 
 void Block::release(std::optional<unsigned> barrier) {
-  launch.device.observers.notify(BarrierRelease{*this});
+  unsigned waiting = 0;
+  for (auto warp = warps_.begin(); barrier && warp != warps_.end(); ++warp) {
+    for (const Path& path : warp->paths())
+      waiting += path.wait == Wait::barrier && path.awaited == *barrier ? lane_count(path.lanes) : 0;
+  }
+  launch.device.observers.notify(
+      BarrierRelease{*this, !barrier || waiting == launch.threads, barrier.value_or(0)});
   for (Warp& warp : warps_) {
     waiting_.clear();
     waiting_.swap(warp.paths());

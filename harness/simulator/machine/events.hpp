@@ -49,12 +49,20 @@ struct Shuffle : WarpEvent {};
 // `lanes` have all reached a __syncwarp.
 struct WarpSync : WarpEvent {};
 // `lanes` arrive at a block's barrier.
-struct BarrierArrival : WarpEvent {};
+struct BarrierArrival : WarpEvent {
+  unsigned barrier = 0;
+  unsigned expected = 0;  // the threads that complete it, or 0 for the whole block
+};
+// The instruction has its scope.
+struct Fence : WarpEvent {};
 
-enum class FenceScope : std::uint8_t { block, device };
-
-struct Fence : WarpEvent {
-  FenceScope scope;
+// All that `lanes` have done, or know to be done, comes before whatever follows a later Acquire of the same
+// key in this block. The releases of a key add up.
+struct Release : WarpEvent {
+  Word key;
+};
+struct Acquire : WarpEvent {
+  Word key;
 };
 
 // `lanes` have fetched through a texture object that is bound to the region.
@@ -87,6 +95,9 @@ struct TurnAwaited {
 // The threads that wait at a barrier are about to go on.
 struct BarrierRelease {
   Block& block;
+  // All that the block has done comes before all that it does next. If not, only `barrier` lets threads go.
+  bool whole_block = true;
+  unsigned barrier = 0;
 };
 
 // A block starts to run, or goes on after it was suspended. `now` is the start of its slice of the History.
@@ -172,7 +183,7 @@ class ObserversOf {
 };
 
 using Observers =
-    ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence, TextureFetch,
+    ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence, Release, Acquire, TextureFetch,
                 MatrixUse, CopySync, MbarrierUse, MissingLanes, BlockWaiting, TurnAwaited, BarrierRelease,
                 BlockResume, BlockSuspend, BlockEnd, BlockCommit, WorkerEnd, LaunchStart, LaunchResume,
                 LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
