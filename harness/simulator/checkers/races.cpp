@@ -52,8 +52,7 @@ bool was_acquired(Warp& warp, AccessRecord earlier, std::uint64_t block) {
     const auto& releases = found->second;
     auto next = std::ranges::upper_bound(releases, earlier.time(), {}, &LaunchOrder::Release::at);
     for (; next != releases.end() && next->at < order_of(warp).acquired; ++next) {
-      if (next->covers > earlier.time() &&
-          (next->scope == Scope::device || block == warp.block.number()))
+      if (next->covers > earlier.time() && (next->scope == Scope::device || block == warp.block.number()))
         return true;
     }
   }
@@ -126,7 +125,8 @@ void check_races(const Access& access) {
   } else {
     check_and_record_reads(access);
   }
-  if (instruction.observes && instruction.strength != Strength::marked_volatile) order_of(warp).acquired = warp.device.history.tick();
+  if (instruction.observes && instruction.strength != Strength::marked_volatile)
+    order_of(warp).acquired = warp.device.history.tick();
 }
 
 void note_fence(const Fence& event) {

@@ -97,9 +97,9 @@ struct Instruction {
   bool relaxed = false;
   bool releases = false;
   bool acquires = false;
-  bool observes = false;      // it is not plain, and the thread uses the value that it reads
+  bool observes = false;       // it is not plain, and the thread uses the value that it reads
   bool past_barriers = false;  // it is in a kernel that has barriers, none of which can follow it
-  bool reaches_host = false;  // its scope is the whole system
+  bool reaches_host = false;   // its scope is the whole system
 
   std::uint32_t target = 0;  // an instruction, or an entry in one of the routine's tables
   // Of two divergent paths, the one with the lower rank runs first. That lets them meet again as early as

@@ -162,8 +162,7 @@ void run_barrier(Warp& warp, In in, Mask lanes) {
   const auto number = static_cast<unsigned>(warp[in.in[0]][leader] % Block::barrier_count);
   const bool reduces = static_cast<BarrierReduction>(in.variant) != BarrierReduction::none;
   const auto expected = from_word<unsigned>(warp[in.in[1]][leader]);
-  warp.block.arrive(number, expected, lanes,
-                    reduces ? true_lanes(warp[in.in[2]]) : 0);
+  warp.block.arrive(number, expected, lanes, reduces ? true_lanes(warp[in.in[2]]) : 0);
   warp.device.observers.notify(BarrierArrival{{warp, in, lanes}, number, expected});
   warp.stall.note_barrier();
   if (!in.flag) warp.park({&warp.frame(), &in, lanes, Wait::barrier, number});

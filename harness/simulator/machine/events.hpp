@@ -25,6 +25,11 @@ struct Worker;
 // A load, store or atomic with good addresses, before any data moves. access.hpp defines it.
 struct Access;
 
+// A store that was announced earlier, such as an asynchronous copy's, takes effect only now.
+struct LateWrite {
+  const Access& access;
+};
+
 enum class AddressFault : std::uint8_t { out_of_bounds, misaligned, freed };
 
 // One lane's address is bad, so that lane moves no data. `access.region` is the nearest region, or null.
@@ -183,9 +188,9 @@ class ObserversOf {
 };
 
 using Observers =
-    ObserversOf<Access, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence, Release, Acquire, TextureFetch,
-                MatrixUse, CopySync, MbarrierUse, MissingLanes, BlockWaiting, TurnAwaited, BarrierRelease,
-                BlockResume, BlockSuspend, BlockEnd, BlockCommit, WorkerEnd, LaunchStart, LaunchResume,
-                LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
+    ObserversOf<Access, LateWrite, BadAccess, Divergence, Shuffle, WarpSync, BarrierArrival, Fence, Release,
+                Acquire, TextureFetch, MatrixUse, CopySync, MbarrierUse, MissingLanes, BlockWaiting,
+                TurnAwaited, BarrierRelease, BlockResume, BlockSuspend, BlockEnd, BlockCommit, WorkerEnd,
+                LaunchStart, LaunchResume, LaunchEnd, TransferAccess, UndefinedUse, CleanExit>;
 
 }  // namespace warpgrade::sim
