@@ -30,7 +30,7 @@ Flag backend_flag(Options& options) {
 }
 
 Flag jobs_flag(Options& options) {
-  return {"-j,--jobs", &options.jobs, "Jobs at a time (default: all cores)", "N", {}, {{1, 4096}}};
+  return {"-j,--jobs", &options.jobs, "Cores to use (default: all)", "N", {}, {{1, 4096}}};
 }
 
 Flag no_sandbox_flag(Options& options) {

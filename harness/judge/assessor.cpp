@@ -99,11 +99,11 @@ class Assessor::Assessment {
   }
 
   void run_on(Backend& backend, const Cases& cases) {
-    if (!cases.empty()) backend.run(cases, {build(), sources_}, threads_, evidence_);
+    if (!cases.empty()) backend.run(cases, {build(), sources_, threads_}, evidence_);
   }
 
   AnswerSourceContext on_simulator() {
-    return {assessor_.backend_context_, assessor_.simulator_, {build(), sources_}};
+    return {assessor_.backend_context_, assessor_.simulator_, {build(), sources_, threads_}};
   }
 
   CauseExperiments experiments() {

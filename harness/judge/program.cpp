@@ -11,7 +11,7 @@
 namespace warpgrade {
 
 ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver,
-                       std::uint64_t instructions) {
+                       const ProgramSettings& settings) {
   ProgramRun run;
   const std::vector<NotebookCell> cells = notebook_cells_in(request.sources);
   try {
@@ -21,8 +21,11 @@ ProgramRun run_program(const Machine& machine, const BuildRequest& request, Comm
     if (!build.succeeded) return run;
     SimulatorJob job = job_for(build, request.sources);
     job.architecture = request.architecture;
-    job.limits = {
-        .instructions = instructions, .host_seconds = 60, .memory_mb = 8192, .device_memory_mb = 2048};
+    job.limits = {.instructions = settings.instructions,
+                  .host_seconds = 60,
+                  .memory_mb = 8192,
+                  .device_memory_mb = 2048};
+    job.threads = settings.threads;
     job.waits_for_user = driver.standard_input >= 0 && isatty(driver.standard_input) != 0;
     Simulation simulation = simulate(machine.confinement, build, job, std::move(driver), -1);
     run.findings.insert(run.findings.end(), simulation.execution.findings.begin(),

@@ -12,8 +12,13 @@ struct ProgramRun {
   Profile profile;
 };
 
+struct ProgramSettings {
+  std::uint64_t instructions = 0;  // the budget
+  unsigned threads = 1;
+};
+
 // `driver` holds its arguments, scratch folder and input. A failure of the grader is a finding.
 ProgramRun run_program(const Machine& machine, const BuildRequest& request, Command driver,
-                       std::uint64_t instructions);
+                       const ProgramSettings& settings);
 
 }  // namespace warpgrade

@@ -14,6 +14,7 @@
 #include "judge/scoring/result_json.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
+#include "system/parallel.hpp"
 #include "system/sandbox/usage.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -122,7 +123,7 @@ class Doctor {
     const TempFolder scratch;
     const ProgramRun run =
         run_program(machine_, probe(), {.arguments = targets_->probe_arguments(), .scratch = scratch.path()},
-                    RunLimits{}.instructions);
+                    {.instructions = RunLimits{}.instructions, .threads = available_cores()});
     note_output(run.process, list_findings(run.findings));
     return "compiled and ran a kernel";
   }

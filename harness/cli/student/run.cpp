@@ -114,8 +114,9 @@ Exit run(RunOptions options) {
   give_files(options, driver);
   BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines, options.architecture};
   request.course = project.build;
-  const ProgramRun result =
-      run_program(machine, request, std::move(driver), static_cast<std::uint64_t>(options.instructions));
+  const ProgramRun result = run_program(
+      machine, request, std::move(driver),
+      {.instructions = static_cast<std::uint64_t>(options.instructions), .threads = job_count(options)});
   keep_written_files(scratch.path(), project.folder, options.output);
 
   const Palette palette = Palette::for_descriptor(STDERR_FILENO);

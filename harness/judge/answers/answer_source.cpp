@@ -108,8 +108,7 @@ class CaseInquiry {
     return static_cast<double>(context_.backend.check.compare(case_, expected_answer(), answer).differing);
   }
   Simulation run_again(Experiment experiment) const {
-    return simulate_case(context_.backend.confinement, task_, case_, context_.submission.build,
-                         context_.submission.sources, experiment);
+    return simulate_case(context_.backend.confinement, task_, case_, context_.submission, experiment);
   }
 
   const AnswerSourceContext& context_;

@@ -20,6 +20,7 @@ struct BackendContext {
 struct BuiltSubmission {
   const Build& build;
   const Sources& sources;
+  unsigned threads = 1;  // that its runs may use together; no result depends on it
 };
 
 // Safe to use from several threads.
@@ -29,7 +30,7 @@ class Backend {
 
   // Runs the cases, and records each run in the part of the evidence that is this back end's own. A case that
   // the grader fails at is recorded as unjudged.
-  virtual void run(const std::vector<const Case*>& cases, const BuiltSubmission& submission, unsigned threads,
+  virtual void run(const std::vector<const Case*>& cases, const BuiltSubmission& submission,
                    Evidence& evidence) = 0;
 };
 

@@ -15,7 +15,8 @@ CauseExperiments experiments_on(const AnswerSourceContext& context,
   };
   const auto run = [context, build_with](const Fix& fix, const Case& test_case) {
     const Build fixed = build_with(fix);
-    return fixed.succeeded ? context.simulator.run(test_case, fixed, context.submission.sources) : CaseRun{};
+    if (!fixed.succeeded) return CaseRun{};
+    return context.simulator.run(test_case, {fixed, context.submission.sources, context.submission.threads});
   };
   // The forgiven runs must pass the same test of where the answer comes from as a right submission's.
   const auto is_real_work = [context, build_with](const Cause& cause) {
@@ -23,7 +24,8 @@ CauseExperiments experiments_on(const AnswerSourceContext& context,
     const Build fixed = build_with(cause.fix);
     Evidence forgiven{.built = true, .simulated = cause.runs};
     const unsigned computed_on_host = judge_answer_source(
-        {context.backend, context.simulator, {fixed, context.submission.sources}}, forgiven);
+        {context.backend, context.simulator, {fixed, context.submission.sources, context.submission.threads}},
+        forgiven);
     return computed_on_host == 0 && forgiven.answer_source == AnswerSource::device;
   };
   return {run, is_real_work};

@@ -50,7 +50,7 @@ void check_reference(const std::string& name,
   for (const Case& test_case : task.cases) {
     if (test_case.timed || test_case.fallback) continue;
     const Simulation simulation =
-        simulate_case(machine().confinement, task, test_case, build, task.reference);
+        simulate_case(machine().confinement, task, test_case, {build, task.reference});
     const Comparison comparison =
         compare_answers(task, test_case, expected_for(task, test_case), simulation.execution.answer.value());
     CHECK_MESSAGE(comparison.differing == 0, test_case.name, describe(comparison.findings));

@@ -38,7 +38,7 @@ GpuBackend::GpuBackend(const BackendContext& context, const std::vector<Card>& c
 }
 
 void GpuBackend::run(const std::vector<const Case*>& cases, const BuiltSubmission& submission,
-                     unsigned /*threads*/, Evidence& evidence) {
+                     Evidence& evidence) {
   // What needs no GPU is done before one is taken, or after it is given back.
   context_.reference();
   for (const Case* test_case : cases)

@@ -16,7 +16,7 @@ class GpuBackend : public Backend {
   const Card& card() const { return cards_.front().card; }
 
   // Waits for any card to be free.
-  void run(const std::vector<const Case*>& cases, const BuiltSubmission& submission, unsigned threads,
+  void run(const std::vector<const Case*>& cases, const BuiltSubmission& submission,
            Evidence& evidence) override;
 
  private:

@@ -48,7 +48,7 @@ SimulatorBackend::SimulatorBackend(const BackendContext& context)
   for (const Case& test_case : task_.cases) expected_[test_case.name];
 }
 
-SimulatorBackend::Expected SimulatorBackend::run_reference(const Case& test_case) const {
+SimulatorBackend::Expected SimulatorBackend::run_reference(const Case& test_case, unsigned threads) const {
   // The file holds the counters and then the answer.
   const fs::path path = cache_folder("answers") / Digest(cache_key_).add("case", test_case.name).hex();
   const FileLock lock(path.string() + ".lock");
@@ -60,7 +60,8 @@ SimulatorBackend::Expected SimulatorBackend::run_reference(const Case& test_case
     expected.answer = cached->substr(sizeof(Counters));
     return expected;
   }
-  Simulation simulation = simulate_case(confinement_, task_, test_case, reference_(), task_.reference);
+  const BuiltSubmission reference{reference_(), task_.reference, threads};
+  Simulation simulation = simulate_case(confinement_, task_, test_case, reference);
   for (const Finding& finding : simulation.execution.findings) {
     if (finding.kind == FindingKind::unsupported)
       expected.obstacles.push_back({FindingKind::unsupported, "in the task's reference, " + finding.message});
@@ -68,9 +69,7 @@ SimulatorBackend::Expected SimulatorBackend::run_reference(const Case& test_case
   if (!expected.obstacles.empty()) return expected;
   require_reference_answer(task_, test_case, simulation.execution);
   check_.require_usable(test_case, *simulation.execution.answer, [&] {
-    return simulate_case(confinement_, task_, test_case, reference_(), task_.reference,
-                         Experiment::slow_events)
-        .execution;
+    return simulate_case(confinement_, task_, test_case, reference, Experiment::slow_events).execution;
   });
   expected.answer = std::move(simulation.execution.answer);
   expected.counters = simulation.report.profile.counters_for_rules();
@@ -88,17 +87,18 @@ SimulatorBackend::Expected SimulatorBackend::take_from_kit(const Case& test_case
   return {result};
 }
 
-const SimulatorBackend::Expected& SimulatorBackend::expected_for(const Case& test_case) {
+const SimulatorBackend::Expected& SimulatorBackend::expected_for(const Case& test_case, unsigned threads) {
   Slot& slot = expected_.at(test_case.name);
   const std::scoped_lock lock(slot.mutex);
-  if (!slot.expected) slot.expected = task_.kit ? take_from_kit(test_case) : run_reference(test_case);
+  if (!slot.expected)
+    slot.expected = task_.kit ? take_from_kit(test_case) : run_reference(test_case, threads);
   return *slot.expected;
 }
 
-CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const Sources& sources) {
-  const Expected& expected = expected_for(test_case);
+CaseRun SimulatorBackend::run(const Case& test_case, const BuiltSubmission& submission) {
+  const Expected& expected = expected_for(test_case, submission.threads);
   if (!expected.obstacles.empty()) return check_.judge_failure(test_case, expected.obstacles);
-  Simulation simulation = simulate_case(confinement_, task_, test_case, build, sources);
+  Simulation simulation = simulate_case(confinement_, task_, test_case, submission);
   const std::optional<std::string>& answer = expected.answer ? expected.answer : simulation.execution.answer;
   CaseRun run = check_.judge(test_case, simulation.execution, answer ? *answer : std::string_view());
   run.profile = std::move(simulation.report.profile);
@@ -106,16 +106,19 @@ CaseRun SimulatorBackend::run(const Case& test_case, const Build& build, const S
   run.reference_counters = expected.counters;
   const bool is_kernel_alone = std::holds_alternative<KernelShape>(task_.shape->form);
   if (is_kernel_alone || (!task_.support.empty() && entry_of(task_) == nullptr))
-    point_at_only_store(sources, run);
+    point_at_only_store(submission.sources, run);
   return run;
 }
 
 void SimulatorBackend::run(const std::vector<const Case*>& cases, const BuiltSubmission& submission,
-                           unsigned threads, Evidence& evidence) {
+                           Evidence& evidence) {
   std::vector<CaseRun> runs(cases.size());
-  run_in_parallel(cases.size(), threads, [&](std::size_t index) {
+  std::vector<std::uint64_t> sizes(cases.size());
+  std::ranges::transform(cases, sizes.begin(),
+                         [&](const Case* test_case) { return input_bytes(task_, *test_case); });
+  run_sharing_cores(sizes, submission.threads, [&](std::size_t index, unsigned threads) {
     try {
-      runs[index] = run(*cases[index], submission.build, submission.sources);
+      runs[index] = run(*cases[index], {submission.build, submission.sources, threads});
     } catch (const GraderFault& fault) {
       runs[index] = check_.judge_failure(*cases[index], {{FindingKind::grader_fault, fault.what()}});
     }

@@ -18,17 +18,17 @@ class SimulatorBackend : public Backend {
  public:
   explicit SimulatorBackend(const BackendContext& context);
 
-  void run(const std::vector<const Case*>& cases, const BuiltSubmission& submission, unsigned threads,
+  void run(const std::vector<const Case*>& cases, const BuiltSubmission& submission,
            Evidence& evidence) override;
   // Throws GraderFault if the simulator fails.
-  CaseRun run(const Case& test_case, const Build& build, const Sources& sources);
+  CaseRun run(const Case& test_case, const BuiltSubmission& submission);
 
   struct Expected : ExpectedResult {
     std::vector<Finding> obstacles;  // why the reference could not be run
   };
 
   // The reference runs once on each case, however many threads and processes ask.
-  const Expected& expected_for(const Case& test_case);
+  const Expected& expected_for(const Case& test_case, unsigned threads = 1);
 
  private:
   struct Slot {
@@ -36,7 +36,7 @@ class SimulatorBackend : public Backend {
     std::optional<Expected> expected;
   };
 
-  Expected run_reference(const Case& test_case) const;
+  Expected run_reference(const Case& test_case, unsigned threads) const;
   Expected take_from_kit(const Case& test_case) const;
 
   const Task& task_;

@@ -22,10 +22,14 @@ namespace {
 SandboxLimits simulator_limits(const SimulatorJob& job) {
   constexpr std::uint64_t slowest_instructions_per_second = 100'000;
   constexpr std::uint64_t shadow_factor = 10;
+  constexpr std::uint64_t megabytes_per_thread = 128;
   const auto seconds = static_cast<unsigned>(60 + job.limits.instructions / slowest_instructions_per_second);
+  // Every thread may spend the whole budget before a launch starts over on one of them.
   return {.wall_seconds = job.waits_for_user ? 1e9 : 10.0 * seconds,
-          .cpu_seconds = seconds,
-          .memory_bytes = (shadow_factor * job.limits.device_memory_mb + 1024) << 20,
+          .cpu_seconds = seconds * (job.threads + 1),
+          .memory_bytes =
+              (shadow_factor * job.limits.device_memory_mb + 1024 + megabytes_per_thread * job.threads) << 20,
+          .tasks = SandboxLimits().tasks + job.threads,
           .output_bytes = 64 << 20};
 }
 
@@ -149,8 +153,10 @@ Simulation simulate_shape(const EntryShape& /*shape*/, const CaseToSimulate& run
 }
 
 Simulation simulate_case(const Confinement& confinement, const Task& task, const Case& test_case,
-                         const Build& build, const Sources& sources, Experiment experiment) {
-  SimulatorJob job = job_for(build, sources);
+                         const BuiltSubmission& submission, Experiment experiment) {
+  const Build& build = submission.build;
+  SimulatorJob job = job_for(build, submission.sources);
+  job.threads = submission.threads;
   job.calls = test_case.calls;
   job.architecture = task.architecture;
   job.limits = task.limits;

@@ -2,6 +2,7 @@
 // socket.
 #pragma once
 
+#include "judge/backends/backend.hpp"
 #include "judge/cases/execution.hpp"
 
 namespace warpgrade {
@@ -34,7 +35,6 @@ Simulation simulate_shape(const EntryShape& shape, const CaseToSimulate& run, Si
 Simulation simulate_shape(const ProgramShape& shape, const CaseToSimulate& run, const SimulatorJob& job);
 
 Simulation simulate_case(const Confinement& confinement, const Task& task, const Case& test_case,
-                         const Build& build, const Sources& sources,
-                         Experiment experiment = Experiment::none);
+                         const BuiltSubmission& submission, Experiment experiment = Experiment::none);
 
 }  // namespace warpgrade
