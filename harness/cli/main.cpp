@@ -91,6 +91,7 @@ Exit execute(std::vector<std::string> words) {
     chosen->passed_on->assign(divider + 1, words.end());
     words.erase(divider, words.end());
   }
+  if (chosen != nullptr && chosen->prepare) chosen->prepare(words);
   std::ranges::reverse(words);
   try {
     app.parse(words);

@@ -32,6 +32,8 @@ struct Subcommand {
   std::function<Exit()> action;                   // it keeps alive what the flags point to
   std::vector<std::string>* passed_on = nullptr;  // takes the words after "--"
   bool is_internal = false;  // only warpgrade's own scripts call it, so the help leaves it out
+  // If set, it may take out and change the words before "--", before the flags are parsed.
+  std::function<void(std::vector<std::string>&)> prepare;
 };
 
 // What several commands take. A command derives its own options from it.

@@ -29,6 +29,7 @@ struct Order {
     protect,  // mprotect(address, size, value); not answered
     print,    // the `size` bytes that follow, to descriptor `value`; not answered
     call,     // the host function at `address`, with `arguments`
+    inspect,  // what the program knows of `address`; the answer's words are an AddressFacts
   };
 
   Kind kind = Kind::finish;
@@ -38,12 +39,22 @@ struct Order {
   std::array<std::uint64_t, 3> arguments{};
 };
 
+// The answer to Order::Kind::inspect. The answer's frames show where the block was allocated.
+struct AddressFacts {
+  std::uint64_t block = 0;  // the start of the block from malloc or new that holds the address, if known
+  std::uint64_t block_bytes = 0;
+  std::uint64_t content = 0;  // the 8 bytes at the address; zero if they cannot be read
+};
+
 // Requests that are not the runtime's.
 // (array for the entry's arguments) -> whether to call the entry
 inline constexpr const char* begin_call_request = "warpgradeBeginCall";
 // (the bits that the entry or main returned)
 inline constexpr const char* end_call_request = "warpgradeEndCall";
-// (signal, address, whether it was a write) -> a FaultVerdict
+// () The program is exiting, and has come to where the real runtime shuts down.
+inline constexpr const char* shutdown_request = "warpgradeShutdown";
+// (signal, address, whether it was a write, errno, the size of a heap block that was written past its end,
+// the address in the module that allocated it, whether there is such a block) -> a FaultVerdict
 inline constexpr const char* fault_request = "warpgradeFault";
 
 enum class FaultVerdict : std::uint64_t {

@@ -14,7 +14,8 @@ WARPGRADE_JSON_FIELDS(EntryCall, returns, arguments, data_bytes)
 WARPGRADE_JSON_FIELDS(KernelResources, registers, spill_bytes, shared_bytes, local_bytes)
 WARPGRADE_JSON_FIELDS(SimulatorJob, entry, calls, threads, module_path, library_folder, source_root, sources,
                       course_files, kernels, architecture, limits, forbidden, devices, checks_races,
-                      may_make_non_blocking_streams, follows_data, waits_for_user, experiment, fix, sampling)
+                      may_make_non_blocking_streams, follows_data, waits_for_user, experiment, fix, sampling,
+                      stack_frames, progress_file, memory_advice)
 WARPGRADE_JSON_FIELDS(SimulatorReport, returned, stopped, device_failed, return_bits, findings, profile,
                       input_bytes_read_by_host, answer_was_uploaded, skipped_blocks, workload)
 

@@ -20,6 +20,9 @@ inline constexpr unsigned default_architecture = 75;
 inline constexpr double most_instructions = 1e9;
 inline constexpr unsigned most_devices = 8;
 
+// Where a build keeps the headers that are not among the submitted files, below its source root.
+inline constexpr std::string_view header_folder = ".warpgrade-include";
+
 struct RunLimits {
   std::uint64_t instructions = 20'000'000;  // warp instructions in one simulated run
   unsigned host_seconds = 3;                // processor time of the host code in one simulated run
@@ -104,6 +107,9 @@ struct SimulatorJob {
   Experiment experiment = Experiment::none;
   std::optional<Fix> fix;  // the fault to forgive
   Sampling sampling = Sampling::never;
+  std::map<std::string, unsigned> stack_frames;  // the bytes that ptxas gives each function, by its symbol
+  int progress_file = -1;                        // holds a ProgressRecord, if anybody watches
+  std::string memory_advice;                     // how the user can get more device memory, if at all
 };
 
 // How often the data file holds the entry's data. The second set has alternative inputs of the same kind, for

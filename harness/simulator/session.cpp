@@ -55,6 +55,7 @@ class Session {
     install_fix(runtime_.device);
     runtime_.answer_watch.records_uploads = job.experiment == Experiment::scramble_host_view;
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
+    runtime_.host.locate = [this](const Request& request) { return lines_.locate(request); };
     runtime_.device.fetch_registered = [this](Region& region) {
       runtime_.host.read(region.base, {region.data, region.size});
       region.validity.set(0, region.size, ByteState::defined);

@@ -109,7 +109,11 @@ Exit run(RunOptions options) {
   }
   const Machine machine = inspect_machine(isolation_with_notice(options), {course_folder()}, false);
   const TempFolder scratch;
-  Command driver{.scratch = scratch.path(), .standard_input = STDIN_FILENO, .echoes_output = !options.json};
+  Command driver{.scratch = scratch.path(), .standard_input = STDIN_FILENO};
+  if (!options.json)
+    driver.echo = [](int descriptor, std::string_view text) {
+      write_exactly(descriptor, text.data(), text.size());
+    };
   give_data(project, driver);
   give_files(options, driver);
   BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines, options.architecture};

@@ -89,6 +89,7 @@ void obey(const Order& order) {
       reinterpret_cast<void (*)(Word, Word, Word)>(order.address)(order.arguments[0], order.arguments[1],
                                                                   order.arguments[2]);
       return transmit(&answer, sizeof answer);
+    case Order::Kind::inspect: return transmit(&answer, sizeof answer);
     case Order::Kind::finish: return;
   }
 }

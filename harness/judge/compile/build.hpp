@@ -26,6 +26,8 @@ struct BuildRequest {
   unsigned card_architecture = 0;  // of the local GPU, if there is one
   bool accepts_legacy = true;
   std::shared_ptr<const CourseProject> course;  // null for a program that belongs to no course or project
+  std::vector<std::string> flags;               // for nvcc, which a user of `run` has asked for
+  std::vector<std::string> libraries;           // likewise, without their -l
 };
 
 struct Build {
@@ -40,6 +42,7 @@ struct Build {
   std::optional<Fix> fix;                           // the simulator runs it with this fault forgiven
   std::vector<std::string> course_imports;          // those of the imports that only the course's files use
   std::map<std::string, std::string> course_files;  // their names, by their paths in debug information
+  std::map<std::string, unsigned> stack_frames;     // as in SimulatorJob
 };
 
 // Takes the build from the cache if it is there. What is wrong with the sources is in the findings.

@@ -9,7 +9,6 @@ namespace warpgrade {
 
 // The names of all that warpgrade puts beside the student's files start with this.
 inline constexpr std::string_view own_file_prefix = ".warpgrade-";
-inline constexpr std::string_view header_folder = ".warpgrade-include";
 // What the compiler calls the source that follows the student's in a wrapper.
 inline constexpr std::string_view epilogue_name = ".warpgrade-epilogue";
 

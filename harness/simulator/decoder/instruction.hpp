@@ -156,6 +156,7 @@ struct Routine {
   Register frame_pointer = no_register;  // holds the local address of the frame
   Register carry = no_register;
   std::uint32_t frame_bytes = 0;
+  std::uint32_t gpu_frame_bytes = 0;  // what a call of it takes of a thread's stack on a GPU; 0 if unknown
   CallSite signature;  // a kernel's arguments are in the parameter window, a function's in its frame
   std::uint32_t parameter_bytes = 0;
   bool calls_functions = false;

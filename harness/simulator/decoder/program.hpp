@@ -53,6 +53,7 @@ class Program {
   const Routine& routine_of(Function& function);
   // If set, it may change each routine before that first runs.
   std::function<void(Routine&)> on_decoded;
+  std::map<std::string, unsigned> gpu_frame_bytes;  // of functions, by their symbols
 
   // Gives the variable a slot and returns its address in shared memory.
   Word place_shared(const ptx::Variable& variable);

@@ -58,6 +58,7 @@ struct Device {
   std::uint64_t instructions_left;
   std::size_t heap_limit = model::default_heap_bytes;
   std::size_t heap_used = 0;
+  std::size_t stack_limit = model::default_stack_limit;  // for each thread, as on a GPU
   // These reach the host at its next wait.
   std::string printed;
   std::string printed_errors;

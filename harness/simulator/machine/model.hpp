@@ -15,6 +15,7 @@ inline constexpr unsigned registers_per_multiprocessor = 65536;
 inline constexpr std::size_t shared_bytes_per_block = 48 << 10;
 inline constexpr std::size_t constant_bytes = 64 << 10;
 inline constexpr std::size_t stack_bytes = 64 << 10;
+inline constexpr std::size_t default_stack_limit = 1024;
 inline constexpr std::size_t default_heap_bytes = 8 << 20;
 inline constexpr std::size_t printf_buffer_bytes = 1 << 20;
 inline constexpr std::size_t pitch_alignment = 512;

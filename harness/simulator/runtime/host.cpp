@@ -18,8 +18,16 @@ void Host::order(const Order& order, std::span<const std::byte> payload) const {
   if (write_exactly(socket_, &order, sizeof order)) write_exactly(socket_, payload.data(), payload.size());
 }
 
-void Host::await_answer() const {
-  for (Request request = receive(); request.name[0] != '\0'; request = receive()) on_interruption(request);
+Request Host::await_answer() const {
+  Request request = receive();
+  for (; request.name[0] != '\0'; request = receive()) on_interruption(request);
+  return request;
+}
+
+std::pair<AddressFacts, LocationId> Host::inspect(Word address) const {
+  order({.kind = Order::Kind::inspect, .address = address});
+  const Request answer = await_answer();
+  return {{answer.words[0], answer.words[1], answer.words[2]}, locate(answer)};
 }
 
 void Host::finish(Word value) const {

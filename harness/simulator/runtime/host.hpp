@@ -42,6 +42,9 @@ class Host {
   void print(int descriptor, std::string_view text) const;
   void call(Word function, const std::array<Word, 3>& arguments);
 
+  // Never faults, wherever the address points. The location is that of the block's allocation.
+  std::pair<AddressFacts, LocationId> inspect(Word address) const;
+
   template <typename T>
   T get(HostPointer<T> pointer) {
     T value;
@@ -58,10 +61,12 @@ class Host {
 
   // Serves what the program asks while it is carrying out an order.
   std::function<void(const Request&)> on_interruption;
+  // The source line of a request's frames.
+  std::function<LocationId(const Request&)> locate;
 
  private:
   void order(const Order& order, std::span<const std::byte> payload = {}) const;
-  void await_answer() const;
+  Request await_answer() const;
   // The bytes, if the simulator can reach them itself.
   std::byte* directly(Word address, std::size_t size);
 

@@ -36,7 +36,7 @@ void apply_rlimits(const SandboxLimits& limits) {
 #if defined(WARPGRADE_SANITIZED)
   const rlim_t most_data = RLIM_INFINITY;  // the address sanitizer reserves terabytes
 #else
-  const rlim_t most_data = 4 * limits.memory_bytes + (1ULL << 30);
+  const rlim_t most_data = 4 * limits.memory_bytes + limits.reserved_bytes + (1ULL << 30);
 #endif
   set_limit(RLIMIT_DATA, most_data, most_data);
   set_limit(RLIMIT_AS, RLIM_INFINITY, RLIM_INFINITY);

@@ -1,6 +1,7 @@
 // Runs a program confined and within limits. Its own failures are exceptions; the program's are an Ending.
 #pragma once
 
+#include <functional>
 #include <future>
 #include <memory>
 #include <string>
@@ -39,7 +40,8 @@ struct SandboxLimits {
   unsigned tasks = 64;  // processes and threads
   std::uint64_t output_bytes = 1 << 20;
   std::uint64_t disk_bytes = 64 << 20;
-  std::uint64_t shared_bytes = 0;  // in each shared file, mapped or not; any amount if 0
+  std::uint64_t shared_bytes = 0;    // in each shared file, mapped or not; any amount if 0
+  std::uint64_t reserved_bytes = 0;  // that it may map beside its memory, and leave untouched
 };
 
 struct Command {
@@ -55,7 +57,9 @@ struct Command {
   // The same, but they stay open here.
   std::vector<int> shared;
   int standard_input = -1;  // empty if negative
-  bool echoes_output = false;
+  // If set, the supervising thread hands it the output as it comes, with the descriptor that it was meant
+  // for.
+  std::function<void(int, std::string_view)> echo;
   SandboxLimits limits;
   // Changing a file's mode or times is always refused. With this it seems to succeed, as build tools expect.
   bool ignores_file_modes = false;

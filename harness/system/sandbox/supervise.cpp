@@ -94,7 +94,7 @@ class Supervisor {
         command_.limits.output_bytes - result_.standard_output.size() - result_.standard_error.size();
     const std::size_t kept = std::min<std::size_t>(count, room);
     text.append(block.data(), kept);
-    if (command_.echoes_output) write_exactly(echo, block.data(), kept);
+    if (command_.echo) command_.echo(echo, {block.data(), kept});
     if (kept < static_cast<std::size_t>(count)) {
       cause_ = Ending::output_limit;
       stream.close();

@@ -78,7 +78,8 @@ void FakeProgram::obey(const Order& order) {
   if (order.kind == Kind::protect || order.kind == Kind::print) return;
   if (interruption_) converse(*std::exchange(interruption_, std::nullopt));
   const Word offset = order.address - memory_base;
-  if (order.kind != Kind::call && (offset > memory_.size() || order.size > memory_.size() - offset)) {
+  const bool moves_bytes = order.kind == Kind::read || order.kind == Kind::write;
+  if (moves_bytes && (offset > memory_.size() || order.size > memory_.size() - offset)) {
     converse(make_request(fault_request,
                           std::array<Word, 3>{SIGSEGV, order.address, Word{order.kind == Kind::write}}));
     return send_and_hang_up("");
