@@ -156,20 +156,6 @@ void Decoder::decode(const ptx::Statement& statement) {
   routine_.code.push_back(instruction_);
 }
 
-void Decoder::continue_as(const ptx::Statement& statement, const std::map<std::string, Register>& registers) {
-  if (!modifiers_.empty()) reject();
-  routine_.code.push_back(instruction_);
-  const ptx::Statement* original = statement_;
-  ptx::Statement next = statement;
-  next.scope = original->scope;
-  next.position = original->position;
-  for (const auto& [name, number] : registers) names_[next.scope][name] = {.number = number};
-  decode(next);
-  routine_.code.pop_back();  // it is emitted when the original statement's decoding ends
-  modifiers_.clear();
-  statement_ = original;
-}
-
 Routine Decoder::run() {
   routine_.frame_pointer = temporary();
   routine_.carry = temporary();

@@ -56,8 +56,6 @@ class Decoder {
   std::vector<Slot> slots(const Operand& list);
   bool is_defined(const Operand& name);
   bool is_register(const Operand& name);
-  // Emits the instruction being built, and goes on with the statement, which may name the registers given.
-  void continue_as(const ptx::Statement& statement, const std::map<std::string, Register>& registers);
 
   // For a statement that stands for several instructions. The one being built is the last of them.
   // An operand that names the register.
