@@ -12,6 +12,7 @@
 #include "judge/compile/extras.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/compile/linking.hpp"
+#include "judge/compile/optional_headers.hpp"
 #include "judge/compile/symbols.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
@@ -68,6 +69,8 @@ class Compilation {
     }
     for (const auto& [name, content] : all) write_file(scratch_ / name, content);
     for (const auto& [name, content] : request_.headers) write_file(scratch_ / header_folder / name, content);
+    for (const auto& file : all) optional_headers_.keep_for(file.second);
+    for (const auto& file : request_.headers) optional_headers_.keep_for(file.second);
     add_course_paths(course_, build_.source_root, build_);
     units_ = choose_units(all);
   }
@@ -103,11 +106,14 @@ class Compilation {
   bool compile(const Unit& unit) {
     std::vector<const Shim*> shims;
     std::string epilogue = entry_->epilogue(unit.is_cuda);
+    optional_headers_.keep_for(epilogue);
+    for (const std::string& define : request_.defines) optional_headers_.keep_for(define);
     while (true) {
       write_file(scratch_ / unit.wrapper, wrapper_text(unit, shims, epilogue));
       Arguments arguments = {toolkit_.nvcc, "-ccbin", toolkit_.host_compiler};
       append(arguments, compiler_flags(request_));
       if (unit.is_cuda) append(arguments, extras_.flags());
+      if (unit.is_cuda) append(arguments, optional_headers_.flags());
       append(arguments, {relocatable_ ? "-dc" : "-c", unit.wrapper, "-o", unit.object});
       const ProcessResult result = run_tool(std::move(arguments));
       const std::string log = result.standard_error + result.standard_output;
@@ -117,6 +123,7 @@ class Compilation {
         for (const Shim* shim : shims) build_.findings.push_back(legacy_note(*shim, sources_));
         return true;
       }
+      if (unit.is_cuda && result.ending == Ending::exited && optional_headers_.keep_all()) continue;
       if (const std::vector<std::string> errors = errors_in_epilogue(log);
           !errors.empty() && !epilogue.empty()) {
         if (blames_submission(errors)) return false;
@@ -253,6 +260,7 @@ class Compilation {
   std::vector<Unit> units_;
   bool relocatable_ = false;
   Extras extras_;
+  OptionalHeaders optional_headers_;
   Build build_;
 };
 

@@ -11,9 +11,8 @@ namespace warpgrade {
 std::vector<std::string> Extras::flags() const {
   std::vector<std::string> flags;
   if (extended_lambdas_) flags.emplace_back("--extended-lambda");
-  // This is the guard of their header in libstdc++. Programs rely on the two others that it includes.
-  if (!special_functions_)
-    flags.insert(flags.end(), {"-D_GLIBCXX_BITS_SPECFUN_H", "-include=bits/stl_algobase.h,limits"});
+  // This is the guard of their header in libstdc++.
+  if (!special_functions_) flags.emplace_back("-D_GLIBCXX_BITS_SPECFUN_H");
   return flags;
 }
 

@@ -16,6 +16,7 @@
 #include "judge/compile/extras.hpp"
 #include "judge/compile/legacy.hpp"
 #include "judge/compile/linking.hpp"
+#include "judge/compile/optional_headers.hpp"
 #include "judge/compile/symbols.hpp"
 #include "judge/course_build/invocation.hpp"
 #include "system/errors.hpp"
@@ -154,10 +155,12 @@ class WrappedTool {
   bool compile_with_retries(const fs::path& source, const std::string& object, CompileRecord& record) {
     const bool is_cuda = is_nvcc_ && source.extension() == ".cu";
     Extras extras;
+    OptionalHeaders headers;
+    headers.keep_all();  // which files it includes is not known yet
     std::string prelude;
     while (true) {
       CommandLine line = real_compiler() + call_.compile_flags + own_flags();
-      if (is_cuda) line = line + extras.flags();
+      if (is_cuda) line = line + extras.flags() + headers.flags();
       if (!prelude.empty()) line = line + CommandLine{"-include", temporary("legacy.h")};
       if (try_to_run(line + CommandLine{"-I", work_->path(), "-MD", "-MF", temporary("rule"),
                                         call_.relocatable ? "-dc" : "-c", source, "-o", object})) {

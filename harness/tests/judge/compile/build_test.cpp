@@ -1,5 +1,6 @@
 #include <cuda_runtime_api.h>
 
+#include "judge/compile/optional_headers.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -42,6 +43,34 @@ SLOW_TEST_CASE("build: the special functions of <cmath> and what it brings in ar
                 "float area(float side) { return std::min(side, std::numeric_limits<float>::max()); }"}})
             .succeeded);
   CHECK(build({{"a.cu", "#include <cmath>\nfloat area(float side) { return std::riemann_zetaf(side); }"}})
+            .succeeded);
+}
+
+TEST_CASE("build: of nvcc's own headers, only those that the text may need are read") {
+  const auto flags_for = [](const char* text) {
+    OptionalHeaders headers;
+    headers.keep_for(text);
+    return fmt::format("{}", fmt::join(headers.flags(), " "));
+  };
+  const std::string plain = flags_for("#include <stdio.h>\nvoid f() { __syncthreads(); float vertex2D; }");
+  CHECK(plain == flags_for(""));
+  CHECK_FALSE(contains(plain, "-include"));
+  for (const auto& [text, guard] : {std::pair{"__ldg(p)", "SM_32"},
+                                    {"x = __shfl_down_sync(", "SM_30"},
+                                    {"atomicAdd", "SM_60"},
+                                    {"tex2D<float>", "TEXTURE"},
+                                    {"surf2Dwrite", "SURFACE"}}) {
+    CHECK_SAYS(plain, guard);
+    CHECK_FALSE(contains(flags_for(text), guard));
+  }
+  CHECK_SAYS(flags_for("using namespace std;"), "-include");
+  CHECK_FALSE(contains(flags_for("#include <cub/cub.cuh>"), "-D"));
+}
+
+SLOW_TEST_CASE("build: a name that only the preprocessor spells out still finds its header") {
+  CHECK(build({{"a.cu",
+                "#define JOIN(a, b) a##b\n__global__ void load(float* p) { p[1] = JOIN(__l, dg)(p); }\n"
+                "float area(float side) { return side; }"}})
             .succeeded);
 }
 
