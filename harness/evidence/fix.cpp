@@ -17,6 +17,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(FixKind, {{FixKind::guard_accesses, "guard-accesses
                                        {FixKind::shift_reads, "shift-reads"},
                                        {FixKind::shift_writes, "shift-writes"},
                                        {FixKind::shift_accesses, "shift-accesses"},
+                                       {FixKind::lower_clamps, "lower-clamps"},
                                        {FixKind::split_vectors, "split-vectors"},
                                        {FixKind::keep_threads_for_barriers, "keep-threads-for-barriers"},
                                        {FixKind::round_grids_up, "round-grids-up"},

@@ -24,6 +24,7 @@ enum class FixKind : std::uint8_t {
   shift_reads,
   shift_writes,
   shift_accesses,
+  lower_clamps,   // an index that is clamped to a size stops one short of it
   split_vectors,  // a misaligned vector moves element by element
   enlarge_arrays,
   keep_threads_for_barriers,

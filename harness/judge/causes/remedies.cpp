@@ -17,6 +17,7 @@ enum class Scope : std::uint8_t {
   lines_or_pairs,  // and then two of them, for a loop that lacks both of its barriers
   racing_lines,    // those that also have a global race
   off_by_one,      // every line and array, with a shift back towards the inside
+  past_the_end,    // every line and array, if a kernel goes beyond the end of one
   no_arrays,       // every line, and the arrays are left as they are
 };
 
@@ -48,6 +49,7 @@ constexpr auto remedies = std::to_array<Remedy>({
     {FindingKind::out_of_bounds, FixKind::shift_reads, Scope::off_by_one},
     {FindingKind::out_of_bounds, FixKind::shift_writes, Scope::off_by_one},
     {FindingKind::out_of_bounds, FixKind::shift_accesses, Scope::off_by_one},
+    {FindingKind::out_of_bounds, FixKind::lower_clamps, Scope::past_the_end},
     {FindingKind::out_of_bounds, FixKind::enlarge_arrays, Scope::all_lines},
     {FindingKind::out_of_bounds, FixKind::give_sizes_in_bytes, Scope::all_lines},
     {FindingKind::out_of_bounds, FixKind::let_kernels_use_host_memory, Scope::all_lines},
@@ -95,11 +97,11 @@ std::optional<Fix> widest_fix(FindingKind fault, FixKind kind, const std::vector
 
 std::vector<Fix> fixes_in_scope(Scope scope, Fix widest, const std::vector<Finding>& findings) {
   if (scope == Scope::no_arrays) widest.buffers.clear();
-  if (scope == Scope::off_by_one) {
+  if (scope == Scope::off_by_one || scope == Scope::past_the_end) {
     const auto stray = std::ranges::find_if(findings, [&](const Finding& finding) {
       return is_target_of(widest, finding) && finding.index && !finding.kernel.empty();
     });
-    if (stray == findings.end()) return {};
+    if (stray == findings.end() || (scope == Scope::past_the_end && *stray->index < 0)) return {};
     widest.shift = *stray->index < 0 ? 1 : -1;
   }
   if (scope == Scope::racing_lines) {
@@ -154,6 +156,7 @@ std::string_view wording_of(const Fix& fix) {
     case FixKind::shift_accesses:
       return fix.shift < 0 ? "the index into {arrays} on {lines} one lower"
                            : "the index into {arrays} on {lines} one higher";
+    case FixKind::lower_clamps: return "each index clamped to one less than its size";
     case FixKind::split_vectors: return "the vectors on {lines} moved element by element";
     case FixKind::keep_threads_for_barriers: return "no thread leaving before the barriers";
     case FixKind::round_grids_up: return "the grid on {lines} rounded up";
@@ -220,6 +223,7 @@ std::string_view hint_for_fix(const Fix& fix) {
     case FixKind::shift_writes:
     case FixKind::shift_accesses:
       return "The index is off by one. The first of n elements is 0, and the last is n - 1.";
+    case FixKind::lower_clamps: return "The last of n elements is n - 1, so clamp with min(i, n - 1).";
     case FixKind::keep_threads_for_barriers:
       return "A thread outside the result must still load its part of the tile. Let it stay, and guard its "
              "loads and its final store instead.";

@@ -33,6 +33,7 @@ constexpr auto patches = std::to_array<Patch>({
     {FixKind::shift_reads, shift_indices},
     {FixKind::shift_writes, shift_indices},
     {FixKind::shift_accesses, shift_indices},
+    {FixKind::lower_clamps, lower_clamps},
     {FixKind::split_vectors, split_vectors},
     {FixKind::keep_threads_for_barriers, keep_threads_for_barriers},
     {FixKind::zero_memory, zero_fresh_memory},

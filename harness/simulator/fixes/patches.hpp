@@ -33,6 +33,9 @@ void split_vectors(Device& device, Routine& routine);
 void drop_stray_stores(Device& device, Routine& routine);
 void lend_host_memory(Device& device, Routine& routine);
 
+// clamps.cpp
+void lower_clamps(Device& device, Routine& routine);
+
 // stray_values.cpp
 void drop_writes_of_stray_values(Device& device, Routine& routine);
 

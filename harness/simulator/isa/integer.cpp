@@ -177,6 +177,10 @@ Instruction add_words(Register first, Register second) {
   return instruction;
 }
 
+bool is_integer_minimum(const Instruction& instruction) {
+  return instruction.run == vectorised<smaller>();
+}
+
 std::span<const Opcode> integer_opcodes() {
   static constexpr auto table = std::to_array<Opcode>({
       {"add", decode_add},

@@ -155,6 +155,15 @@ SLOW_TEST_CASE("causes: a blur that is wrong only at the border keeps the points
   CHECK(criterion(result, "coalesced").points == 10);
 }
 
+SLOW_TEST_CASE("causes: an index that is clamped to the size itself is explained") {
+  const Result result =
+      check_source("image-filter", read_file(repository("submissions/image-filter/clamped-past-the-end.cu")));
+  check_explained(result, FindingKind::out_of_bounds,
+                  "clamped to one less than its size, all 7 cases are right.");
+  CHECK_SAYS(result.findings[0].hint, "min(i, n - 1)");
+  CHECK(result.score >= 50);
+}
+
 SLOW_TEST_CASE("causes: a warp's reduction that the compiler has kept in registers is built again") {
   const Result result = check_source(
       "dot-product",
