@@ -176,6 +176,8 @@ Routine Decoder::run() {
   for (auto& table : routine_.branch_tables) {
     for (std::uint32_t& target : table) target = starts[target];
   }
+  routine_.syntax = &syntax_;
+  routine_.statement_starts = std::move(starts);
   rank_instructions(routine_);
   mark_synchronising_accesses(routine_);
   return std::move(routine_);

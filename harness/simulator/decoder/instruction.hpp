@@ -164,6 +164,9 @@ struct Routine {
   bool orders_selectively = false;
   bool copies_asynchronously = false;
 
+  const ptx::Function* syntax = nullptr;
+  std::vector<std::uint32_t> statement_starts;  // in `code`, for each statement of the body and for the end
+
   std::vector<CallSite> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::unique_ptr<WideOperands>> wide_operands;

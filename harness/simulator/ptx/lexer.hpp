@@ -25,6 +25,7 @@ class Lexer {
   std::string take_string();
 
   void skip_line();
+  unsigned line() const { return line_; }
   // Up to and including the token, or the brace that closes the next opening one.
   void skip_past(std::string_view token);
   void skip_braces();

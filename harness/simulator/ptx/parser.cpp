@@ -243,7 +243,7 @@ class Parser {
   }
 
   void read_statement(Function& function, unsigned scope) {
-    Statement statement{.scope = scope, .position = position_};
+    Statement statement{.scope = scope, .position = position_, .line = lexer_.line()};
     if (lexer_.accept("@")) statement.guard = read_operand(0);
     const std::string word(lexer_.take());
     if (lexer_.accept(":")) return read_label(function, scope, word);

@@ -99,6 +99,7 @@ struct Statement {
   std::vector<Operand> operands;
   unsigned scope = 0;
   int position = -1;
+  unsigned line = 0;  // of the PTX
 };
 
 // What one pair of braces declares. Scope 0 is the function's body.

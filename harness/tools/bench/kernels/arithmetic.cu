@@ -24,7 +24,8 @@ __global__ void bodies_tiled(const float4* bodies, float* out, int n) {
   for (int start = 0; start < n; start += blockDim.x) {
     tile[threadIdx.x] = bodies[start + threadIdx.x];
     __syncthreads();
-    for (int i = 0; i < blockDim.x; ++i) attract<float, true>(own, tile[i].x, tile[i].y, tile[i].z, tile[i].w, force);
+    for (int i = 0; i < blockDim.x; ++i)
+      attract<float, true>(own, tile[i].x, tile[i].y, tile[i].z, tile[i].w, force);
     __syncthreads();
   }
   for (int axis = 0; axis < 3; ++axis) out[axis * n + thread_x()] = force[axis];

@@ -25,7 +25,8 @@ __global__ void csr_threads(Sparse a, const float* x, float* y) {
 __global__ void csr_warps(Sparse a, const float* x, float* y) {
   const int row = thread_x() / 32;
   float sum = 0;
-  for (int i = a.starts[row] + threadIdx.x % 32; i < a.starts[row + 1]; i += 32) sum += a.values[i] * x[a.columns[i]];
+  for (int i = a.starts[row] + threadIdx.x % 32; i < a.starts[row + 1]; i += 32)
+    sum += a.values[i] * x[a.columns[i]];
   sum = warp_sum(sum);
   if (threadIdx.x % 32 == 0) y[row] = sum;
 }
@@ -101,8 +102,8 @@ __global__ void sort_by_rank(const float* in, float* out) {
   out[blockIdx.x * 512 + rank] = own;
 }
 
-__global__ void nearest_centre(const float* points, const float* centres, int* out, int point_step, int axis_step,
-                               int axes) {
+__global__ void nearest_centre(const float* points, const float* centres, int* out, int point_step,
+                               int axis_step, int axes) {
   float least = 1e30f;
   int best = 0;
   for (int centre = 0; centre < 16; ++centre) {
@@ -124,7 +125,8 @@ __global__ void relax_paths(float* distances, int n, int via) {
 void run_all() {
   const int rows = 1 << 18, n = 1 << 22;
   float *x = randoms(1 << 26), *y = zeros<float>(n);
-  const Sparse scattered = make_sparse(rows, [] { return 48; }, [&](int, int) { return random_bits() % rows; });
+  const Sparse scattered = make_sparse(
+      rows, [] { return 48; }, [&](int, int) { return random_bits() % rows; });
   RUN("spmv/csr-threads", csr_threads<<<rows / 256, 256>>>(scattered, x, y));
   RUN("spmv/csr-warps", csr_warps<<<rows / 8, 256>>>(scattered, x, y));
   RUN("spmv/coordinates", coordinates<<<rows * 48 / 256, 256>>>(scattered, x, y));
@@ -136,10 +138,12 @@ void run_all() {
   RUN("spmv-uneven/csr-warps", csr_warps<<<rows, 128>>>(banded, x, y));
 
   int* out = (int*)y;
-  float* sorted = filled<float>(n, [&](size_t i) { return float(i) / n; }, n);
+  float* sorted = filled<float>(
+      n, [&](size_t i) { return float(i) / n; }, n);
   RUN("search/random-keys", search<<<n / 256, 256>>>(sorted, x, out, n));
   RUN("search/sorted-keys", search<<<n / 256, 256>>>(sorted, sorted, out, n));
-  int* next = filled<int>(n, [&](size_t i) { return (i * 1664525 + 1013904223) % n; }, n);
+  int* next = filled<int>(
+      n, [&](size_t i) { return (i * 1664525 + 1013904223) % n; }, n);
   RUN("chase/few-threads", chase<<<32, 64>>>(next, out, 1000));
 
   RUN("sort/bitonic", sort_bitonic<true><<<n / 512, 512>>>(x, y));

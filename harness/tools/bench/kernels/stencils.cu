@@ -7,7 +7,8 @@ template <typename T, bool by_columns>
 __global__ void jacobi(const T* in, T* out, int n) {
   const int x = by_columns ? thread_y() : thread_x(), y = by_columns ? thread_x() : thread_y();
   if (x < 1 || y < 1 || x >= n - 1 || y >= n - 1) return;
-  out[y * n + x] = T(0.25) * (in[y * n + x - 1] + in[y * n + x + 1] + in[(y - 1) * n + x] + in[(y + 1) * n + x]);
+  out[y * n + x] =
+      T(0.25) * (in[y * n + x - 1] + in[y * n + x + 1] + in[(y - 1) * n + x] + in[(y + 1) * n + x]);
 }
 
 __global__ void jacobi_tiles(const float* in, float* out, int n) {
@@ -20,7 +21,8 @@ __global__ void jacobi_tiles(const float* in, float* out, int n) {
 }
 
 __global__ void heat_points(const float* in, float* out, int n) {
-  const int x = thread_x(), y = thread_y(), z = blockIdx.z * blockDim.z + threadIdx.z, i = (z * n + y) * n + x;
+  const int x = thread_x(), y = thread_y(), z = blockIdx.z * blockDim.z + threadIdx.z,
+            i = (z * n + y) * n + x;
   if (min(x, min(y, z)) < 1 || max(x, max(y, z)) >= n - 1) return;
   out[i] = in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n] - 6 * in[i];
 }
@@ -42,7 +44,8 @@ __global__ void convolve_global(const float* in, const float* mask, float* out, 
   for (int j = -radius; j <= radius; ++j) {
     for (int i = -radius; i <= radius; ++i) {
       const int x = thread_x() + i, y = thread_y() + j;
-      if (x >= 0 && y >= 0 && x < n && y < n) sum += in[y * n + x] * mask[(j + radius) * (2 * radius + 1) + i + radius];
+      if (x >= 0 && y >= 0 && x < n && y < n)
+        sum += in[y * n + x] * mask[(j + radius) * (2 * radius + 1) + i + radius];
     }
   }
   out[thread_y() * n + thread_x()] = sum;
@@ -143,7 +146,8 @@ void run_all() {
   RUN("jacobi/8x8", jacobi<float, false><<<grid(n, 8, 8), dim3(8, 8)>>>(in, out, n));
   RUN("jacobi/columns", jacobi<float, true><<<grid(n, 32, 8), dim3(32, 8)>>>(in, out, n));
   RUN("jacobi/tiles", jacobi_tiles<<<grid(n, 14, 14), dim3(16, 16)>>>(in, out, n));
-  RUN("jacobi-double/rows", jacobi<double, false><<<grid(m, 16, 16), dim3(16, 16)>>>((double*)in, (double*)out, m));
+  RUN("jacobi-double/rows",
+      jacobi<double, false><<<grid(m, 16, 16), dim3(16, 16)>>>((double*)in, (double*)out, m));
   RUN("heat/cubes", heat_points<<<dim3(cube / 8, cube / 8, cube / 8), dim3(8, 8, 8)>>>(in, out, cube));
   RUN("heat/slabs", heat_points<<<dim3(cube / 64, cube / 4, cube), dim3(64, 4)>>>(in, out, cube));
   RUN("heat/marching", heat_marching<<<grid(cube, 32, 8), dim3(32, 8)>>>(in, out, cube));

@@ -37,7 +37,8 @@ __global__ void transpose_tiles(const float* in, float* out, int n) {
   const int x = threadIdx.x, y = threadIdx.y;
   for (int i = 0; i < 32; i += rows) tile[y + i][x] = in[(blockIdx.y * 32 + y + i) * n + blockIdx.x * 32 + x];
   __syncthreads();
-  for (int i = 0; i < 32; i += rows) out[(blockIdx.x * 32 + y + i) * n + blockIdx.y * 32 + x] = tile[x][y + i];
+  for (int i = 0; i < 32; i += rows)
+    out[(blockIdx.x * 32 + y + i) * n + blockIdx.y * 32 + x] = tile[x][y + i];
 }
 
 __global__ void transpose_row_per_thread(const float* in, float* out, int n) {
@@ -108,7 +109,8 @@ void run_all() {
   RUN("transpose/row-per-thread", transpose_row_per_thread<<<side / 64, 64>>>(a, c, side));
 
   const int picks = 1 << 23;
-  int* anywhere = filled<int>(picks, [&](size_t) { return random_bits() % most; }, picks);
+  int* anywhere = filled<int>(
+      picks, [&](size_t) { return random_bits() % most; }, picks);
   int* nearby = filled<int>(picks * 2, [](size_t) { return random_bits() % (1 << 20); });
   RUN("gather-far/random", gather<<<picks / 256, 256>>>(a, anywhere, c));
   RUN("gather-near/random", gather<<<picks / 128, 256>>>(a, nearby, c));
@@ -119,7 +121,7 @@ void run_all() {
   RUN("particles/structs", move_structs<<<picks / 256, 256>>>((Particle*)c));
   RUN("particles/arrays", move_arrays<<<picks / 256, 256>>>(c, a, picks));
 
-  const auto *rgb = (unsigned char*)a;
+  const auto* rgb = (unsigned char*)a;
   RUN("grey/rows", grey_bytes<<<dim3(512, 512), dim3(16, 16)>>>(rgb, (unsigned char*)c, 8192));
   RUN("grey/columns-doubles", grey_doubles<<<dim3(256, 256), dim3(32, 32)>>>(rgb, (unsigned char*)c, 8192));
 }

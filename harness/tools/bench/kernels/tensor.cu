@@ -11,7 +11,8 @@ using Sum = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
 
 __global__ void pairs(const half* a, const half2* b, half2* c, int n) {
   half2 sum = __float2half2_rn(0);
-  for (int k = 0; k < n; ++k) sum = __hfma2(__half2half2(a[thread_y() * n + k]), b[k * n / 2 + thread_x()], sum);
+  for (int k = 0; k < n; ++k)
+    sum = __hfma2(__half2half2(a[thread_y() * n + k]), b[k * n / 2 + thread_x()], sum);
   c[thread_y() * n / 2 + thread_x()] = sum;
 }
 
@@ -33,7 +34,8 @@ __global__ void fragments(const half* a, const half* b, float* c, int n) {
   constexpr int side = 32 * count, gap = padding < 0 ? 0 : padding;
   __shared__ __align__(32) half left[side][32 + gap], right[32][side + gap];
   const int y = threadIdx.x / 64 * side / 2, x = threadIdx.x / 32 % 2 * side / 2;
-  a += blockIdx.y * side * n, b += blockIdx.x * side, c += (blockIdx.y * side + y) * n + blockIdx.x * side + x;
+  a += blockIdx.y * side * n, b += blockIdx.x * side,
+      c += (blockIdx.y * side + y) * n + blockIdx.x * side + x;
   Sum sums[count][count];
   for (int i = 0; i < count * count; ++i) wmma::fill_fragment(sums[i / count][i % count], 0);
   for (int start = 0; start < n; start += 32) {
@@ -51,7 +53,8 @@ __global__ void fragments(const half* a, const half* b, float* c, int n) {
     __syncthreads();
   }
   for (int i = 0; i < count * count; ++i)
-    wmma::store_matrix_sync(c + i / count * 16 * n + i % count * 16, sums[i / count][i % count], n, wmma::mem_row_major);
+    wmma::store_matrix_sync(c + i / count * 16 * n + i % count * 16, sums[i / count][i % count], n,
+                            wmma::mem_row_major);
 }
 
 void run_all() {

@@ -50,7 +50,8 @@ T* randoms(size_t count) {
 
 template <typename T>
 T* on_device(const std::vector<T>& values) {
-  return filled<T>(values.size(), [&](size_t i) { return values[i]; }, values.size());
+  return filled<T>(
+      values.size(), [&](size_t i) { return values[i]; }, values.size());
 }
 
 inline unsigned blocks_for(size_t count, unsigned each) {
