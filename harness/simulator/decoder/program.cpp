@@ -90,9 +90,9 @@ void Program::initialise(const LoadedModule& module) {
   }
 }
 
-void Program::reset_variables() {
-  for (const Image& image : images_) {
-    for (const LoadedModule& module : image.modules) initialise(module);
+void Program::reset_variables(unsigned device, unsigned devices) {
+  for (std::size_t image = device; image < images_.size(); image += devices) {
+    for (const LoadedModule& module : images_[image].modules) initialise(module);
   }
 }
 

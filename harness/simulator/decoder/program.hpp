@@ -59,8 +59,8 @@ class Program {
   Word place_shared(const ptx::Variable& variable);
   const std::vector<SharedVariable>& shared_variables() const { return shared_; }
 
-  // Gives every variable its initial value again.
-  void reset_variables();
+  // Gives every variable of a device its initial value again. Each image is loaded once for each device.
+  void reset_variables(unsigned device, unsigned devices);
 
  private:
   struct Image {

@@ -63,6 +63,10 @@ void DataFlow::add_library_call(const Operation& operation, std::set<Storage> fr
   alike.operations.push_back(&operation);
 }
 
+void DataFlow::give_up() {
+  recorded_instructions_ = most_recorded_instructions + 1;
+}
+
 // An end of a copy for which there is no event is in pageable memory.
 void DataFlow::add_transfer(const TransferAccess& access) {
   const Operation& operation = access.transfer.operation;

@@ -27,6 +27,8 @@ class DataFlow {
   // `configuration` holds the launch's counters that no instruction has.
   void add_launch(Launch& launch, const Counters& configuration);
   void add_transfer(const TransferAccess& access);
+  // Data has moved in a way that cannot be followed, so no contribution will be found.
+  void give_up();
 
   // All that a library's call writes may come from all that it reads.
   void add_library_call(const Operation& operation, std::set<Storage> from, Storage to,

@@ -15,7 +15,14 @@
 namespace warpgrade::sim {
 
 // What ends a kernel on a real GPU and leaves the context unusable.
-enum class DeviceFault : std::uint8_t { none, illegal_address, misaligned_address, trap, assertion };
+enum class DeviceFault : std::uint8_t {
+  none,
+  illegal_address,
+  misaligned_address,
+  trap,
+  assertion,
+  invalid_address_space
+};
 
 // The bytes of a region that an operation has read and written, as ranges that may hold untouched ones too.
 struct Footprint {

@@ -62,6 +62,8 @@ class VectorClock {
   std::vector<std::uint32_t> counts_;
 };
 
+inline constexpr std::string_view in_a_graph = "a graph";
+
 // A kernel, copy or other piece of work in a stream.
 struct Operation {
   std::string_view name;  // of the kernel, or of the runtime's function

@@ -22,6 +22,8 @@ inline constexpr Limit allocations{1'000'000, "allocations in one run"};
 inline constexpr Limit streams{4096, "streams in one run"};
 inline constexpr Limit events{100'000, "events in one run"};
 inline constexpr Limit synchronisations{4'000'000'000, "barriers and fences in one launch"};
+inline constexpr Limit graph_nodes{1'000'000, "nodes of graphs in one run"};
+inline constexpr Limit graph_nesting{32, "graphs inside each other"};
 inline constexpr Limit code_megabytes{256, "MB of device code"};
 inline constexpr Limit register_megabytes{1024, "MB of registers in one launch"};
 

@@ -69,6 +69,14 @@ void Memory::release(Region& region) {
   region.release();
 }
 
+bool Memory::revive(Region& region) {
+  if (region.size > capacity_ - used_) return false;
+  used_ += region.size;
+  region.allocate(region.size);
+  region.freed = false;
+  return true;
+}
+
 Region* Memory::nearest(Word address) {
   const auto after = by_address_.upper_bound(address);
   Region* below = after == by_address_.begin() ? nullptr : std::prev(after)->second;

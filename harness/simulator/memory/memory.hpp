@@ -42,6 +42,8 @@ class Memory {
   Region* allocate(RegionKind kind, std::size_t size, std::string name);
   Region& add_registered(Word base, std::size_t size, std::string name);
   void release(Region& region);
+  // Gives released device memory new, unwritten storage at its old address. False if there is no room.
+  bool revive(Region& region);
 
   // The region, freed or not, that holds the address or else lies closest to it. Null if none is near.
   Region* nearest(Word address);

@@ -22,6 +22,7 @@ cudaError_t error_of(DeviceFault fault) {
     case DeviceFault::misaligned_address: return cudaErrorMisalignedAddress;
     case DeviceFault::trap: return cudaErrorLaunchFailure;
     case DeviceFault::assertion: return cudaErrorAssert;
+    case DeviceFault::invalid_address_space: return cudaErrorInvalidAddressSpace;
     case DeviceFault::none: break;
   }
   return cudaSuccess;

@@ -65,7 +65,7 @@ void reset_device(Runtime& runtime) {
     stream = {stream.number, 0, 0, runtime.call.location, handle != 0};
   for (auto& event : runtime.events)
     event.second = {.destroyed_at = runtime.call.location, .destroyed = true};
-  runtime.device.program.reset_variables();
+  runtime.device.program.reset_variables(0, 1);
   runtime.device.heap_used = 0;
 }
 
