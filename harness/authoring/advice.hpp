@@ -17,6 +17,9 @@ Warnings advise_on_tolerances(const Task& task, const Case& test_case, const std
 // Rules and times that the reference only just meets.
 Warnings advise_on_thresholds(const Task& task, const Evidence& reference);
 
+// Thresholds that are scored from an estimate, and lie within the model's error of this submission's.
+Warnings advise_on_estimates(const Task& task, const std::string& name, const Evidence& evidence);
+
 // Whether the instruction budget leaves room for a naive solution, judged by the reference's counters.
 Warnings advise_on_budget(const Task& task, const Case& test_case, const Counters& reference);
 // The same, judged by the cases on which an example is right.

@@ -56,7 +56,7 @@ const std::vector<KeyGroup> key_groups = {
      {"points", "title", "hint", "needs", "bonus", "correct", "clean", "require", "case", "kind", "tight",
       "manual"}},
     {"rubric.*", Disclosure::by_key, {"time_vs_reference"}},
-    {"rubric.*.time_vs_reference", Disclosure::copied, {"full", "zero"}},
+    {"rubric.*.time_vs_reference", Disclosure::copied, {"full", "zero", "estimate"}},
 };
 
 bool matches_key(std::string_view pattern, std::string_view key) {

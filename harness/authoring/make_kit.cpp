@@ -8,6 +8,7 @@
 #include "authoring/templates.hpp"
 #include "evidence/notebook_cells.hpp"
 #include "judge/cases/layout.hpp"
+#include "judge/estimate/card_description.hpp"
 #include "system/errors.hpp"
 #include "system/parallel.hpp"
 #include "system/text/encoding.hpp"
@@ -32,6 +33,7 @@ bool compares_with_reference(const Task& task, const Case& test_case) {
 ExpectedResult result_for_kit(const KitMaker& maker, const Case& test_case) {
   constexpr std::size_t largest_fallback_answer = 1 << 20;
   const Task& task = maker.task;
+  if (test_case.timed) return {};
   const bool keeps_answer = !test_case.fallback || entry_of(task) == nullptr ||
                             lay_out(task, test_case).answer_bytes() <= largest_fallback_answer;
   const bool keeps_counters = compares_with_reference(task, test_case);
@@ -45,6 +47,24 @@ ExpectedResult result_for_kit(const KitMaker& maker, const Case& test_case) {
   Counters disclosed;
   disclosed[Counter::computing_launches] = std::min(1.0, expected.counters[Counter::computing_launches]);
   return {keeps_answer ? expected.answer : std::nullopt, keeps_counters ? expected.counters : disclosed};
+}
+
+// One number for each card says nothing of how the reference works.
+std::map<std::string, double> reference_estimates(const KitMaker& maker, const Case& test_case) {
+  std::map<std::string, double> by_card;
+  for (const std::string& card : card_names()) by_card[card] = maker.assessor.estimator().reference_ms(test_case, card);
+  return by_card;
+}
+
+// Such files are large, and the course may not want to hand them out.
+bool has_data_files(const Task& task, const Case& test_case) {
+  const auto* program = std::get_if<ProgramShape>(&task.shape->form);
+  const ProgramInput* input = program != nullptr ? &program->inputs.at(test_case.name) : nullptr;
+  return (input != nullptr && (!input->data.empty() || input->input_data)) ||
+         std::ranges::any_of(task.buffers, [&](const Buffer& buffer) {
+           const Fill* fill = fill_of(buffer, test_case);
+           return fill != nullptr && fill->file_values != nullptr;
+         });
 }
 
 std::string without_spaces(std::string_view bytes) {
@@ -85,11 +105,13 @@ Sources make_kit(const KitMaker& maker, const KitSpecPlan& plan, Sources files) 
     if (plan.withheld.contains(test_case.name)) continue;
     cases.push_back(&test_case);
     kit.expected[test_case.name];
+    if (test_case.timed) kit.reference_estimates[test_case.name];
     if (test_case.hidden) kit.secret_seed = task.secret_seed;
   }
-  if (cases.empty()) throw InputError("every case is hidden or timed, so a kit would have nothing to run");
+  if (cases.size() == kit.reference_estimates.size()) throw InputError("every case is hidden or timed, so a kit would have nothing to run");
   run_in_parallel(cases.size(), maker.threads, [&](std::size_t index) {
     kit.expected.at(cases[index]->name) = result_for_kit(maker, *cases[index]);
+    if (cases[index]->timed) kit.reference_estimates.at(cases[index]->name) = reference_estimates(maker, *cases[index]);
   });
   files.merge(encode_kit(kit));
   return files;
@@ -98,7 +120,7 @@ Sources make_kit(const KitMaker& maker, const KitSpecPlan& plan, Sources files) 
 KitSpecPlan plan_for_students(const Task& task) {
   KitSpecPlan plan;
   for (const Case& test_case : task.cases) {
-    if (test_case.hidden || test_case.timed) plan.withheld.insert(test_case.name);
+    if (test_case.hidden || (test_case.timed && has_data_files(task, test_case))) plan.withheld.insert(test_case.name);
   }
   return plan;
 }

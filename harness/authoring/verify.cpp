@@ -90,6 +90,11 @@ void record_outcome(const Task& task, CheckRun& run, bool is_reference) {
         is_reference ? fmt::format("; '{}' takes {:.3f} ms", time.case_name, time.reference_ms)
                      : fmt::format("; {:.2f} times the reference's time on '{}'", time.ratio, time.case_name);
   }
+  for (const CaseEstimate& estimate : result.estimates) {
+    if (estimate.ratio() == 0) continue;
+    check.outcome += is_reference ? fmt::format("; '{}' takes an estimated {} ms", estimate.case_name, rough_number(estimate.own.ms))
+                                  : fmt::format("; an estimated {} times the reference's time on '{}'", rough_number(estimate.ratio()), estimate.case_name);
+  }
   if (check.passed) return;
   check.outcome += "; " + missed;
   if (is_reference || run.example != nullptr) check.findings = result.findings;
@@ -165,8 +170,10 @@ std::vector<std::string> warnings_for(const Task& task, Assessor& assessor,
     add(advise_on_budget(task, test_case, expected.counters));
   }
   add(advise_on_thresholds(task, *runs.front().evidence));
+  add(advise_on_estimates(task, "the reference", *runs.front().evidence));
   for (const CheckRun& run : runs) {
     if (!run.evidence || run.paths.empty()) continue;
+    if (run.example != nullptr && !run.example->finding) add(advise_on_estimates(task, run.check.subject, *run.evidence));
     if (run.example != nullptr) add(advise_on_example(task, run.check.subject, *run.evidence));
     if (run.example == nullptr && !run.evidence->built)
       warnings.push_back("the starter does not build" + list_findings(run.evidence->findings));

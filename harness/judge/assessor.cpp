@@ -10,8 +10,10 @@
 #include "judge/causes/experiments.hpp"
 #include "judge/compile/course_project.hpp"
 #include "judge/compile/legacy.hpp"
+#include "judge/estimate/workload_estimate.hpp"
 #include "judge/scoring/criteria.hpp"
 #include "judge/scoring/grade.hpp"
+#include "judge/scoring/speed.hpp"
 #include "judge/stored_evidence.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
@@ -72,6 +74,7 @@ class Assessor::Assessment {
     if (!evidence_.built || has_kind(evidence_.findings, FindingKind::forbidden)) return;
     if (assessor_.choice_ != BackendChoice::gpu) use_simulator();
     if (assessor_.gpu_) use_gpu();
+    if (assessor_.choice_ != BackendChoice::gpu) use_estimator();
   }
 
  private:
@@ -142,6 +145,16 @@ class Assessor::Assessment {
       run_on(gpu, cases_where([&](const Case& c) { return c.timed && is_awaited(c); }));
   }
 
+  void use_estimator() {
+    for (const Criterion& criterion : task_.rubric) {
+      const auto* speed = std::get_if<SpeedTest>(&criterion.test);
+      if (speed == nullptr || speed->estimated_on.empty() || estimate_for(evidence_, *speed) != nullptr) continue;
+      const Case& test_case = *find_case(task_, speed->case_name);
+      if (is_awaited(test_case) && !evidence_.on_gpu.contains(test_case.name))
+        evidence_.estimates.push_back(assessor_.estimator_.estimate(test_case, sources_, speed->estimated_on));
+    }
+  }
+
   Assessor& assessor_;
   const Task& task_;
   const Sources& sources_;
@@ -162,16 +175,25 @@ Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool
   return machine;
 }
 
-Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choice)
+Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choice, bool will_estimate)
     : task_(task),
       machine_(machine),
       choice_(choice),
+      will_estimate_(will_estimate),
       task_hash_(evidence_hash(task)),
       course_(project_of(task)),
       check_(task, machine.confinement),
       backend_context_{task, machine.confinement, machine.toolkit, check_,
                        [this]() -> const Build& { return reference(); }},
-      simulator_(backend_context_) {
+      simulator_(backend_context_),
+      estimator_(backend_context_,
+                 [this](const Sources& sources) { return build_for(sources, profiled_architecture); }) {
+  for (const Criterion& criterion : task.rubric) {
+    const auto* speed = std::get_if<SpeedTest>(&criterion.test);
+    if (speed == nullptr || speed->estimated_on.empty()) continue;
+    find_card_description(speed->estimated_on);
+    will_estimate_ = true;
+  }
   if (task.kit && choice == BackendChoice::gpu)
     throw InputError("a kit has no reference to run on a GPU; leave out --backend");
   const std::vector<Card> cards = cards_for(task, machine.gpu.all);
@@ -193,13 +215,18 @@ std::string Assessor::gpu_obstacle() const {
 }
 
 Build Assessor::build(const Sources& sources) const {
+  if (gpu_) return build_for(sources, gpu_->card().compiled_architecture);
+  return build_for(sources, will_estimate_ ? profiled_architecture : 0);
+}
+
+Build Assessor::build_for(const Sources& sources, unsigned card_architecture) const {
   return build_submission(machine_.toolkit, machine_.confinement,
                           {sources,
                            task_.headers,
                            entry_to_build(task_),
                            {},
                            task_.architecture,
-                           gpu_ ? gpu_->card().compiled_architecture : 0,
+                           card_architecture,
                            task_.accepts_legacy,
                            course_});
 }

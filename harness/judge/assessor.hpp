@@ -6,6 +6,7 @@
 
 #include "judge/backends/gpu/backend.hpp"
 #include "judge/backends/simulator/backend.hpp"
+#include "judge/estimate/estimator.hpp"
 
 namespace warpgrade {
 
@@ -25,7 +26,9 @@ Machine inspect_machine(Isolation isolation, std::vector<fs::path> secrets, bool
 // Safe to use from several threads.
 class Assessor {
  public:
-  Assessor(const Task& task, const Machine& machine, BackendChoice choice);
+  // With `will_estimate`, one build serves the cases and the estimator. Throws InputError if the rubric names
+  // a card that has no description.
+  Assessor(const Task& task, const Machine& machine, BackendChoice choice, bool will_estimate = false);
 
   // `earlier` is evidence for the same sources; whatever of it still holds for the task is kept.
   // A failure of the grader is a finding in the evidence. Throws InputError if the task's reference is
@@ -43,16 +46,20 @@ class Assessor {
     return simulator_.expected_for(test_case);
   }
 
+  Estimator& estimator() { return estimator_; }
+
  private:
   class Assessment;
 
   Build build(const Sources& sources) const;
+  Build build_for(const Sources& sources, unsigned card_architecture) const;
   void start_reference();
   const Build& reference();
 
   const Task& task_;
   const Machine& machine_;
   BackendChoice choice_;
+  bool will_estimate_;
   std::string task_hash_;
   std::mutex reference_mutex_;
   std::optional<Build> reference_;
@@ -60,6 +67,7 @@ class Assessor {
   AnswerCheck check_;
   BackendContext backend_context_;
   SimulatorBackend simulator_;
+  Estimator estimator_;
   std::optional<GpuBackend> gpu_;
   std::once_flag reference_started_;
   std::future<void> early_reference_;  // last, so that it is waited for before anything is destroyed

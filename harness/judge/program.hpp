@@ -1,6 +1,7 @@
 // Runs a program that belongs to no task on the simulator.
 #pragma once
 
+#include "evidence/workload.hpp"
 #include "judge/assessor.hpp"
 
 namespace warpgrade {
@@ -10,11 +11,14 @@ struct ProgramRun {
   std::optional<int> exit_code;  // if it came to an end of its own
   ProcessResult process;
   Profile profile;
+  bool skipped_blocks = false;  // so it was not checked whole, and has no exit code
+  Workload workload;            // if the settings ask for it
 };
 
 struct ProgramSettings {
   std::uint64_t instructions = 0;  // the budget
   unsigned threads = 1;
+  bool records_workload = false;  // for an estimate; build it with code for `profiled_architecture`
 };
 
 // `driver` holds its arguments, scratch folder and input. A failure of the grader is a finding.

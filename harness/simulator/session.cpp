@@ -16,6 +16,7 @@
 #include "simulator/runtime/entry_buffers.hpp"
 #include "simulator/runtime/host_lines.hpp"
 #include "simulator/runtime/summary.hpp"
+#include "simulator/sampling/sampling.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
 
@@ -53,6 +54,7 @@ class Session {
       subscribe_copying_kernels(runtime_.device.observers);
     }
     install_fix(runtime_.device);
+    install_sampling(runtime_.device);
     runtime_.answer_watch.records_uploads = job.experiment == Experiment::scramble_host_view;
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
     runtime_.host.locate = [this](const Request& request) { return lines_.locate(request); };
@@ -78,6 +80,7 @@ class Session {
     if (report_.returned) count_contributing();
     report_forbidden_libraries(runtime_);
     report_.findings = std::move(device.log.findings());
+    conclude_sampling(device, report_);
     drop_consequences(report_.findings);
     return std::move(report_);
   }

@@ -80,6 +80,7 @@ Sources encode_kit(const Kit& kit) {
   Json record = {{"format", kit_format},   {"task", kit.task},   {"grader", kit.grader},
                  {"toolkit", kit.toolkit}, {"files", kit.files}, {"cases", cases}};
   if (!kit.secret_seed.empty()) record["secret_seed"] = kit.secret_seed;
+  if (!kit.reference_estimates.empty()) record["reference_estimates"] = kit.reference_estimates;
   files[kit_record_name] = json_text(record, 2) + "\n";
   return files;
 }
@@ -89,6 +90,7 @@ Kit read_kit(const fs::path& folder) {
     Kit kit{record.at("task"), record.at("grader"), record.at("toolkit")};
     record.at("files").get_to(kit.files);
     kit.secret_seed = record.value("secret_seed", "");
+    if (record.contains("reference_estimates")) record.at("reference_estimates").get_to(kit.reference_estimates);
     std::size_t position = 0;
     for (const Json& entry : record.at("cases")) {
       const fs::path file = folder / answer_name(position++);

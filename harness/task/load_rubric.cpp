@@ -58,11 +58,15 @@ RuleTest read_rule(const SpecValue& entry, const SizeTypes& sizes, const Task& t
 
 SpeedTest read_speed(const SpecValue& entry, const Task& task) {
   const SpecValue ratios = entry["time_vs_reference"];
-  ratios.expect_keys({"full", "zero"});
+  ratios.expect_keys({"full", "zero", "estimate"});
   SpeedTest speed{.case_name = read_case_name(entry["case"], task)};
   speed.full = ratios.required("full").number(1e-6, 1e-6, 1e6);
   speed.zero = ratios.required("zero").number(2e6, 1e-6, 1e6);
   if (speed.zero <= speed.full) ratios.complain("'zero' must be greater than 'full'");
+  speed.estimated_on = ratios["estimate"].text();
+  const std::string card = lower_case(speed.estimated_on);
+  if (ratios["estimate"] && (card.empty() || card == "true" || card == "false" || card.find_first_of("./") != std::string::npos))
+    ratios["estimate"].complain("'estimate' takes the name of a card, such as H100; leave it out to wait for a GPU");
   if (entry["case"]) {
     const Case* named = find_case(task, speed.case_name);
     if (named != nullptr && !named->timed)

@@ -10,6 +10,7 @@ struct CheckRules {
   BackendChoice backend = BackendChoice::automatic;
   bool fresh = false;  // ignores what an earlier check found
   unsigned threads = 1;
+  std::string estimated_on;  // the card for estimates of all timed cases; empty for none
 };
 
 struct CheckOutcome {

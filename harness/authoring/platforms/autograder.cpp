@@ -12,8 +12,9 @@ namespace warpgrade {
 namespace {
 
 // The simulator takes up to 8 times the buffers' size, and the data file and the answers hold them again.
+// An estimate touches little but the inputs.
 double megabytes_to_run(const Task& task, const Case& test_case) {
-  constexpr double copies = 11;
+  const double copies = test_case.timed ? 3 : 11;
   constexpr double programs_mb = 128;
   double bytes = 0;
   for (const Buffer& buffer : task.buffers)
@@ -21,23 +22,31 @@ double megabytes_to_run(const Task& task, const Case& test_case) {
   return programs_mb + copies * bytes / 0x1p20;
 }
 
+bool is_scored_by_estimate(const Task& task, const Case& test_case) {
+  return std::ranges::any_of(task.rubric, [&](const Criterion& criterion) {
+    const auto* speed = std::get_if<SpeedTest>(&criterion.test);
+    return speed != nullptr && !speed->estimated_on.empty() && speed->case_name == test_case.name;
+  });
+}
+
 KitSpecPlan plan_for_container(const Task& task, unsigned container_mb, std::vector<std::string>& warnings) {
   // The submission must meet its own limit before the container does.
   KitSpecPlan plan{.memory_mb = std::min(task.limits.memory_mb, container_mb / 2)};
   for (const Case& test_case : task.cases) {
     const double needed = megabytes_to_run(task, test_case);
-    if (!test_case.timed && needed <= container_mb) continue;
+    const bool runs = !test_case.timed || is_scored_by_estimate(task, test_case);
+    if (runs && needed <= container_mb) continue;
     plan.withheld.insert(test_case.name);
-    if (test_case.timed) continue;
-    if (!test_case.fallback) {
+    if (!runs) continue;
+    if (!test_case.fallback && !test_case.timed) {
       throw InputError(fmt::format(
           "case '{}' may need {:.0f} MB and the container has {}; shrink the case, or choose a larger "
           "container and give its size with --memory",
           test_case.name, needed, container_mb));
     }
     warnings.push_back(
-        fmt::format("the fallback case '{}' does not fit {} MB; points that depend on it will wait for staff",
-                    test_case.name, container_mb));
+        fmt::format("the {} case '{}' does not fit {} MB; points that depend on it will wait for staff",
+                    test_case.timed ? "timed" : "fallback", test_case.name, container_mb));
   }
   return plan;
 }

@@ -23,6 +23,16 @@ double assessable_share(const Task& task, const Criterion& criterion) {
     return named != nullptr ? named->timed || named->withheld
                             : assessable_share(task, criterion_with_id(task, name)) < 1;
   };
+  if (const auto* speed = std::get_if<SpeedTest>(&criterion.test)) {
+    // For an estimate, the simulated cases stand in for a timed one among the needs.
+    const auto is_missing = [&](const std::string& need) {
+      const Case* named = find_case(task, need);
+      if (named == nullptr || !named->timed) return is_out_of_reach(need);
+      return std::ranges::any_of(task.cases, [](const Case& c) { return c.withheld && !c.timed && !c.fallback; });
+    };
+    const bool is_estimated = !speed->estimated_on.empty() && !find_case(task, speed->case_name)->withheld;
+    return is_estimated && std::ranges::none_of(criterion.needs, is_missing) ? 1 : 0;
+  }
   if (std::ranges::any_of(criterion.needs, is_out_of_reach)) return 0;
   if (const auto* correct = std::get_if<CorrectTest>(&criterion.test)) {
     return 1 - static_cast<double>(std::ranges::count_if(correct->cases, is_out_of_reach)) /

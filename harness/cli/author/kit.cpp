@@ -83,9 +83,14 @@ std::string describe_student_kit(const Task& task, const fs::path& target) {
   const std::set<std::string> withheld = plan_for_students(task).withheld;
   if (!fs::exists(task.folder / "README.md"))
     notice("the task has no README.md, so the kit has no statement");
+  std::vector<std::string> timed;
+  for (const Case& test_case : task.cases) {
+    if (test_case.timed && !withheld.contains(test_case.name)) timed.push_back(test_case.name);
+  }
   return fmt::format(
-      "The students' kit is {}, with {}.\n{}", target.string(),
-      count_of(task.cases.size() - withheld.size(), "public case"),
+      "The students' kit is {}, with {}.\n{}{}", target.string(),
+      count_of(task.cases.size() - withheld.size() - timed.size(), "public case"),
+      timed.empty() ? "" : fmt::format("For estimates it has the sizes of the timed cases: {}.\n", fmt::join(timed, ", ")),
       withheld.empty() ? "" : fmt::format("It only names the others: {}.\n", fmt::join(withheld, ", ")));
 }
 
@@ -122,7 +127,7 @@ Exit write_chosen_kit(KitOptions options) {
     task.secret_seed = ensure_secret_seed(task.folder);
   options.backend = "sim";
   const Machine machine = machine_for(task, isolation_with_notice(options), options);
-  Assessor assessor(task, machine, BackendChoice::simulator);
+  Assessor assessor(task, machine, BackendChoice::simulator, std::ranges::any_of(task.cases, &Case::timed));
   const KitMaker maker{task, assessor, machine.toolkit, job_count(options)};
   deliver(options,
           printable(platform != nullptr ? write_for_platform(maker, target, *platform, options.choices)

@@ -1,6 +1,7 @@
 // warpgrade check: judges one submission and stores no grade.
 #include <unistd.h>
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -8,6 +9,7 @@
 
 #include "authoring/kit_submission.hpp"
 #include "cli/context.hpp"
+#include "cli/student/estimate_options.hpp"
 #include "course/intake/entries.hpp"
 #include "course/intake/named_files.hpp"
 #include "judge/scoring/result_json.hpp"
@@ -29,6 +31,7 @@ struct CheckOptions : Options {
   bool fresh = false;
   bool html = false;
   bool sarif = false;
+  EstimateOptions estimate;
 };
 
 struct CheckInput {
@@ -101,8 +104,11 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
   if (input.files.taken.size() > options.files.size() && !options.json && !task.kit)
     notice("the submission is " + file_names(input.files));
 
+  const std::string card = options.estimate.card();
+  if (!card.empty() && std::ranges::none_of(task.cases, &Case::timed))
+    notice("this task has no timed case, so there is nothing to estimate");
   const auto [evidence, result, gpu_obstacle] =
-      check_submission(task, sources, machine, {backend_of(options), options.fresh, job_count(options)});
+      check_submission(task, sources, machine, {backend_of(options), options.fresh, job_count(options), card});
   if (!gpu_obstacle.empty()) notice(gpu_obstacle);
   const std::vector<fs::path> named = options.files.empty() ? std::vector{task.folder} : options.files;
   deliver(options, options.sarif  ? render_sarif(result, locate_sources(sources, named))
@@ -161,6 +167,8 @@ Subcommand check_command() {
            {"files", &options->files, "The submission's files, or its folder"},
            {"--watch", &options->watch, "Check again whenever a file is saved"},
            {"--fresh", &options->fresh, "Run it again, even if it has not changed"},
+           estimate_flag(options->estimate),
+           gpu_flag(options->estimate),
            {"--html", &options->html, "Write a web page; name its file with -o"},
            {"--sarif", &options->sarif, "Write the findings as SARIF, for editors and CI"},
            json_flag(*options),

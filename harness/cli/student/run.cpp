@@ -7,10 +7,14 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/context.hpp"
+#include "cli/student/estimate_options.hpp"
 #include "cli/student/project.hpp"
 #include "course/intake/named_files.hpp"
+#include "evidence/estimate_json.hpp"
+#include "judge/estimate/workload_estimate.hpp"
 #include "judge/program.hpp"
 #include "judge/scoring/result_json.hpp"
+#include "output/terminal/estimates.hpp"
 #include "output/terminal/findings.hpp"
 #include "output/terminal/profile.hpp"
 #include "system/errors.hpp"
@@ -27,6 +31,7 @@ struct RunOptions : Options {
   std::vector<fs::path> data_files;
   std::string build;
   bool profile = false;
+  EstimateOptions estimate;
   unsigned architecture = default_architecture;
   double instructions = 5e8;
 };
@@ -68,14 +73,27 @@ void keep_written_files(const fs::path& scratch, const fs::path& origin, const f
     notice(fmt::format("the program wrote {}; give -o FOLDER to keep what it writes", fmt::join(lost, ", ")));
 }
 
-std::string run_json(const ProgramRun& run, bool with_profile) {
+// A run that was checked only in part is no pass, unless the estimate that it was cut short for is there.
+Exit exit_of(const ProgramRun& run) {
+  if (has_grader_fault(run.findings)) return Exit::could_not_judge;
+  if (std::ranges::count(run.findings, Severity::error, &Finding::severity) > 0) return Exit::found_fault;
+  if (run.skipped_blocks) return run.workload.launches.empty() ? Exit::could_not_judge : Exit::done;
+  return run.exit_code == 0 ? Exit::done : Exit::found_fault;
+}
+
+std::string run_json(const ProgramRun& run, bool with_profile, const std::optional<Estimate>& estimate) {
   Json json = {{"schema", result_schema},
-               {"status", name_of(has_grader_fault(run.findings) ? Status::review : Status::graded)},
+               {"status", name_of(exit_of(run) == Exit::could_not_judge ? Status::review : Status::graded)},
                {"findings", run.findings},
                {"exit_code", run.exit_code ? Json(*run.exit_code) : Json(nullptr)},
                {"stdout", run.process.standard_output},
                {"stderr", run.process.standard_error}};
   if (with_profile) json["profile"] = run.profile;
+  if (estimate) {
+    json["estimates"] = estimate->kernels;
+    json["estimated_run"] = {{"gpu", estimate->gpu}, {"gpu_validated", estimate->is_validated}, {"ms", estimate->ms},
+                             {"copy_ms", estimate->copy_ms}, {"doubts", estimate->doubts}};
+  }
   return json_text(json, 2) + "\n";
 }
 
@@ -84,14 +102,16 @@ std::string closing_line(const ProgramRun& run) {
     return static_cast<std::size_t>(std::ranges::count(run.findings, severity, &Finding::severity));
   };
   if (run.findings.empty() && run.exit_code == 0) return "";
-  return fmt::format("warpgrade: {}, {}{}\n", count_of(count(Severity::error), "error"),
+  return fmt::format("warpgrade: {}, {}{}{}\n", count_of(count(Severity::error), "error"),
                      count_of(count(Severity::warning), "warning"),
+ run.skipped_blocks ? " in the part that was checked" : "",
                      run.exit_code.value_or(0) != 0 ? "; the program " + describe_ending(run.process) : "");
 }
 
 Exit run(RunOptions options) {
   if (options.build.empty() && options.files.empty())
     throw InputError("name the program's source files, or give --build and the command that builds it");
+  const std::string card = options.estimate.card();
   Project project;
   if (!options.build.empty()) project = read_project(options.build, options.files, options.program_arguments);
   NamedFiles files;
@@ -118,23 +138,25 @@ Exit run(RunOptions options) {
   give_files(options, driver);
   BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines, options.architecture};
   request.course = project.build;
+  if (!card.empty()) request.card_architecture = profiled_architecture;
   const ProgramRun result = run_program(
       machine, request, std::move(driver),
-      {.instructions = static_cast<std::uint64_t>(options.instructions), .threads = job_count(options)});
+      {.instructions = static_cast<std::uint64_t>(options.instructions), .threads = job_count(options), .records_workload = !card.empty()});
   keep_written_files(scratch.path(), project.folder, options.output);
 
+  std::optional<Estimate> estimate;
+  if (!card.empty()) estimate = estimate_workload(result.workload, find_card_description(card));
   const Palette palette = Palette::for_descriptor(STDERR_FILENO);
   if (options.json) {
-    deliver({}, run_json(result, options.profile));
+    deliver({}, run_json(result, options.profile, estimate));
   } else {
     if (options.profile && result.process.ending != Ending::stopped)
       fmt::print(stderr, "{}\n", render_profile(result.profile, files.sources, palette));
-    fmt::print(stderr, "{}{}", render_findings(result.findings, files.sources, palette),
+    fmt::print(stderr, "{}{}{}", render_findings(result.findings, files.sources, palette),
+               estimate && !has_kind(result.findings, FindingKind::compile_error) ? render_estimate(*estimate, files.sources, palette) : "",
                closing_line(result));
   }
-  if (has_grader_fault(result.findings)) return Exit::could_not_judge;
-  const bool has_error = std::ranges::count(result.findings, Severity::error, &Finding::severity) > 0;
-  return has_error || result.exit_code != 0 ? Exit::found_fault : Exit::done;
+  return exit_of(result);
 }
 
 }  // namespace
@@ -153,6 +175,8 @@ Subcommand run_command() {
         "COMMAND"},
        json_flag(*options),
        {"--profile", &options->profile, "Print the counters of each kernel and line, and the timeline"},
+       estimate_flag(options->estimate),
+       gpu_flag(options->estimate),
        {"-I", &options->include_folders, "Look for headers here", "FOLDER"},
        {"-D", &options->defines, "Define a macro", "NAME[=VALUE]"},
        {"--file", &options->data_files, "Let the program read this file", "PATH"},

@@ -26,6 +26,10 @@ struct CaseLayout {
 // The task is not a whole program.
 CaseLayout lay_out(const Task& task, const Case& test_case);
 
+// For a run whose answer nobody wants: a large input whose values do not depend on their indices repeats a
+// stock of them, as drawing them all would take far longer than a sample of the blocks.
+void shorten_inputs(const Task& task, const Case& test_case, CaseLayout& layout);
+
 // Each `variant` gives other inputs of the same kind.
 void write_inputs(const Task& task, const Case& test_case, const CaseLayout& layout,
                   std::span<std::byte> data, unsigned variant = 0);

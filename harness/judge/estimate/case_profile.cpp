@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "judge/backends/simulator/simulation.hpp"
+#include "judge/estimate/workload_estimate.hpp"
 #include "system/errors.hpp"
 #include "task/shape.hpp"
 
@@ -50,7 +51,7 @@ ProfileAttempt attempt_profile(const Confinement& confinement, const Task& task,
   ProfileAttempt attempt{{decode_workload(simulation.report.workload)}};
   CaseProfile& profile = attempt.profile;
   const bool has_skipped = simulation.report.skipped_blocks;
-  if (!simulation.report.returned) profile.workload.doubts.push_back(EstimateDoubt::unfinished);
+  if (!simulation.execution.process.succeeded()) add_doubt(profile.workload.doubts, EstimateDoubt::unfinished);
   // The simulator has dropped its own findings that skipped blocks may have caused, but not how the process ended.
   for (const Finding& finding : simulation.execution.findings) {
     const bool is_ending = group_of(finding.kind) == FindingGroup::process && finding.kernel.empty();

@@ -7,6 +7,7 @@
 #include "judge/causes/folding.hpp"
 #include "judge/causes/search.hpp"
 #include "judge/scoring/rule_message.hpp"
+#include "judge/scoring/speed.hpp"
 #include "judge/stored_evidence.hpp"
 #include "system/text/strings.hpp"
 #include "task/load.hpp"
@@ -135,32 +136,15 @@ class Judge {
 
   Judgement operator()(const SpeedTest& test) const {
     const CaseRun* run = run_in(evidence_.on_gpu, test.case_name);
+    if (const CaseEstimate* estimate = estimate_for(evidence_, test); run == nullptr && estimate != nullptr)
+      return judge_estimate(criterion_, test, *estimate);
     if (run == nullptr)
       return {.pending = 1,
               .reason = why_pending(test.case_name,
                                     task_.gpu.empty() ? "needs a GPU" : "needs this GPU: " + task_.gpu),
               .awaited = {test.case_name}};
     if (run->outcome == Outcome::unjudged) return {.review = 1, .reason = unjudged_reason};
-    if (!run->timing) return {.reason = (run->completed ? "wrong on " : "no result on ") + test.case_name};
-    if (run->timing->status == TimingStatus::noisy)
-      return {.pending = 1,
-              .reason = run->timing->doubt + ", so it awaits another timing",
-              .awaited = {test.case_name}};
-    if (run->timing->status == TimingStatus::implausible) return {.review = 1, .reason = run->timing->doubt};
-    const double ratio = run->timing->milliseconds / run->timing->reference_milliseconds;
-    if (ratio <= test.full) return {.earned = 1};
-    Judgement judgement{.earned = std::max(0.0, (test.zero - ratio) / (test.zero - test.full))};
-    judgement.reason =
-        fmt::format("{} times the reference's time", ratio < 100 ? short_number(ratio) : rough_number(ratio));
-    Finding finding{
-        FindingKind::slow,
-        fmt::format(
-            "{}: {:.3f} ms is {}; full points need at most {} times, and there are none from {} times",
-            criterion_.id, run->timing->milliseconds, judgement.reason, test.full, test.zero),
-        criterion_.hint.empty() ? what_is_timed : criterion_.hint};
-    finding.case_name = test.case_name;
-    judgement.findings.push_back(std::move(finding));
-    return judgement;
+    return judge_timed_run(criterion_, test, *run);
   }
 
   Judgement operator()(const ManualTest& /*test*/) const {
@@ -169,8 +153,6 @@ class Judge {
 
  private:
   static constexpr const char* unjudged_reason = "the grader could not judge it";
-  static constexpr const char* what_is_timed =
-      "The whole call is timed: allocations, copies and host code count as well as the kernels.";
 
   // The error's own kind, unless it is the effect of another fault.
   FindingKind kind_of_cause(const Finding& error, const std::vector<const Finding*>& errors) const {
@@ -210,8 +192,8 @@ class Judge {
 
   std::string why_pending(const std::string& name, const std::string& usual) const {
     const Case& test_case = *find_case(task_, name);
+    if (test_case.timed && (task_.kit || test_case.withheld)) return "staff run this on a GPU";
     if (!test_case.withheld) return usual;
-    if (test_case.timed) return "staff run this on a GPU";
     return test_case.hidden ? "staff also run hidden cases" : "staff also try it on a larger case";
   }
 

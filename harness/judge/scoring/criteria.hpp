@@ -17,6 +17,7 @@ struct Judgement {
   std::vector<Finding> findings;
   std::set<std::string> awaited;  // cases
   double lost_to_slip = 0;        // what would be earned too if the one forgiven fault were fixed
+  TimeKind time_kind = TimeKind::none;
 };
 
 // The simulator's run if it could judge, as it is the same everywhere; else the GPU's. Null if neither has

@@ -30,6 +30,7 @@ class Grader {
  public:
   Grader(const Task& task, const Evidence& evidence)
       : task_(task), evidence_(evidence), result_{.task = task.name, .provenance = evidence.provenance} {
+    result_.estimates = evidence.estimates;
     collect_findings();
     for (const Case& test_case : task.cases) add_case(test_case);
     for (const Criterion& criterion : task.rubric) add_criterion(criterion);
@@ -129,15 +130,36 @@ class Grader {
                     : std::ranges::find(result_.criteria, name, &CriterionResult::id)->status;
   }
 
-  Judgement judge_with_needs(const Criterion& criterion) const {
-    for (const std::string& need : criterion.needs) {
-      const Verdict verdict = verdict_on_need(criterion, need);
-      if (verdict == Verdict::failed || verdict == Verdict::partial)
-        return {.reason = fmt::format("needs {}, which failed", need)};
+  // Nothing has seen the answer to a timed case whose time is estimated, so the simulated cases speak for it.
+  Verdict verdict_on_simulated_cases() const {
+    Verdict worst = Verdict::passed;
+    for (const Case& test_case : task_.cases) {
+      if (test_case.timed || test_case.fallback) continue;
+      const Verdict verdict = verdict_on_case(evidence_, test_case.name);
+      if (verdict == Verdict::failed) return verdict;
+      worst = std::max(worst, verdict);
     }
+    return worst;
+  }
+
+  Judgement judge_with_needs(const Criterion& criterion) const {
     Judgement judgement = judge_criterion(task_, evidence_, criterion);
+    const auto is_unseen = [&](const std::string& need) {
+      const Case* named = find_case(task_, need);
+      return judgement.time_kind == TimeKind::estimated && named != nullptr && named->timed &&
+             !evidence_.on_gpu.contains(need);
+    };
+    const auto verdict_on = [&](const std::string& need) {
+      return is_unseen(need) ? verdict_on_simulated_cases() : verdict_on_need(criterion, need);
+    };
     for (const std::string& need : criterion.needs) {
-      const Verdict verdict = verdict_on_need(criterion, need);
+      const Verdict verdict = verdict_on(need);
+      if (verdict != Verdict::failed && verdict != Verdict::partial) continue;
+      if (!is_unseen(need)) return {.reason = fmt::format("needs {}, which failed", need)};
+      return {.reason = "an estimate counts only if every simulated case is right", .awaited = judgement.awaited};
+    }
+    for (const std::string& need : criterion.needs) {
+      const Verdict verdict = verdict_on(need);
       if (verdict == Verdict::passed || verdict_of(judgement) == Verdict::failed) continue;
       (verdict == Verdict::review ? judgement.review : judgement.pending) +=
           std::exchange(judgement.earned, 0);
@@ -158,7 +180,8 @@ class Grader {
                                  to_hundredths((judgement.pending + judgement.review) * criterion.points),
                                  criterion.bonus,
                                  judgement.reason,
-                                 std::holds_alternative<ManualTest>(criterion.test)};
+                                 std::holds_alternative<ManualTest>(criterion.test),
+ judgement.time_kind};
     result_.criteria.push_back(scored);
     verdicts_if_fixed_[criterion.id] =
         verdict_of({judgement.earned + judgement.lost_to_slip, judgement.pending, judgement.review});

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "output/pages/costs.hpp"
+#include "output/terminal/estimates.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
 
@@ -62,6 +63,21 @@ PageTexts SourceListing::link_to(const Place& place) const {
   return {{"place", label_of(place)}, {"anchor", is_shown ? line->anchor() : ""}};
 }
 
+PageTexts SourceListing::link_to_source(const std::string& file, int line) const {
+  std::vector<Finding> at = {{.file = file, .line = line}};
+  place_in_notebooks(at, cells_);
+  return link_to(place_of(at.front()));
+}
+
+void SourceListing::add_times(const Estimate& estimate) {
+  for (const KernelEstimate& kernel : estimate.kernels) {
+    for (const LineEstimate& estimated : kernel.lines) {
+      if (const std::optional<Line> line = line_at({estimated.file, estimated.line}))
+        most_ms_ = std::max(most_ms_, times_[*line] += estimated.ms);
+    }
+  }
+}
+
 void SourceListing::annotate(const Place& place, FindingKind kind, Severity severity,
                              const std::string& anchor) {
   const std::optional<Line> line = line_at(place);
@@ -95,6 +111,11 @@ PageView SourceListing::line_view(Line line) const {
   if (const auto cost = costs_.find(line); cost != costs_.end()) {
     view.texts["cost"] = cost_of_line(cost->second);
     view.texts["heat"] = percent(cost->second[Counter::instructions], most_instructions_);
+  }
+  if (!times_.empty()) {
+    const double ms = times_.contains(line) ? times_.at(line) : 0;
+    view.texts["line_time"] = ms >= most_ms_ / 1000 ? estimated_time_text(ms) : "";
+    view.texts["heat"] = percent(ms, most_ms_);
   }
   if (const auto annotations = annotations_.find(line); annotations != annotations_.end()) {
     view.texts["flagged"] = name_of(annotations->second.worst);

@@ -22,10 +22,14 @@ class SourceListing {
   bool lists(const Place& place) const { return line_at(place).has_value(); }
   // The texts `place` ("matmul.cu:15") and `anchor`. Each is empty where the line is unknown or not listed.
   PageTexts link_to(const Place& place) const;
+  // The same for a line of a source file, which may have come out of a notebook.
+  PageTexts link_to_source(const std::string& file, int line) const;
 
   // Shows the place's note under its line, and makes `anchor` lead there.
   void annotate(const Place& place, FindingKind kind, Severity severity, const std::string& anchor = "");
   void add_costs(const Profile& profile);
+  // Their times then lead the lines' costs.
+  void add_times(const Estimate& estimate);
 
   std::vector<PageView> files() const;
 
@@ -58,6 +62,8 @@ class SourceListing {
   std::map<Line, Annotations> annotations_;
   std::map<Line, Counters> costs_;
   double most_instructions_ = 0;
+  std::map<Line, double> times_;
+  double most_ms_ = 0;
 };
 
 }  // namespace warpgrade

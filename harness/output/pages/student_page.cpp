@@ -6,6 +6,7 @@
 
 #include "judge/scoring/redaction.hpp"
 #include "output/pages/costs.hpp"
+#include "output/pages/estimate_figure.hpp"
 #include "output/pages/finding_cards.hpp"
 #include "output/pages/mark_summary.hpp"
 #include "output/pages/mismatch_figure.hpp"
@@ -44,6 +45,7 @@ class StudentView {
     const std::vector<SimulatedCase> cases = most_relevant_first();
     add_timeline(cases);
     add_costs(cases);
+    add_estimates();
     view_.lists["files"] = listing_.files();
     apply_aliases(view_, page.file_aliases);
   }
@@ -128,6 +130,17 @@ class StudentView {
     if (chosen.run->reference_counters != Counters())
       view_.lists["costs"] = cost_rows(chosen.run->profile.totals, chosen.run->reference_counters);
     listing_.add_costs(chosen.run->profile);
+  }
+
+  // The lines get the times of the longest estimate.
+  void add_estimates() {
+    if (result_.estimates.empty()) return;
+    for (const CaseEstimate& estimate : result_.estimates)
+      view_.lists["estimates"].push_back(estimate_figure(estimate, listing_));
+    const auto longest = std::ranges::max_element(result_.estimates, {}, [](const CaseEstimate& one) { return one.own.ms; });
+    if (longest->own.kernels.empty()) return;
+    listing_.add_times(longest->own);
+    view_.texts["time_case"] = longest->case_name;
   }
 
   const StudentPage& page_;

@@ -56,6 +56,10 @@ constexpr auto partials = std::to_array<Partial>({
 #include "../reports/_mismatches.html.inc"
     },
     {
+        "{{>estimates}}",
+#include "../reports/_estimates.html.inc"
+    },
+    {
         "{{>timeline}}",
 #include "../reports/_timeline.html.inc"
     },

@@ -29,8 +29,7 @@ std::string two_digits(double value) {
 std::string estimated_place_text(const std::string& file, int line, const Sources& sources) {
   std::vector<Finding> at = {{.file = file, .line = line}};
   place_in_notebooks(at, notebook_cells_in(sources));
-  return at[0].cell > 0 ? fmt::format("{}, cell {}, line {}", printable_line(at[0].file), at[0].cell, at[0].line)
-                        : fmt::format("{}:{}", printable_line(file), line);
+  return printable_line(position_text(place_of(at[0])));
 }
 
 // Broken between words on a terminal.

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "output/terminal/estimates.hpp"
 #include "output/terminal/findings.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -136,9 +137,11 @@ std::string render_result(const Result& result, const Sources& sources, const Pa
   if (result.bonus > 0) closing += fmt::format(" and {} bonus", short_number(result.bonus));
   if (result.pending > 0) closing += fmt::format(", {} not assessed yet", short_number(result.pending));
   if (result.status == Status::review) closing += "; a person must review it";
+  std::string estimates;
+  for (const CaseEstimate& estimate : result.estimates) estimates += render_case_estimate(estimate, sources, palette);
   const auto render_with = [&](const std::string& criteria) {
     return render_findings(result.findings, sources, palette) + render_failed_cases(result, palette) +
-           criteria + render_times(result) + palette.paint(tone_of(result), closing) + "\n";
+           criteria + render_times(result) + estimates + palette.paint(tone_of(result), closing) + "\n";
   };
   // Of a screen's 24 rows, one is the next prompt's and two are kept for lines that the terminal breaks.
   constexpr std::ptrdiff_t most_lines = 21;

@@ -70,6 +70,13 @@ void EntryBuffers::prepare(Buffer& buffer, bool is_last_call) {
     if (region != nullptr) region->validity.set(0, region->size, ByteState::unwritten);
     return;
   }
+  if (argument.stock_bytes != 0) {
+    const auto stock = data_.bytes().subspan(argument.offset, argument.stock_bytes);
+    for (std::size_t done = 0; done < argument.bytes; done += stock.size())
+      std::copy_n(stock.data(), std::min(stock.size(), argument.bytes - done), (on_host ? host_view : region->data) + done);
+    if (region != nullptr) region->validity.set(0, region->size, ByteState::defined);
+    return;
+  }
   const auto alternative = [&] {
     return data_.bytes().subspan(call_.data_bytes + argument.offset, argument.bytes);
   };
@@ -121,6 +128,7 @@ void EntryBuffers::collect(SimulatorReport& report) {
   }
   runtime_.queue.join_host(runtime_.queue.after_everything().clock);
   runtime_.deliver_printed();
+  if (runtime_.device.job.sampling == Sampling::at_once) return;
   report.input_bytes_read_by_host = input_bytes_on_host_ + runtime_.answer_watch.input_bytes_downloaded();
   if (call_.returns) {
     report.answer_was_uploaded = runtime_.answer_watch.was_uploaded(

@@ -33,23 +33,25 @@ void LaunchSample::on_commit(Launch& launch, std::uint64_t blocks_done) {
   blocks_done_ = blocks_done;
   const std::uint64_t own_work = launch.work.instructions - std::exchange(work_done_, launch.work.instructions);
   quiet_waits_ = 0;
-  if (stage_ == Stage::first_blocks) {
+  if (blocks_done == launch.operation.grid.volume()) {
+    stage_ = Stage::rest;
+  } else if (stage_ == Stage::first_blocks) {
     first_blocks_ = blocks_done;
     first_work_ = work_done_;
     // The blocks of a cooperative launch all wait for each other.
-    if (work_done_ >= plan_.trial && blocks_done < launch.operation.grid.volume() &&
+    if (work_done_ >= plan_.trial &&
         launch.grid_workspace == 0 && projected_work(launch) > static_cast<double>(plan_.whole))
       choose_sample(launch);
   } else if (!waiting_.empty()) {
     work_[waiting_.front()] = own_work;
     waiting_.pop_front();
-    if (waiting_.empty()) review_sample(launch);
+    if (waiting_.empty() && knows_first_blocks_) review_sample(launch);
   }
 }
 
 void LaunchSample::on_suspend(const Launch& launch) {
   constexpr std::uint64_t most_quiet_waits = 4 * largest_spread;
-  has_waited_ |= stage_ != Stage::first_blocks;
+  knows_first_blocks_ &= stage_ != Stage::first_blocks;
   if (!has_skipped()) return;
   if (std::exchange(stores_seen_, launch.work.stores) != launch.work.stores) quiet_waits_ = 0;
   if (++quiet_waits_ < most_quiet_waits) return;
@@ -92,9 +94,7 @@ void LaunchSample::choose_sample(Launch& launch) {
 void LaunchSample::review_sample(Launch& launch) {
   const std::uint64_t all = launch.operation.grid.volume();
   const MeanWork found = spread_work();
-  if (blocks_done_ == all) {
-    stage_ = Stage::rest;
-  } else if (projected_work(launch) <= static_cast<double>(std::max(plan_.whole, plan_.allowance))) {
+  if (projected_work(launch) <= static_cast<double>(std::max(plan_.whole, plan_.allowance))) {
     // The first blocks were larger than the others, or the launch is hardly larger than its sample.
     BlockNumbers rest(all - first_blocks_);
     std::iota(rest.begin(), rest.end(), first_blocks_);

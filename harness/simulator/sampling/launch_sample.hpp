@@ -31,7 +31,6 @@ class LaunchSample {
 
   std::uint64_t blocks_done() const { return blocks_done_; }
   bool has_skipped() const { return stage_ != Stage::first_blocks && stage_ != Stage::rest; }
-  bool has_waited() const { return has_waited_; }
   bool is_stuck() const { return stage_ == Stage::stuck; }
   bool is_uneven() const;
   // The instructions that the whole grid would take.
@@ -55,7 +54,7 @@ class LaunchSample {
   std::deque<std::uint64_t> waiting_;
   std::set<std::uint64_t> spread_;               // those of the chosen blocks that are a fair sample
   std::map<std::uint64_t, std::uint64_t> work_;  // of each chosen block that has run
-  bool has_waited_ = false;
+  bool knows_first_blocks_ = true;  // once one has waited, later ones may have started beside it
   std::uint64_t quiet_waits_ = 0;
   std::uint64_t stores_seen_ = 0;
 };

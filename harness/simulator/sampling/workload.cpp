@@ -135,7 +135,7 @@ void record_launch(Launch& launch, const LaunchSample& sample) {
 
 Workload finish_workload(Device& device, const SimulatorReport& report) {
   Workload workload = std::move(device.state.get<WorkloadRecord>().workload);
-  if (!report.returned || report.stopped || report.device_failed)
+  if (report.stopped || report.device_failed)
     workload.doubts.push_back(EstimateDoubt::unfinished);
   if (host_depends_on_skipped_data(device)) workload.doubts.push_back(EstimateDoubt::skipped_input);
   return workload;

@@ -31,12 +31,13 @@ TEST_CASE("kit: it holds no reference or hidden case or secret seed") {
     const std::string content = read_file(entry);
     names.insert(entry.path().lexically_relative(course.kit()));
     for (const char* secret : {"multiply", "in[i] * factor", ".entry", "\177ELF", "\x50\xED\x55\xBA",
-                               "n: 7919", "is prime", "factor: 6173", "0123secret4567", "reference/", "2^24"})
+                               "n: 7919", "is prime", "factor: 6173", "0123secret4567", "reference/"})
       CHECK_MESSAGE(!contains(content, secret), entry.path().string(), " holds ", secret);
   }
   CHECK(names == std::set<std::string>{"HOWTO.md", "README.md", "colab.ipynb", "expected/0.bin",
                                        "expected/1.bin", "expected/kit.json", "starter.cu", "task.yaml"});
   CHECK(find_case(load_task(course.kit()), "unseen")->sizes.empty());
+  CHECK(find_case(load_task(course.kit()), "large")->sizes.at("n") == 1 << 24);
   const std::string notebook = read_file(course.kit() / "colab.ipynb");
   CHECK(Json::parse(notebook)["nbformat"] == 4);
   CHECK_SAYS(notebook, "prepare-host " + machine().toolkit.release());

@@ -133,7 +133,9 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
 }
 
 Simulation simulate_shape(const EntryShape& /*shape*/, const CaseToSimulate& run, SimulatorJob job) {
-  const CaseLayout layout = lay_out(run.task, run.test_case);
+  CaseLayout layout = lay_out(run.task, run.test_case);
+  const bool wants_answer = job.sampling != Sampling::at_once;
+  if (!wants_answer) shorten_inputs(run.task, run.test_case, layout);
   const std::size_t copies = input_sets(job);
   const Descriptor file = make_memory_file(copies * layout.call.data_bytes);
   const Mapping data(file.get(), copies * layout.call.data_bytes);
@@ -145,7 +147,7 @@ Simulation simulate_shape(const EntryShape& /*shape*/, const CaseToSimulate& run
   Simulation simulation = simulate(run.confinement, run.build, job, {.scratch = scratch.path()}, file.get());
   Execution& execution = simulation.execution;
   if (simulation.report.returned) {
-    execution.answer = finish_answer(layout, data.bytes(), simulation.report.return_bits);
+    if (wants_answer) execution.answer = finish_answer(layout, data.bytes(), simulation.report.return_bits);
   } else if (!simulation.report.stopped) {
     execution.findings.push_back(explain_ending(execution.process, true));
   }
