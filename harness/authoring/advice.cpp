@@ -93,13 +93,16 @@ void advise_on_slope(const Criterion& criterion, const SpeedTest& speed, const E
 void advise_on_estimated_slope(const Criterion& criterion, const SpeedTest& speed, Warnings& warnings) {
   const CardDescription card = find_card_description(speed.estimated_on);
   if (!card.is_validated) {
-    warnings.push_back(fmt::format("{}: estimates for the {} have not been compared with timed kernels, so their error is unknown",
-                                   criterion.id, card.name));
+    warnings.push_back(fmt::format(
+        "{}: estimates for the {} have not been compared with timed kernels, so their error is unknown",
+        criterion.id, card.name));
   }
   if (speed.zero > speed.full * estimate_error_factor) return;
-  warnings.push_back(fmt::format(
-      "{}: 'full' and 'zero' lie within the estimate's error of {} times of each other, so that error alone can "
-      "decide all the points; widen the slope", criterion.id, estimate_error_factor));
+  warnings.push_back(
+      fmt::format("{}: 'full' and 'zero' lie within the estimate's error of {} times of each other, so that "
+                  "error alone can "
+                  "decide all the points; widen the slope",
+                  criterion.id, estimate_error_factor));
 }
 
 }  // namespace
@@ -159,7 +162,8 @@ Warnings advise_on_thresholds(const Task& task, const Evidence& reference) {
     if (rule != nullptr && !rule->tight && !criterion.bonus)
       advise_on_rule(task, criterion, *rule, reference, warnings);
     const auto* speed = std::get_if<SpeedTest>(&criterion.test);
-    if (speed != nullptr && !speed->estimated_on.empty()) advise_on_estimated_slope(criterion, *speed, warnings);
+    if (speed != nullptr && !speed->estimated_on.empty())
+      advise_on_estimated_slope(criterion, *speed, warnings);
     if (speed != nullptr && !criterion.bonus) advise_on_slope(criterion, *speed, reference, warnings);
   }
   return warnings;
@@ -174,9 +178,11 @@ Warnings advise_on_estimates(const Task& task, const std::string& name, const Ev
     const double ratio = estimate->ratio();
     for (const auto& [key, threshold] : {std::pair("full", speed->full), {"zero", speed->zero}}) {
       if (std::max(ratio / threshold, threshold / ratio) >= estimate_error_factor) continue;
-      warnings.push_back(fmt::format(
-          "{}: '{}' is {}, within the estimate's error of {} times of the {} estimated for {}; a GPU could put "
-          "such a solution on either side of it", criterion.id, key, threshold, estimate_error_factor, rough_number(ratio), name));
+      warnings.push_back(
+          fmt::format("{}: '{}' is {}, within the estimate's error of {} times of the {} estimated for {}; a "
+                      "GPU could put "
+                      "such a solution on either side of it",
+                      criterion.id, key, threshold, estimate_error_factor, rough_number(ratio), name));
     }
   }
   return warnings;

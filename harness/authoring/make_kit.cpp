@@ -52,7 +52,8 @@ ExpectedResult result_for_kit(const KitMaker& maker, const Case& test_case) {
 // One number for each card says nothing of how the reference works.
 std::map<std::string, double> reference_estimates(const KitMaker& maker, const Case& test_case) {
   std::map<std::string, double> by_card;
-  for (const std::string& card : card_names()) by_card[card] = maker.assessor.estimator().reference_ms(test_case, card);
+  for (const std::string& card : card_names())
+    by_card[card] = maker.assessor.estimator().reference_ms(test_case, card);
   return by_card;
 }
 
@@ -108,10 +109,12 @@ Sources make_kit(const KitMaker& maker, const KitSpecPlan& plan, Sources files) 
     if (test_case.timed) kit.reference_estimates[test_case.name];
     if (test_case.hidden) kit.secret_seed = task.secret_seed;
   }
-  if (cases.size() == kit.reference_estimates.size()) throw InputError("every case is hidden or timed, so a kit would have nothing to run");
+  if (cases.size() == kit.reference_estimates.size())
+    throw InputError("every case is hidden or timed, so a kit would have nothing to run");
   run_in_parallel(cases.size(), maker.threads, [&](std::size_t index) {
     kit.expected.at(cases[index]->name) = result_for_kit(maker, *cases[index]);
-    if (cases[index]->timed) kit.reference_estimates.at(cases[index]->name) = reference_estimates(maker, *cases[index]);
+    if (cases[index]->timed)
+      kit.reference_estimates.at(cases[index]->name) = reference_estimates(maker, *cases[index]);
   });
   files.merge(encode_kit(kit));
   return files;
@@ -120,7 +123,8 @@ Sources make_kit(const KitMaker& maker, const KitSpecPlan& plan, Sources files) 
 KitSpecPlan plan_for_students(const Task& task) {
   KitSpecPlan plan;
   for (const Case& test_case : task.cases) {
-    if (test_case.hidden || (test_case.timed && has_data_files(task, test_case))) plan.withheld.insert(test_case.name);
+    if (test_case.hidden || (test_case.timed && has_data_files(task, test_case)))
+      plan.withheld.insert(test_case.name);
   }
   return plan;
 }

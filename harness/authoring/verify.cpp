@@ -92,8 +92,10 @@ void record_outcome(const Task& task, CheckRun& run, bool is_reference) {
   }
   for (const CaseEstimate& estimate : result.estimates) {
     if (estimate.ratio() == 0) continue;
-    check.outcome += is_reference ? fmt::format("; '{}' takes an estimated {} ms", estimate.case_name, rough_number(estimate.own.ms))
-                                  : fmt::format("; an estimated {} times the reference's time on '{}'", rough_number(estimate.ratio()), estimate.case_name);
+    check.outcome += is_reference ? fmt::format("; '{}' takes an estimated {} ms", estimate.case_name,
+                                                rough_number(estimate.own.ms))
+                                  : fmt::format("; an estimated {} times the reference's time on '{}'",
+                                                rough_number(estimate.ratio()), estimate.case_name);
   }
   if (check.passed) return;
   check.outcome += "; " + missed;
@@ -173,7 +175,8 @@ std::vector<std::string> warnings_for(const Task& task, Assessor& assessor,
   add(advise_on_estimates(task, "the reference", *runs.front().evidence));
   for (const CheckRun& run : runs) {
     if (!run.evidence || run.paths.empty()) continue;
-    if (run.example != nullptr && !run.example->finding) add(advise_on_estimates(task, run.check.subject, *run.evidence));
+    if (run.example != nullptr && !run.example->finding)
+      add(advise_on_estimates(task, run.check.subject, *run.evidence));
     if (run.example != nullptr) add(advise_on_example(task, run.check.subject, *run.evidence));
     if (run.example == nullptr && !run.evidence->built)
       warnings.push_back("the starter does not build" + list_findings(run.evidence->findings));

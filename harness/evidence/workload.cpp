@@ -17,8 +17,9 @@ void to_json(Json& json, const WorkloadStep& step) {
 }
 
 void from_json(const Json& json, WorkloadStep& step) {
-  step = {static_cast<StepKind>(json.at(0).get<int>()), static_cast<Engine>(json.at(1).get<int>()),
-          json.at(2).get<double>(), json.at(3).get<std::size_t>(), json.at(4).get<std::vector<std::size_t>>()};
+  step = {static_cast<WorkloadStepKind>(json.at(0).get<int>()), static_cast<Engine>(json.at(1).get<int>()),
+          json.at(2).get<double>(), json.at(3).get<std::size_t>(),
+          json.at(4).get<std::vector<std::size_t>>()};
 }
 
 WARPGRADE_JSON_FIELDS(Workload, launches, steps, doubts)
@@ -36,7 +37,7 @@ Workload decode_workload(std::string_view text) {
   }
   for (std::size_t index = 0; index < workload.steps.size(); ++index) {
     const WorkloadStep& step = workload.steps[index];
-    if ((step.kind == StepKind::launch && step.launch >= workload.launches.size()) ||
+    if ((step.kind == WorkloadStepKind::launch && step.launch >= workload.launches.size()) ||
         step.engine > Engine::download ||
         std::ranges::any_of(step.after, [&](std::size_t earlier) { return earlier >= index; }))
       throw GraderFault("the profile for an estimate is damaged: a step names one that does not exist");

@@ -13,13 +13,13 @@ struct ProfiledLaunch {
   std::vector<EstimateDoubt> doubts;
 };
 
-enum class StepKind : std::uint8_t { launch, pinned_copy, pageable_copy, memset };
+enum class WorkloadStepKind : std::uint8_t { launch, pinned_copy, pageable_copy, memset };
 
 struct WorkloadStep {
-  StepKind kind = StepKind::launch;
+  WorkloadStepKind kind = WorkloadStepKind::launch;
   Engine engine = Engine::compute;
-  double amount = 0;       // the bytes of a copy or memset, or the blocks of a launch
-  std::size_t launch = 0;  // in Workload::launches; launches that are alike share one
+  double amount = 0;               // the bytes of a copy or memset, or the blocks of a launch
+  std::size_t launch = 0;          // in Workload::launches; launches that are alike share one
   std::vector<std::size_t> after;  // earlier steps
 };
 

@@ -148,10 +148,12 @@ class Assessor::Assessment {
   void use_estimator() {
     for (const Criterion& criterion : task_.rubric) {
       const auto* speed = std::get_if<SpeedTest>(&criterion.test);
-      if (speed == nullptr || speed->estimated_on.empty() || estimate_for(evidence_, *speed) != nullptr) continue;
+      if (speed == nullptr || speed->estimated_on.empty() || estimate_for(evidence_, *speed) != nullptr)
+        continue;
       const Case& test_case = *find_case(task_, speed->case_name);
       if (is_awaited(test_case) && !evidence_.on_gpu.contains(test_case.name))
-        evidence_.estimates.push_back(assessor_.estimator_.estimate(test_case, sources_, speed->estimated_on));
+        evidence_.estimates.push_back(
+            assessor_.estimator_.estimate(test_case, sources_, speed->estimated_on));
     }
   }
 

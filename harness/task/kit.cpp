@@ -90,7 +90,8 @@ Kit read_kit(const fs::path& folder) {
     Kit kit{record.at("task"), record.at("grader"), record.at("toolkit")};
     record.at("files").get_to(kit.files);
     kit.secret_seed = record.value("secret_seed", "");
-    if (record.contains("reference_estimates")) record.at("reference_estimates").get_to(kit.reference_estimates);
+    if (record.contains("reference_estimates"))
+      record.at("reference_estimates").get_to(kit.reference_estimates);
     std::size_t position = 0;
     for (const Json& entry : record.at("cases")) {
       const fs::path file = folder / answer_name(position++);

@@ -65,8 +65,10 @@ SpeedTest read_speed(const SpecValue& entry, const Task& task) {
   if (speed.zero <= speed.full) ratios.complain("'zero' must be greater than 'full'");
   speed.estimated_on = ratios["estimate"].text();
   const std::string card = lower_case(speed.estimated_on);
-  if (ratios["estimate"] && (card.empty() || card == "true" || card == "false" || card.find_first_of("./") != std::string::npos))
-    ratios["estimate"].complain("'estimate' takes the name of a card, such as H100; leave it out to wait for a GPU");
+  if (ratios["estimate"] &&
+      (card.empty() || card == "true" || card == "false" || card.find_first_of("./") != std::string::npos))
+    ratios["estimate"].complain(
+        "'estimate' takes the name of a card, such as H100; leave it out to wait for a GPU");
   if (entry["case"]) {
     const Case* named = find_case(task, speed.case_name);
     if (named != nullptr && !named->timed)

@@ -14,11 +14,13 @@ CaseEstimate estimate_case(Estimator& estimator, const Case& test_case, const So
                            const Evidence& evidence, const std::string& gpu) {
   const CardDescription card = find_card_description(gpu);
   const auto without = [&](const std::string& obstacle) {
-    return CaseEstimate{.case_name = test_case.name, .own = {card.name, card.is_validated}, .obstacle = obstacle};
+    return CaseEstimate{
+        .case_name = test_case.name, .own = {card.name, card.is_validated}, .obstacle = obstacle};
   };
   const auto runs_out = [](const auto& run) { return has_kind(run.second.findings, FindingKind::timeout); };
   if (test_case.withheld) return without("the kit does not hold this case");
-  if (std::ranges::any_of(evidence.simulated, runs_out)) return without("it does not end on the smaller cases");
+  if (std::ranges::any_of(evidence.simulated, runs_out))
+    return without("it does not end on the smaller cases");
   try {
     return estimator.estimate(test_case, sources, gpu);
   } catch (const GraderFault& fault) {
@@ -33,7 +35,9 @@ void add_estimates(Assessor& assessor, const Task& task, const Sources& sources,
   const std::string card = find_card_description(gpu).name;
   std::vector<CaseEstimate>& estimates = outcome.result.estimates;
   for (const Case& test_case : task.cases) {
-    const auto is_same = [&](const CaseEstimate& made) { return made.case_name == test_case.name && made.own.gpu == card; };
+    const auto is_same = [&](const CaseEstimate& made) {
+      return made.case_name == test_case.name && made.own.gpu == card;
+    };
     if (test_case.timed && std::ranges::none_of(estimates, is_same))
       estimates.push_back(estimate_case(assessor.estimator(), test_case, sources, outcome.evidence, gpu));
   }

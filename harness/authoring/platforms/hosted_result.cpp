@@ -28,7 +28,8 @@ double assessable_share(const Task& task, const Criterion& criterion) {
     const auto is_missing = [&](const std::string& need) {
       const Case* named = find_case(task, need);
       if (named == nullptr || !named->timed) return is_out_of_reach(need);
-      return std::ranges::any_of(task.cases, [](const Case& c) { return c.withheld && !c.timed && !c.fallback; });
+      return std::ranges::any_of(task.cases,
+                                 [](const Case& c) { return c.withheld && !c.timed && !c.fallback; });
     };
     const bool is_estimated = !speed->estimated_on.empty() && !find_case(task, speed->case_name)->withheld;
     return is_estimated && std::ranges::none_of(criterion.needs, is_missing) ? 1 : 0;

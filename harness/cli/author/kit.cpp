@@ -90,7 +90,9 @@ std::string describe_student_kit(const Task& task, const fs::path& target) {
   return fmt::format(
       "The students' kit is {}, with {}.\n{}{}", target.string(),
       count_of(task.cases.size() - withheld.size() - timed.size(), "public case"),
-      timed.empty() ? "" : fmt::format("For estimates it has the sizes of the timed cases: {}.\n", fmt::join(timed, ", ")),
+      timed.empty()
+          ? ""
+          : fmt::format("For estimates it has the sizes of the timed cases: {}.\n", fmt::join(timed, ", ")),
       withheld.empty() ? "" : fmt::format("It only names the others: {}.\n", fmt::join(withheld, ", ")));
 }
 

@@ -91,8 +91,11 @@ std::string run_json(const ProgramRun& run, bool with_profile, const std::option
   if (with_profile) json["profile"] = run.profile;
   if (estimate) {
     json["estimates"] = estimate->kernels;
-    json["estimated_run"] = {{"gpu", estimate->gpu}, {"gpu_validated", estimate->is_validated}, {"ms", estimate->ms},
-                             {"copy_ms", estimate->copy_ms}, {"doubts", estimate->doubts}};
+    json["estimated_run"] = {{"gpu", estimate->gpu},
+                             {"gpu_validated", estimate->is_validated},
+                             {"ms", estimate->ms},
+                             {"copy_ms", estimate->copy_ms},
+                             {"doubts", estimate->doubts}};
   }
   return json_text(json, 2) + "\n";
 }
@@ -104,7 +107,7 @@ std::string closing_line(const ProgramRun& run) {
   if (run.findings.empty() && run.exit_code == 0) return "";
   return fmt::format("warpgrade: {}, {}{}{}\n", count_of(count(Severity::error), "error"),
                      count_of(count(Severity::warning), "warning"),
- run.skipped_blocks ? " in the part that was checked" : "",
+                     run.skipped_blocks ? " in the part that was checked" : "",
                      run.exit_code.value_or(0) != 0 ? "; the program " + describe_ending(run.process) : "");
 }
 
@@ -139,9 +142,10 @@ Exit run(RunOptions options) {
   BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines, options.architecture};
   request.course = project.build;
   if (!card.empty()) request.card_architecture = profiled_architecture;
-  const ProgramRun result = run_program(
-      machine, request, std::move(driver),
-      {.instructions = static_cast<std::uint64_t>(options.instructions), .threads = job_count(options), .records_workload = !card.empty()});
+  const ProgramRun result = run_program(machine, request, std::move(driver),
+                                        {.instructions = static_cast<std::uint64_t>(options.instructions),
+                                         .threads = job_count(options),
+                                         .records_workload = !card.empty()});
   keep_written_files(scratch.path(), project.folder, options.output);
 
   std::optional<Estimate> estimate;
@@ -153,7 +157,9 @@ Exit run(RunOptions options) {
     if (options.profile && result.process.ending != Ending::stopped)
       fmt::print(stderr, "{}\n", render_profile(result.profile, files.sources, palette));
     fmt::print(stderr, "{}{}{}", render_findings(result.findings, files.sources, palette),
-               estimate && !has_kind(result.findings, FindingKind::compile_error) ? render_estimate(*estimate, files.sources, palette) : "",
+               estimate && !has_kind(result.findings, FindingKind::compile_error)
+                   ? render_estimate(*estimate, files.sources, palette)
+                   : "",
                closing_line(result));
   }
   return exit_of(result);

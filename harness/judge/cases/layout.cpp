@@ -83,7 +83,8 @@ CaseLayout lay_out(const Task& task, const Case& test_case) {
 }
 
 void shorten_inputs(const Task& task, const Case& test_case, CaseLayout& layout) {
-  constexpr std::uint64_t stock_elements = 262'139;  // a prime, so that no stride meets one value again and again
+  constexpr std::uint64_t stock_elements =
+      262'139;  // a prime, so that no stride meets one value again and again
   for (Argument& argument : layout.call.arguments) {
     if (argument.filled && argument.bytes > stock_elements * argument.element_bytes &&
         !fill_of(buffer_named(task, argument.name), test_case)->depends_on_index())
@@ -96,8 +97,9 @@ void write_inputs(const Task& task, const Case& test_case, const CaseLayout& lay
   for (const Argument& argument : layout.call.arguments) {
     if (!argument.filled) continue;
     const Buffer& buffer = buffer_named(task, argument.name);
-    generate(*fill_of(buffer, test_case), buffer.type, buffer_seed(task, test_case, buffer, variant),
-             data.subspan(argument.offset, argument.stock_bytes != 0 ? argument.stock_bytes : argument.bytes));
+    generate(
+        *fill_of(buffer, test_case), buffer.type, buffer_seed(task, test_case, buffer, variant),
+        data.subspan(argument.offset, argument.stock_bytes != 0 ? argument.stock_bytes : argument.bytes));
   }
 }
 

@@ -51,15 +51,18 @@ ProfileAttempt attempt_profile(const Confinement& confinement, const Task& task,
   ProfileAttempt attempt{{decode_workload(simulation.report.workload)}};
   CaseProfile& profile = attempt.profile;
   const bool has_skipped = simulation.report.skipped_blocks;
-  if (!simulation.execution.process.succeeded()) add_doubt(profile.workload.doubts, EstimateDoubt::unfinished);
-  // The simulator has dropped its own findings that skipped blocks may have caused, but not how the process ended.
+  if (!simulation.execution.process.succeeded())
+    add_doubt(profile.workload.doubts, EstimateDoubt::unfinished);
+  // The simulator has dropped its own findings that skipped blocks may have caused, but not how the process
+  // ended.
   for (const Finding& finding : simulation.execution.findings) {
     const bool is_ending = group_of(finding.kind) == FindingGroup::process && finding.kernel.empty();
     if (has_skipped && is_ending) continue;
     attempt.is_too_long = finding.kind == FindingKind::timeout;
     profile.is_own_fault = spoils_time(finding, simulation.report);
     if (attempt.is_too_long || profile.is_own_fault || is_ending || has_grader_fault({finding})) {
-      profile.obstacle = attempt.is_too_long ? "it is too long to simulate, or never ends" : obstacle_text(finding);
+      profile.obstacle =
+          attempt.is_too_long ? "it is too long to simulate, or never ends" : obstacle_text(finding);
       return attempt;
     }
   }
@@ -79,7 +82,8 @@ std::optional<Case> halved_case(const Task& task, Case test_case, unsigned halvi
   for (auto& fill : test_case.fills) fill.second.sizes = test_case.sizes;
   try {
     for (const Buffer& buffer : task.buffers) {
-      if (const Fill* fill = fill_of(buffer, test_case)) check_fill(*fill, buffer.type, element_count(buffer, test_case));
+      if (const Fill* fill = fill_of(buffer, test_case))
+        check_fill(*fill, buffer.type, element_count(buffer, test_case));
     }
   } catch (const InputError&) {
     return std::nullopt;
@@ -92,7 +96,9 @@ unsigned halvings_for(const Task& task, const Case& test_case) {
   constexpr std::size_t most_elements = 4096;
   for (unsigned halvings = 1;; ++halvings) {
     const std::optional<Case> halved = halved_case(task, test_case, halvings);
-    const auto is_small = [&](const Buffer& buffer) { return element_count(buffer, *halved) <= most_elements; };
+    const auto is_small = [&](const Buffer& buffer) {
+      return element_count(buffer, *halved) <= most_elements;
+    };
     const auto is_small_size = [](const auto& size) { return size.second <= most_elements; };
     if (!halved || halvings == 40 ||
         (std::ranges::all_of(task.buffers, is_small) && std::ranges::all_of(halved->sizes, is_small_size)))

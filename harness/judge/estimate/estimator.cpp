@@ -75,7 +75,8 @@ double Estimator::reference_ms(const Case& test_case, const std::string& gpu) {
       const Build build = build_(task.reference);
       if (!build.succeeded) return 0;
       profile = profile_case(context_.confinement, task, test_case, {build, task.reference});
-      if (profile.obstacle.empty() && profile.halvings == 0) publish_file(path, encode_workload(profile.workload));
+      if (profile.obstacle.empty() && profile.halvings == 0)
+        publish_file(path, encode_workload(profile.workload));
     }
     reference_->by_case[test_case.name] = std::move(profile);
   }
@@ -89,9 +90,13 @@ CaseEstimate Estimator::estimate(const Case& test_case, const Sources& sources, 
   const std::string known_as = task.kit && !fs::exists(gpu) ? card.name : gpu;
   auto reference = std::async(std::launch::async, [&] { return reference_ms(test_case, known_as); });
   const Build build = build_(sources);
-  if (!build.succeeded) throw GraderFault("it does not build for an estimate" + list_findings(build.findings));
+  if (!build.succeeded)
+    throw GraderFault("it does not build for an estimate" + list_findings(build.findings));
   const CaseProfile profile = profile_case(context_.confinement, task, test_case, {build, sources});
-  CaseEstimate estimate{test_case.name, {card.name, card.is_validated}, reference.get(), profile.obstacle,
+  CaseEstimate estimate{test_case.name,
+                        {card.name, card.is_validated},
+                        reference.get(),
+                        profile.obstacle,
                         profile.is_own_fault};
   if (!estimate.obstacle.empty()) return estimate;
   estimate.own = estimate_profile(profile, card);

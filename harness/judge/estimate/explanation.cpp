@@ -37,10 +37,11 @@ SpeedAdvice describe_change(const WhatIf& what_if) {
   const std::string number = rough_number(figure);
   switch (what_if.change) {
     case Change::coalesce:
-      return advice("coalesce", fmt::format("uses {:.0f} of every 32 bytes that it loads", figure), "coalesced");
-    case Change::coalesce_stores:
-      return advice("coalesce-stores", fmt::format("fills {:.0f} of every 32 bytes that it stores to", figure),
+      return advice("coalesce", fmt::format("uses {:.0f} of every 32 bytes that it loads", figure),
                     "coalesced");
+    case Change::coalesce_stores:
+      return advice("coalesce-stores",
+                    fmt::format("fills {:.0f} of every 32 bytes that it stores to", figure), "coalesced");
     case Change::avoid_bank_conflicts:
       return advice("avoid-bank-conflicts",
                     fmt::format("makes {:.2g} passes over shared memory where 1 would do", figure),
@@ -56,8 +57,8 @@ SpeedAdvice describe_change(const WhatIf& what_if) {
       return advice("avoid-divergence", fmt::format("runs with {:.2g} of a warp's 32 threads", figure),
                     "with full warps");
     case Change::keep_in_registers:
-      return advice("keep-in-registers", fmt::format("moves {} MB of local memory", rough_number(figure / 1e6)),
-                    "in registers");
+      return advice("keep-in-registers",
+                    fmt::format("moves {} MB of local memory", rough_number(figure / 1e6)), "in registers");
     case Change::larger_blocks:
       return advice("larger-blocks", "has blocks of " + count_of(static_cast<std::size_t>(figure), "thread"),
                     "with larger blocks");
@@ -72,7 +73,8 @@ SpeedAdvice describe_change(const WhatIf& what_if) {
 
 std::string_view describe_doubt(EstimateDoubt doubt) {
   switch (doubt) {
-    case EstimateDoubt::uneven_blocks: return "the blocks differ too much in their work for a sample to show it";
+    case EstimateDoubt::uneven_blocks:
+      return "the blocks differ too much in their work for a sample to show it";
     case EstimateDoubt::skipped_input:
       return "the work depends on results of an earlier launch, of which only a sample ran";
     case EstimateDoubt::waiting_blocks: return "blocks wait for others that are not in the sample";

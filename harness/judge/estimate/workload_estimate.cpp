@@ -17,7 +17,8 @@ Key heaviest_of(const std::map<Key, double>& weights) {
 class KernelSum {
  public:
   // The profile stands for `launches`, whose grids together are `weight` times its own.
-  void add(const ProfiledLaunch& launch, const LaunchEstimate& estimate, std::uint64_t launches, double weight) {
+  void add(const ProfiledLaunch& launch, const LaunchEstimate& estimate, std::uint64_t launches,
+           double weight) {
     const double ms = weight * estimate.ms;
     sum_.name = printable_line(launch.profile.name);
     sum_.launches += launches;
@@ -31,7 +32,8 @@ class KernelSum {
     sum_.peak_bytes_per_s = estimate.roofline.peak_bytes_per_s;
     limits_[estimate.limit] += ms;
     for (const EstimateDoubt doubt : launch.doubts) add_doubt(sum_.doubts, doubt);
-    for (const LineCost& line : estimate.lines) lines_[{line.file, line.line}][line.resource] += weight * line.ms;
+    for (const LineCost& line : estimate.lines)
+      lines_[{line.file, line.line}][line.resource] += weight * line.ms;
     for (const WhatIf& what_if : estimate.what_ifs) {
       Saving& saving = savings_[{what_if.change, what_if.file, what_if.line}];
       const double saved = weight * (estimate.ms - what_if.ms);
@@ -88,15 +90,16 @@ double elapsed_ms(const std::vector<WorkloadStep>& steps, const std::vector<doub
     double start = std::max(engine, host_free);
     for (const std::size_t earlier : step.after) start = std::max(start, ends[earlier]);
     ends.push_back(engine = start + durations[ends.size()]);
-    if (step.kind == StepKind::pageable_copy) host_free = engine;
+    if (step.kind == WorkloadStepKind::pageable_copy) host_free = engine;
   }
   return std::ranges::max(engine_free);
 }
 
-std::vector<KernelEstimate> sum_kernels(const Workload& workload, const std::vector<LaunchEstimate>& estimates) {
+std::vector<KernelEstimate> sum_kernels(const Workload& workload,
+                                        const std::vector<LaunchEstimate>& estimates) {
   std::vector<std::pair<std::uint64_t, double>> uses(estimates.size());
   for (const WorkloadStep& step : workload.steps) {
-    if (step.kind != StepKind::launch) continue;
+    if (step.kind != WorkloadStepKind::launch) continue;
     ++uses[step.launch].first;
     uses[step.launch].second += weight_of(step, workload);
   }
@@ -105,7 +108,8 @@ std::vector<KernelEstimate> sum_kernels(const Workload& workload, const std::vec
   for (std::size_t index = 0; index < estimates.size(); ++index) {
     const ProfiledLaunch& launch = workload.launches[index];
     if (uses[index].first == 0) continue;
-    const auto [position, is_new] = positions.try_emplace({launch.profile.name, launch.profile.symbol}, sums.size());
+    const auto [position, is_new] =
+        positions.try_emplace({launch.profile.name, launch.profile.symbol}, sums.size());
     if (is_new) sums.emplace_back();
     sums[position->second].add(launch, estimates[index], uses[index].first, uses[index].second);
   }
@@ -123,13 +127,14 @@ Estimate estimate_workload(const Workload& workload, const CardDescription& card
   Estimate estimate{.gpu = card.name, .is_validated = card.is_validated, .doubts = workload.doubts};
   std::vector<double> durations;
   for (const WorkloadStep& step : workload.steps) {
-    if (step.kind == StepKind::launch) {
+    if (step.kind == WorkloadStepKind::launch) {
       durations.push_back(weight_of(step, workload) * launches[step.launch].ms);
       continue;
     }
-    durations.push_back(step.kind == StepKind::memset
-                            ? estimate_memset_ms(step.amount, card)
-                            : estimate_copy_ms(step.engine, step.amount, step.kind == StepKind::pinned_copy, card));
+    durations.push_back(
+        step.kind == WorkloadStepKind::memset
+            ? estimate_memset_ms(step.amount, card)
+            : estimate_copy_ms(step.engine, step.amount, step.kind == WorkloadStepKind::pinned_copy, card));
     estimate.copy_ms += durations.back();
   }
   estimate.ms = elapsed_ms(workload.steps, durations);

@@ -9,7 +9,8 @@ Simulation simulate_shape(const ProgramShape& shape, const CaseToSimulate& run, 
   Command driver;
   folder.give_input(driver);
   Simulation simulation = simulate(run.confinement, run.build, job, std::move(driver), -1);
-  if (!simulation.report.stopped && job.sampling != Sampling::at_once) folder.take_answer(simulation.execution);
+  if (!simulation.report.stopped && job.sampling != Sampling::at_once)
+    folder.take_answer(simulation.execution);
   return simulation;
 }
 

@@ -156,7 +156,8 @@ class Grader {
       const Verdict verdict = verdict_on(need);
       if (verdict != Verdict::failed && verdict != Verdict::partial) continue;
       if (!is_unseen(need)) return {.reason = fmt::format("needs {}, which failed", need)};
-      return {.reason = "an estimate counts only if every simulated case is right", .awaited = judgement.awaited};
+      return {.reason = "an estimate counts only if every simulated case is right",
+              .awaited = judgement.awaited};
     }
     for (const std::string& need : criterion.needs) {
       const Verdict verdict = verdict_on(need);
@@ -181,7 +182,7 @@ class Grader {
                                  criterion.bonus,
                                  judgement.reason,
                                  std::holds_alternative<ManualTest>(criterion.test),
- judgement.time_kind};
+                                 judgement.time_kind};
     result_.criteria.push_back(scored);
     verdicts_if_fixed_[criterion.id] =
         verdict_of({judgement.earned + judgement.lost_to_slip, judgement.pending, judgement.review});

@@ -49,7 +49,8 @@ Result without_hidden_details(Result result) {
   for (TimeResult& time : result.times) {
     if (hidden.contains(time.case_name)) time = {.case_name = time.case_name, .ratio = time.ratio};
   }
-  std::erase_if(result.estimates, [&](const CaseEstimate& estimate) { return hidden.contains(estimate.case_name); });
+  std::erase_if(result.estimates,
+                [&](const CaseEstimate& estimate) { return hidden.contains(estimate.case_name); });
   return result;
 }
 

@@ -17,17 +17,19 @@ constexpr const char* what_is_timed =
 Judgement judge_ratio(const Criterion& criterion, const SpeedTest& test, double ratio, std::string reason,
                       const std::string& time, const char* usual_hint) {
   if (ratio <= test.full) return {.earned = 1};
-  Finding finding{FindingKind::slow,
-                  fmt::format("{}: {} is {}; full points need at most {} times, and there are none from {} times",
-                              criterion.id, time, reason, test.full, test.zero),
-                  criterion.hint.empty() ? usual_hint : criterion.hint};
+  Finding finding{
+      FindingKind::slow,
+      fmt::format("{}: {} is {}; full points need at most {} times, and there are none from {} times",
+                  criterion.id, time, reason, test.full, test.zero),
+      criterion.hint.empty() ? usual_hint : criterion.hint};
   finding.case_name = test.case_name;
   return {.earned = std::max(0.0, (test.zero - ratio) / (test.zero - test.full)),
           .reason = std::move(reason),
           .findings = {finding}};
 }
 
-Judgement judge_estimated_ratio(const Criterion& criterion, const SpeedTest& test, const CaseEstimate& estimate) {
+Judgement judge_estimated_ratio(const Criterion& criterion, const SpeedTest& test,
+                                const CaseEstimate& estimate) {
   if (estimate.is_own_fault)
     return {.reason = fmt::format("fails on {}, as a sample of its blocks shows", test.case_name)};
   if (!estimate.obstacle.empty()) return {.review = 1, .reason = "there is no estimate of its time"};
@@ -50,7 +52,8 @@ Judgement judge_estimated_ratio(const Criterion& criterion, const SpeedTest& tes
 
 const CaseEstimate* estimate_for(const Evidence& evidence, const SpeedTest& test) {
   const auto found = std::ranges::find_if(evidence.estimates, [&](const CaseEstimate& estimate) {
-    return estimate.case_name == test.case_name && lower_case(estimate.own.gpu) == lower_case(test.estimated_on);
+    return estimate.case_name == test.case_name &&
+           lower_case(estimate.own.gpu) == lower_case(test.estimated_on);
   });
   return found == evidence.estimates.end() ? nullptr : &*found;
 }
@@ -59,7 +62,8 @@ Judgement judge_timed_run(const Criterion& criterion, const SpeedTest& test, con
   if (!run.timing) return {.reason = (run.completed ? "wrong on " : "no result on ") + test.case_name};
   const Timing& timing = *run.timing;
   if (timing.status == TimingStatus::noisy)
-    return {.pending = 1, .reason = timing.doubt + ", so it awaits another timing", .awaited = {test.case_name}};
+    return {
+        .pending = 1, .reason = timing.doubt + ", so it awaits another timing", .awaited = {test.case_name}};
   if (timing.status == TimingStatus::implausible) return {.review = 1, .reason = timing.doubt};
   const double ratio = timing.milliseconds / timing.reference_milliseconds;
   Judgement judgement = judge_ratio(

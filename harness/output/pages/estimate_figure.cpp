@@ -29,14 +29,16 @@ struct DecadeAxis {
     const int step = (last - first) / 7 + 1;
     for (int power = first; power <= last; power += step) {
       const double value = std::pow(10.0, power);
-      views.push_back({{{"at", place(value)}, {"tick", power < 0 ? fmt::format("{:g}", value) : compact_number(value)}}});
+      views.push_back(
+          {{{"at", place(value)}, {"tick", power < 0 ? fmt::format("{:g}", value) : compact_number(value)}}});
     }
     return views;
   }
 };
 
 DecadeAxis axis_over(double least, double most, double start, double end) {
-  return {static_cast<int>(std::floor(std::log10(least))), static_cast<int>(std::ceil(std::log10(most))), start, end};
+  return {static_cast<int>(std::floor(std::log10(least))), static_cast<int>(std::ceil(std::log10(most))),
+          start, end};
 }
 
 double gigaflops_of(const KernelEstimate& kernel) {
@@ -47,7 +49,8 @@ double gigaflops_of(const KernelEstimate& kernel) {
 std::optional<PageView> roofline_figure(const std::vector<KernelEstimate>& kernels) {
   std::vector<const KernelEstimate*> drawn;
   for (const KernelEstimate& kernel : kernels) {
-    if (std::min({kernel.flops, kernel.bytes, kernel.ms, kernel.peak_flops_per_s, kernel.peak_bytes_per_s}) > 0)
+    if (std::min({kernel.flops, kernel.bytes, kernel.ms, kernel.peak_flops_per_s, kernel.peak_bytes_per_s}) >
+        0)
       drawn.push_back(&kernel);
   }
   if (drawn.empty()) return std::nullopt;
@@ -67,11 +70,12 @@ std::optional<PageView> roofline_figure(const std::vector<KernelEstimate>& kerne
   }
   const DecadeAxis x = axis_over(least_intensity, most_intensity, 52, 388);
   const DecadeAxis y = axis_over(std::min(least_rate, x.lowest() * bandwidth), most_rate, 204, 10);
-  PageView figure{{{"roof", fmt::format("{},{} {},{} {},{}", x.place(x.lowest()), y.place(x.lowest() * bandwidth),
-                                        x.place(ridge), y.place(peak), x.place(x.highest()), y.place(peak))},
-                   {"peak", compact_number(peak)},
-                   {"bandwidth", rough_number(bandwidth)}},
-                  {{"x_ticks", x.ticks()}, {"y_ticks", y.ticks()}}};
+  PageView figure{
+      {{"roof", fmt::format("{},{} {},{} {},{}", x.place(x.lowest()), y.place(x.lowest() * bandwidth),
+                            x.place(ridge), y.place(peak), x.place(x.highest()), y.place(peak))},
+       {"peak", compact_number(peak)},
+       {"bandwidth", rough_number(bandwidth)}},
+      {{"x_ticks", x.ticks()}, {"y_ticks", y.ticks()}}};
   for (const KernelEstimate* kernel : drawn) {
     const double intensity = kernel->flops / kernel->bytes;
     figure.add("dots", {{"x", x.place(intensity)},
@@ -84,23 +88,27 @@ std::optional<PageView> roofline_figure(const std::vector<KernelEstimate>& kerne
   return figure;
 }
 
-PageView kernel_view(const KernelEstimate& kernel, const CaseEstimate& estimate, const SourceListing& listing) {
+PageView kernel_view(const KernelEstimate& kernel, const CaseEstimate& estimate,
+                     const SourceListing& listing) {
   constexpr std::size_t most_lines = 5;
   const double bandwidth = kernel.ms > 0 ? 1e3 * kernel.bytes / kernel.ms : 0;
-  PageView view{{{"label", std::to_string(&kernel - estimate.own.kernels.data() + 1)},
-                 {"kernel", kernel.name},
-                 {"time", estimated_time_text(kernel.ms)},
-                 {"launches", kernel.launches == 1 ? "1 launch" : fmt::format("{} launches", kernel.launches)},
-                 {"bound", kernel.bound},
-                 {"limit", kernel.limit},
-                 {"occupancy", fmt::format("{:.0f}", 100 * kernel.occupancy)},
-                 {"bandwidth_share",
-                  kernel.peak_bytes_per_s > 0 ? rough_number(100 * bandwidth / kernel.peak_bytes_per_s) : ""}}};
+  PageView view{
+      {{"label", std::to_string(&kernel - estimate.own.kernels.data() + 1)},
+       {"kernel", kernel.name},
+       {"time", estimated_time_text(kernel.ms)},
+       {"launches", kernel.launches == 1 ? "1 launch" : fmt::format("{} launches", kernel.launches)},
+       {"bound", kernel.bound},
+       {"limit", kernel.limit},
+       {"occupancy", fmt::format("{:.0f}", 100 * kernel.occupancy)},
+       {"bandwidth_share",
+        kernel.peak_bytes_per_s > 0 ? rough_number(100 * bandwidth / kernel.peak_bytes_per_s) : ""}}};
   for (std::size_t index = 0; index < std::min(kernel.lines.size(), most_lines); ++index) {
     const LineEstimate& line = kernel.lines[index];
     if (line.ms < kernel.ms / 100) break;
     view.add("dear_lines", listing.link_to_source(line.file, line.line))
-        .texts.insert({{"time", estimated_time_text(line.ms)}, {"limit", line.limit}, {"share", percent(line.ms, kernel.ms)}});
+        .texts.insert({{"time", estimated_time_text(line.ms)},
+                       {"limit", line.limit},
+                       {"share", percent(line.ms, kernel.ms)}});
   }
   for (const SpeedAdvice& advice : kernel.advice) {
     view.add("changes", listing.link_to_source(advice.file, advice.line))
@@ -118,8 +126,10 @@ PageView estimate_figure(const CaseEstimate& estimate, const SourceListing& list
                    {"summary", estimate_summary(estimate)},
                    {"copy_time", own.copy_ms > 0 ? estimated_time_text(own.copy_ms) : ""}}};
   for (const std::string& doubt : doubt_texts(own)) figure.add("doubts", {{"doubt", doubt}});
-  for (const KernelEstimate& kernel : own.kernels) figure.lists["kernels"].push_back(kernel_view(kernel, estimate, listing));
-  if (std::optional<PageView> roofline = roofline_figure(own.kernels)) figure.lists["roofline"] = {std::move(*roofline)};
+  for (const KernelEstimate& kernel : own.kernels)
+    figure.lists["kernels"].push_back(kernel_view(kernel, estimate, listing));
+  if (std::optional<PageView> roofline = roofline_figure(own.kernels))
+    figure.lists["roofline"] = {std::move(*roofline)};
   return figure;
 }
 

@@ -137,7 +137,8 @@ class StudentView {
     if (result_.estimates.empty()) return;
     for (const CaseEstimate& estimate : result_.estimates)
       view_.lists["estimates"].push_back(estimate_figure(estimate, listing_));
-    const auto longest = std::ranges::max_element(result_.estimates, {}, [](const CaseEstimate& one) { return one.own.ms; });
+    const auto longest =
+        std::ranges::max_element(result_.estimates, {}, [](const CaseEstimate& one) { return one.own.ms; });
     if (longest->own.kernels.empty()) return;
     listing_.add_times(longest->own);
     view_.texts["time_case"] = longest->case_name;

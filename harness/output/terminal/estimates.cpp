@@ -51,12 +51,14 @@ std::string render_kernel_table(const Estimate& estimate, const Palette& palette
   for (const KernelEstimate& kernel : estimate.kernels) {
     constexpr std::size_t longest_name = 40;
     const std::string name = printable_line(kernel.name.substr(0, longest_name));
-    table.add({{kernel.name.size() > longest_name ? name + "..." : name},
-               {std::to_string(kernel.launches)},
-               {estimated_time_text(kernel.ms)},
-               {kernel.limit == kernel.bound ? kernel.bound : fmt::format("{}: {}", kernel.bound, kernel.limit)}});
+    table.add(
+        {{kernel.name.size() > longest_name ? name + "..." : name},
+         {std::to_string(kernel.launches)},
+         {estimated_time_text(kernel.ms)},
+         {kernel.limit == kernel.bound ? kernel.bound : fmt::format("{}: {}", kernel.bound, kernel.limit)}});
   }
-  if (estimate.copy_ms > 0) table.add({{"copies and memsets", Tone::faint}, {""}, {estimated_time_text(estimate.copy_ms)}, {""}});
+  if (estimate.copy_ms > 0)
+    table.add({{"copies and memsets", Tone::faint}, {""}, {estimated_time_text(estimate.copy_ms)}, {""}});
   return table.render(palette, "  ");
 }
 
@@ -78,7 +80,8 @@ std::string render_dearest_lines(const Estimate& estimate, const Sources& source
       constexpr std::size_t other_columns = 21;
       table.add({{place},
                  {estimated_time_text(line.ms)},
-                 {source_excerpt(sources, line.file, line.line, room_on_line(place.size() + other_columns, palette)),
+                 {source_excerpt(sources, line.file, line.line,
+                                 room_on_line(place.size() + other_columns, palette)),
                   Tone::faint}});
       has_rows = true;
     }
@@ -87,9 +90,10 @@ std::string render_dearest_lines(const Estimate& estimate, const Sources& source
 }
 
 // Without `whole_ms`, a change is measured against its kernel.
-std::string render_reasons(const Estimate& estimate, double whole_ms, double reference_ms, const Sources& sources,
-                           const Palette& palette) {
-  std::string text = render_kernel_table(estimate, palette) + render_dearest_lines(estimate, sources, palette);
+std::string render_reasons(const Estimate& estimate, double whole_ms, double reference_ms,
+                           const Sources& sources, const Palette& palette) {
+  std::string text =
+      render_kernel_table(estimate, palette) + render_dearest_lines(estimate, sources, palette);
   for (const KernelEstimate& kernel : estimate.kernels) {
     for (std::size_t index = 0; index < std::min(kernel.advice.size(), most_changes_shown); ++index) {
       const SpeedAdvice& advice = kernel.advice[index];
@@ -97,7 +101,8 @@ std::string render_reasons(const Estimate& estimate, double whole_ms, double ref
       const std::string subject = advice.line > 0 ? estimated_place_text(advice.file, advice.line, sources)
                                                   : printable_line(kernel.name);
       text += indented_sentence(
-          fmt::format("{} {}.", subject, advice_text(advice, whole_ms > 0 ? whole_ms : kernel.ms, reference_ms)),
+          fmt::format("{} {}.", subject,
+                      advice_text(advice, whole_ms > 0 ? whole_ms : kernel.ms, reference_ms)),
           palette);
     }
   }
@@ -127,8 +132,9 @@ std::string estimate_summary(const CaseEstimate& estimate) {
 std::string advice_text(const SpeedAdvice& advice, double ms, double reference_ms) {
   // Where work overlaps, the whole may be less than what one kernel could save.
   const double after = std::max(ms - advice.saved_ms, ms / 1e6);
-  return fmt::format("{}; {}, about {}", advice.observation, advice.remedy,
-                     reference_ms > 0 ? two_digits(after / reference_ms) + "x the reference" : estimated_time_text(after));
+  return fmt::format(
+      "{}; {}, about {}", advice.observation, advice.remedy,
+      reference_ms > 0 ? two_digits(after / reference_ms) + "x the reference" : estimated_time_text(after));
 }
 
 std::vector<std::string> doubt_texts(const Estimate& estimate) {
@@ -151,9 +157,10 @@ std::string render_estimate(const Estimate& estimate, const Sources& sources, co
   return palette.paint(Tone::strong, heading) + "\n" + render_reasons(estimate, 0, 0, sources, palette);
 }
 
-std::string render_case_estimate(const CaseEstimate& estimate, const Sources& sources, const Palette& palette) {
-  const std::string heading = fmt::format("estimate for case {} on the {}:", printable_line(estimate.case_name),
-                                          card_text(estimate.own));
+std::string render_case_estimate(const CaseEstimate& estimate, const Sources& sources,
+                                 const Palette& palette) {
+  const std::string heading = fmt::format(
+      "estimate for case {} on the {}:", printable_line(estimate.case_name), card_text(estimate.own));
   std::string text = fmt::format("{} {}\n", palette.paint(Tone::strong, heading), estimate_summary(estimate));
   if (estimate.own.kernels.empty()) return text;
   return text + render_reasons(estimate.own, estimate.own.ms, estimate.reference_ms, sources, palette);

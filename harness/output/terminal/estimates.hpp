@@ -10,7 +10,8 @@ namespace warpgrade {
 // For `run`: every kernel, with the lines and changes of those that matter.
 std::string render_estimate(const Estimate& estimate, const Sources& sources, const Palette& palette);
 // For `check`.
-std::string render_case_estimate(const CaseEstimate& estimate, const Sources& sources, const Palette& palette);
+std::string render_case_estimate(const CaseEstimate& estimate, const Sources& sources,
+                                 const Palette& palette);
 
 // With the two digits that an estimate is good for: "0.034 ms", "17 ms", "2.4 s".
 std::string estimated_time_text(double ms);

@@ -138,7 +138,8 @@ std::string render_result(const Result& result, const Sources& sources, const Pa
   if (result.pending > 0) closing += fmt::format(", {} not assessed yet", short_number(result.pending));
   if (result.status == Status::review) closing += "; a person must review it";
   std::string estimates;
-  for (const CaseEstimate& estimate : result.estimates) estimates += render_case_estimate(estimate, sources, palette);
+  for (const CaseEstimate& estimate : result.estimates)
+    estimates += render_case_estimate(estimate, sources, palette);
   const auto render_with = [&](const std::string& criteria) {
     return render_findings(result.findings, sources, palette) + render_failed_cases(result, palette) +
            criteria + render_times(result) + estimates + palette.paint(tone_of(result), closing) + "\n";

@@ -73,7 +73,8 @@ void EntryBuffers::prepare(Buffer& buffer, bool is_last_call) {
   if (argument.stock_bytes != 0) {
     const auto stock = data_.bytes().subspan(argument.offset, argument.stock_bytes);
     for (std::size_t done = 0; done < argument.bytes; done += stock.size())
-      std::copy_n(stock.data(), std::min(stock.size(), argument.bytes - done), (on_host ? host_view : region->data) + done);
+      std::copy_n(stock.data(), std::min(stock.size(), argument.bytes - done),
+                  (on_host ? host_view : region->data) + done);
     if (region != nullptr) region->validity.set(0, region->size, ByteState::defined);
     return;
   }

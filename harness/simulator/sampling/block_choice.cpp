@@ -36,9 +36,9 @@ BlockNumbers edge_blocks(const Dim3& grid) {
       return std::array<std::uint64_t, 3>{size - 1, 0, size / 2}[choice];
     };
     for (unsigned code = 0; code < choices * choices * choices; ++code) {
-      add_new_block(blocks, block_at(grid, along(grid.x, code % choices),
-                                     along(grid.y, code / choices % choices),
-                                     along(grid.z, code / choices / choices)));
+      add_new_block(blocks,
+                    block_at(grid, along(grid.x, code % choices), along(grid.y, code / choices % choices),
+                             along(grid.z, code / choices / choices)));
     }
   }
   return blocks;

@@ -46,14 +46,16 @@ class DecidingSlice {
   }
 
   bool is_read_back(const Instruction& store) const {
-    if (store.space == Space::generic) return spaces_.contains(Space::shared) || spaces_.contains(Space::local);
-    return store.space != Space::global && (spaces_.contains(store.space) || spaces_.contains(Space::generic));
+    if (store.space == Space::generic)
+      return spaces_.contains(Space::shared) || spaces_.contains(Space::local);
+    return store.space != Space::global &&
+           (spaces_.contains(store.space) || spaces_.contains(Space::generic));
   }
 
   bool step(const Instruction& instruction) {
     const auto decides = [&](Register result) { return result < registers_.size() && registers_[result]; };
-    if (includes(instruction) ||
-        !(std::ranges::any_of(instruction.out, decides) || (writes_memory(instruction) && is_read_back(instruction))))
+    if (includes(instruction) || !(std::ranges::any_of(instruction.out, decides) ||
+                                   (writes_memory(instruction) && is_read_back(instruction))))
       return false;
     included_[instruction.number] = true;
     for (const Register source : instruction.in) include(source);

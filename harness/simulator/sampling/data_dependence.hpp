@@ -1,5 +1,5 @@
-// How a kernel's work depends on what memory holds. The analysis ignores the order of instructions, so it errs
-// only towards finding a dependence.
+// How a kernel's work depends on what memory holds. The analysis ignores the order of instructions, so it
+// errs only towards finding a dependence.
 #pragma once
 
 #include "simulator/machine/device.hpp"

@@ -31,7 +31,8 @@ void LaunchSample::on_commit(Launch& launch, std::uint64_t blocks_done) {
     plan_ = plan;
   }
   blocks_done_ = blocks_done;
-  const std::uint64_t own_work = launch.work.instructions - std::exchange(work_done_, launch.work.instructions);
+  const std::uint64_t own_work =
+      launch.work.instructions - std::exchange(work_done_, launch.work.instructions);
   quiet_waits_ = 0;
   if (blocks_done == launch.operation.grid.volume()) {
     stage_ = Stage::rest;
@@ -39,8 +40,8 @@ void LaunchSample::on_commit(Launch& launch, std::uint64_t blocks_done) {
     first_blocks_ = blocks_done;
     first_work_ = work_done_;
     // The blocks of a cooperative launch all wait for each other.
-    if (work_done_ >= plan_.trial &&
-        launch.grid_workspace == 0 && projected_work(launch) > static_cast<double>(plan_.whole))
+    if (work_done_ >= plan_.trial && launch.grid_workspace == 0 &&
+        projected_work(launch) > static_cast<double>(plan_.whole))
       choose_sample(launch);
   } else if (!waiting_.empty()) {
     work_[waiting_.front()] = own_work;
@@ -62,7 +63,8 @@ void LaunchSample::on_suspend(const Launch& launch) {
 // Half of the budget that is left is kept, as later blocks may be larger.
 std::uint64_t LaunchSample::affordable_blocks(std::uint64_t allowance, double block_work) const {
   const std::uint64_t left = plan_.budget - std::min(plan_.budget, work_done_);
-  return static_cast<std::uint64_t>(static_cast<double>(std::min(allowance, left / 2)) / std::max(block_work, 1.0));
+  return static_cast<std::uint64_t>(static_cast<double>(std::min(allowance, left / 2)) /
+                                    std::max(block_work, 1.0));
 }
 
 void LaunchSample::choose_sample(Launch& launch) {
@@ -81,9 +83,9 @@ void LaunchSample::choose_sample(Launch& launch) {
   if (plan_.is_for_estimate) blocks.insert(blocks.begin() + 1, grid.volume() - 1);
   std::erase_if(blocks, [&](std::uint64_t block) { return block < first_blocks_; });
   // However large it is, the last block is checked if the budget allows.
-  const std::uint64_t most =
-      std::max(affordable_blocks(stretch * plan_.allowance, block_work),
-               plan_.is_for_estimate ? 0 : std::min<std::uint64_t>(1, affordable_blocks(plan_.budget, block_work)));
+  const std::uint64_t most = std::max(
+      affordable_blocks(stretch * plan_.allowance, block_work),
+      plan_.is_for_estimate ? 0 : std::min<std::uint64_t>(1, affordable_blocks(plan_.budget, block_work)));
   blocks.resize(std::min<std::uint64_t>(blocks.size(), most));
   const BlockNumbers spread = spread_blocks(first_blocks_, grid.volume(), std::min(usual, most_spread));
   spread_.insert(spread.begin(), spread.end());
@@ -100,8 +102,9 @@ void LaunchSample::review_sample(Launch& launch) {
     std::iota(rest.begin(), rest.end(), first_blocks_);
     run_blocks(launch, rest, Stage::rest);
   } else if (stage_ == Stage::sample && found.error > improvable_error) {
-    const BlockNumbers spread = spread_blocks(
-        first_blocks_, all, std::min(affordable_blocks(stretch * plan_.allowance, found.mean), largest_spread));
+    const BlockNumbers spread =
+        spread_blocks(first_blocks_, all,
+                      std::min(affordable_blocks(stretch * plan_.allowance, found.mean), largest_spread));
     spread_.insert(spread.begin(), spread.end());
     run_blocks(launch, spread, Stage::larger_sample);
   }
@@ -124,7 +127,8 @@ MeanWork LaunchSample::spread_work() const {
     if (spread_.empty() || spread_.contains(block.first)) fair.insert(block);
   }
   const std::uint64_t first = first_work_ / std::max<std::uint64_t>(first_blocks_, 1);
-  if (fair.empty()) return {static_cast<double>(first_work_) / std::max(static_cast<double>(first_blocks_), 1.0)};
+  if (fair.empty())
+    return {static_cast<double>(first_work_) / std::max(static_cast<double>(first_blocks_), 1.0)};
   const double mean = mean_work(fair).mean;
   fair.emplace(0, first);
   return {mean, mean_work(fair).error};

@@ -54,7 +54,7 @@ class LaunchSample {
   std::deque<std::uint64_t> waiting_;
   std::set<std::uint64_t> spread_;               // those of the chosen blocks that are a fair sample
   std::map<std::uint64_t, std::uint64_t> work_;  // of each chosen block that has run
-  bool knows_first_blocks_ = true;  // once one has waited, later ones may have started beside it
+  bool knows_first_blocks_ = true;               // once one has waited, later ones may have started beside it
   std::uint64_t quiet_waits_ = 0;
   std::uint64_t stores_seen_ = 0;
 };

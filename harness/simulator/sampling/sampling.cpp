@@ -138,8 +138,10 @@ Finding describe_cut(Device& device, const CutLaunch& cut) {
   const std::string why =
       is_for_estimate(device)
           ? "an estimate simulates only a sample of a long run"
-          : fmt::format("the program needs about {} warp instructions by the end of this launch, and the budget is {}",
-                        rough_count(cut.run_work), rough_count(static_cast<double>(device.job.limits.instructions)));
+          : fmt::format(
+                "the program needs about {} warp instructions by the end of this launch, and the budget is "
+                "{}",
+                rough_count(cut.run_work), rough_count(static_cast<double>(device.job.limits.instructions)));
   const std::string which = cut.is_stuck ? ", as others wait for blocks that were skipped" : "";
   Finding finding{
       FindingKind::partly_checked,
@@ -147,18 +149,21 @@ Finding describe_cut(Device& device, const CutLaunch& cut) {
                   count_of(operation.grid.volume(), "block"), operation_text(operation), which),
       how_to_check_all(device, cut.run_work)};
   if (is_for_estimate(device))
-    finding.hint = "From here on the program works on incomplete results, so ignore what it says of them. " + finding.hint;
+    finding.hint = "From here on the program works on incomplete results, so ignore what it says of them. " +
+                   finding.hint;
   device.locations.place(finding, operation.issued_at);
   return finding;
 }
 
 Finding describe_spent_budget(Device& device, const SampledRun& run) {
   const auto budget = static_cast<double>(device.job.limits.instructions);
-  Finding finding{FindingKind::partly_checked,
-                  fmt::format("the budget of {} warp instructions is used up after {}; the rest was not checked",
-                              rough_count(budget), run.launches == 1 ? "1 launch" : fmt::format("{} launches", run.launches)),
-                  how_to_check_all(device, budget * 1.66) +
-                      " If it should have ended by now, look at the host code that launches this kernel."};
+  Finding finding{
+      FindingKind::partly_checked,
+      fmt::format("the budget of {} warp instructions is used up after {}; the rest was not checked",
+                  rough_count(budget),
+                  run.launches == 1 ? "1 launch" : fmt::format("{} launches", run.launches)),
+      how_to_check_all(device, budget * 1.66) +
+          " If it should have ended by now, look at the host code that launches this kernel."};
   device.locations.place(finding, run.latest->issued_at);
   return finding;
 }

@@ -39,7 +39,8 @@ void follow_access(const Access& access) {
     return;
   const std::vector<Instruction>& code = launch.kernel.code;
   const std::uint32_t number = access.instruction.number;
-  if (number < code.size() && &code[number] == &access.instruction && arrays.dependence->deciding_reads[number])
+  if (number < code.size() && &code[number] == &access.instruction &&
+      arrays.dependence->deciding_reads[number])
     arrays.is_decided_by_skipped = launch.device.state.get<SkippedData>().incomplete.contains(access.region);
 }
 
@@ -66,7 +67,8 @@ void follow_transfer(const TransferAccess& event) {
 }
 
 bool host_sees_results(Launch& launch) {
-  return std::ranges::any_of(launch.footprints, [](const auto& used) { return !used.second.written.empty(); }) ||
+  return std::ranges::any_of(launch.footprints,
+                             [](const auto& used) { return !used.second.written.empty(); }) ||
          std::ranges::any_of(launch.device.memory.live_regions(),
                              [](const Region* region) { return region->kind == RegionKind::managed; });
 }

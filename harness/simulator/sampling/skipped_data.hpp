@@ -1,6 +1,6 @@
 // Once blocks have been skipped, memory lacks what they would have written. The checks go on only while that
-// can change no branch and no address, and until the host could see it. A run that is only checked ends there;
-// one for an estimate goes on, and what is found later is dropped.
+// can change no branch and no address, and until the host could see it. A run that is only checked ends
+// there; one for an estimate goes on, and what is found later is dropped.
 #pragma once
 
 #include "simulator/machine/launch.hpp"

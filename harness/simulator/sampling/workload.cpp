@@ -14,7 +14,8 @@ namespace {
 
 // Beyond this, a program is taken to wait for a result that skipped blocks will never give.
 constexpr std::size_t most_workload_steps = 200'000;
-// Of launches that are alike, the first so many are profiled, and as many again each time their number doubles.
+// Of launches that are alike, the first so many are profiled, and as many again each time their number
+// doubles.
 constexpr std::uint64_t profiles_for_each_doubling = 16;
 
 // The launches of one kernel with one size of block, and grids within a tenth of each other.
@@ -77,15 +78,16 @@ void record_transfer(const TransferAccess& event) {
   WorkloadRecord& record = device.state.get<WorkloadRecord>();
   if (operation.bytes == 0) return;
   if (record.copy != &operation) {
-    add_step(device, {.kind = StepKind::memset, .amount = static_cast<double>(operation.bytes)}, operation,
-             event.transfer.clock);
+    add_step(device, {.kind = WorkloadStepKind::memset, .amount = static_cast<double>(operation.bytes)},
+             operation, event.transfer.clock);
     record.copy = &operation;
     record.source = record.destination = std::nullopt;
   }
   if (operation.kind != OperationKind::copy) return;
   (event.writes ? record.destination : record.source) = event.region.kind;
   WorkloadStep& step = record.workload.steps.back();
-  step.kind = record.source && record.destination ? StepKind::pinned_copy : StepKind::pageable_copy;
+  step.kind =
+      record.source && record.destination ? WorkloadStepKind::pinned_copy : WorkloadStepKind::pageable_copy;
   step.engine = is_host_side(record.destination) ? Engine::download : Engine::compute;
   if (is_host_side(record.source)) step.engine = Engine::upload;
 }
@@ -104,7 +106,8 @@ bool needs_profile(Launch& launch, bool is_sampling) {
       &launch.kernel, launch.threads, operation.block.x, launch.dynamic_shared_bytes, grid_class}];
   ProfileChoice& choice = launch.state.get<ProfileChoice>() = {&similar, call_of(launch)};
   const auto same = similar.by_call.find(choice.call);
-  if (same != similar.by_call.end() && (is_sampling || !data_dependence(launch.device, launch.kernel).is_present)) {
+  if (same != similar.by_call.end() &&
+      (is_sampling || !data_dependence(launch.device, launch.kernel).is_present)) {
     choice.earlier = same->second;
   } else if (const std::uint64_t count = similar.count++;
              count % std::bit_floor(std::max<std::uint64_t>(count / profiles_for_each_doubling, 1)) != 0) {
@@ -135,8 +138,7 @@ void record_launch(Launch& launch, const LaunchSample& sample) {
 
 Workload finish_workload(Device& device, const SimulatorReport& report) {
   Workload workload = std::move(device.state.get<WorkloadRecord>().workload);
-  if (report.stopped || report.device_failed)
-    workload.doubts.push_back(EstimateDoubt::unfinished);
+  if (report.stopped || report.device_failed) workload.doubts.push_back(EstimateDoubt::unfinished);
   if (host_depends_on_skipped_data(device)) workload.doubts.push_back(EstimateDoubt::skipped_input);
   return workload;
 }

@@ -1,8 +1,8 @@
+#include "output/terminal/estimates.hpp"
 #include "evidence/estimate_json.hpp"
 #include "judge/estimate/workload_estimate.hpp"
 #include "judge/scoring/grade.hpp"
 #include "judge/scoring/redaction.hpp"
-#include "output/terminal/estimates.hpp"
 #include "tests/support/classroom.hpp"
 
 namespace warpgrade::testing {
@@ -10,7 +10,8 @@ namespace {
 
 // Neighbouring threads lie far apart, so each uses 4 bytes of a sector.
 std::string strided_solution() {
-  return edited(Course::solution, "blockIdx.x * blockDim.x + threadIdx.x", "threadIdx.x * gridDim.x + blockIdx.x");
+  return edited(Course::solution, "blockIdx.x * blockDim.x + threadIdx.x",
+                "threadIdx.x * gridDim.x + blockIdx.x");
 }
 
 std::string spec_with_estimate(const std::string& slope = "full: 1.6, zero: 100") {
@@ -18,30 +19,36 @@ std::string spec_with_estimate(const std::string& slope = "full: 1.6, zero: 100"
 }
 
 Evidence evidence_with_ratio(double ratio) {
-  Evidence evidence{.built = true, .simulated = {{"even", {Outcome::right, true}}, {"ragged", {Outcome::right, true}}}};
+  Evidence evidence{.built = true,
+                    .simulated = {{"even", {Outcome::right, true}}, {"ragged", {Outcome::right, true}}}};
   evidence.estimates = {{.case_name = "large", .own = {.gpu = "H100", .ms = 2 * ratio}, .reference_ms = 2}};
   return evidence;
 }
 
 TEST_CASE("estimates: copies in different streams overlap and dependent ones do not") {
   const CardDescription card = find_card_description("H100");
-  const WorkloadStep upload{StepKind::pinned_copy, Engine::upload, 1e8};
-  Workload workload{.steps = {upload, {StepKind::pinned_copy, Engine::download, 1e8}}};
+  const WorkloadStep upload{WorkloadStepKind::pinned_copy, Engine::upload, 1e8};
+  Workload workload{.steps = {upload, {WorkloadStepKind::pinned_copy, Engine::download, 1e8}}};
   const Estimate apart = estimate_workload(workload, card);
   CHECK(apart.ms == doctest::Approx(apart.copy_ms / 2).epsilon(0.2));
   workload.steps[1].after = {0};
-  CHECK(estimate_workload(decode_workload(encode_workload(workload)), card).ms == doctest::Approx(apart.copy_ms));
+  CHECK(estimate_workload(decode_workload(encode_workload(workload)), card).ms ==
+        doctest::Approx(apart.copy_ms));
   workload.steps[1].after = {1};
   CHECK_SAYS(error_of([&] { decode_workload(encode_workload(workload)); }), "damaged");
 }
 
 TEST_CASE("estimates: they have two digits and say what a change would give") {
-  for (const auto& [ms, text] : {std::pair(0.03449, "0.034 ms"), {17.4, "17 ms"}, {123.0, "120 ms"}, {2449.0, "2.4 s"}})
+  for (const auto& [ms, text] :
+       {std::pair(0.03449, "0.034 ms"), {17.4, "17 ms"}, {123.0, "120 ms"}, {2449.0, "2.4 s"}})
     CHECK(estimated_time_text(ms) == text);
-  const SpeedAdvice advice{"coalesce", "mm.cu", 14, "uses 4 of every 32 bytes that it loads", "coalesced", 9.6};
-  const CaseEstimate estimate{"large", {"T4", false, 12, 0, {{.name = "mm", .ms = 12, .advice = {advice}}}}, 2};
+  const SpeedAdvice advice{"coalesce",  "mm.cu", 14, "uses 4 of every 32 bytes that it loads",
+                           "coalesced", 9.6};
+  const CaseEstimate estimate{
+      "large", {"T4", false, 12, 0, {{.name = "mm", .ms = 12, .advice = {advice}}}}, 2};
   const std::string text = render_case_estimate(estimate, {}, {});
-  CHECK_SAYS(text, "estimate for case large on the T4 (not validated): about 12 ms, 6.0x the reference's 2.0 ms");
+  CHECK_SAYS(text,
+             "estimate for case large on the T4 (not validated): about 12 ms, 6.0x the reference's 2.0 ms");
   CHECK_SAYS(text, "mm.cu:14 uses 4 of every 32 bytes that it loads; coalesced, about 1.2x the reference.");
   CHECK(Json(Json(estimate).get<CaseEstimate>()) == Json(estimate));
   CHECK(Json(CaseEstimate{.obstacle = "none"})["ms"].is_null());
@@ -91,7 +98,8 @@ TEST_CASE("estimates: only a criterion that opts in is scored from one") {
 TEST_CASE("estimates: a card that does not exist is refused") {
   const Course course;
   course.write("mine.cu", Course::solution);
-  for (const Words& command : {Words{"check", "scale", "mine.cu", "--gpu", "H1000"}, {"run", "mine.cu", "--gpu", "H1000"}}) {
+  for (const Words& command :
+       {Words{"check", "scale", "mine.cu", "--gpu", "H1000"}, {"run", "mine.cu", "--gpu", "H1000"}}) {
     const ProcessResult refused = course.run(command);
     CHECK(refused.code == 2);
     CHECK_SAYS(refused.standard_error, "H1000");
@@ -114,17 +122,21 @@ SLOW_TEST_CASE("estimates: check explains one and a kit gives the same without t
   const Json& estimate = result["estimates"][0];
   CHECK(estimate["case"] == "large");
   CHECK(estimate["gpu"] == "H100");
-  CHECK(estimate["ratio"] == doctest::Approx(estimate["ms"].get<double>() / estimate["reference_ms"].get<double>()));
+  CHECK(estimate["ratio"] ==
+        doctest::Approx(estimate["ms"].get<double>() / estimate["reference_ms"].get<double>()));
   CHECK(estimate["ratio"] > 1.5);
   CHECK(estimate["doubts"].empty());
   CHECK(estimate["kernels"][0]["lines"][0]["line"] == 3);
   const std::string page = course.run(with(command, "--html")).standard_output;
-  for (const char* part : {"Estimated speed", "<polyline points=", "<circle cx=", " ms</b></div>"}) CHECK_SAYS(page, part);
-  CHECK_FALSE(contains(course.run({"check", "scale", "mine.cu", "--backend", "sim"}).standard_output, "estimate"));
+  for (const char* part : {"Estimated speed", "<polyline points=", "<circle cx=", " ms</b></div>"})
+    CHECK_SAYS(page, part);
+  CHECK_FALSE(
+      contains(course.run({"check", "scale", "mine.cu", "--backend", "sim"}).standard_output, "estimate"));
 
   REQUIRE(course.run({"kit", "scale"}).code == 0);
   course.write("kits/scale/mine.cu", strided_solution());
-  const ProcessResult in_kit = run_warpgrade({"check", "mine.cu", "--estimate", "--json"}, course.path() / "kits/scale");
+  const ProcessResult in_kit =
+      run_warpgrade({"check", "mine.cu", "--estimate", "--json"}, course.path() / "kits/scale");
   CHECK(Json::parse(in_kit.standard_output)["estimates"] == result["estimates"]);
 }
 
@@ -136,12 +148,14 @@ SLOW_TEST_CASE("estimates: a course without a GPU gets final marks that say what
   // The large case is left almost undone.
   course.write("class/eve.cu", edited(Course::solution, "(n + 63) / 64", "n > 9999 ? 1 : (n + 63) / 64"));
   // One thread does it all, which no sample can shorten.
-  course.write("class/sam.cu", "__global__ void all(const float* in, float* out, float f, int n) {\n"
-                               "  for (int i = 0; i < n; ++i) out[i] = in[i] * f;\n}\n"
-                               "void scale(const float* in, float* out, float f, int n) { all<<<1, 1>>>(in, out, f, n); }\n");
+  course.write("class/sam.cu",
+               "__global__ void all(const float* in, float* out, float f, int n) {\n"
+               "  for (int i = 0; i < n; ++i) out[i] = in[i] * f;\n}\n"
+               "void scale(const float* in, float* out, float f, int n) { all<<<1, 1>>>(in, out, f, n); }\n");
   course.run({"grade", "scale", "class", "--backend", "sim"});
   const std::string marks = course.marks();
-  for (const char* part : {"ada 100 graded", "bob 99", "eve 90 review", "sam 90 graded"}) CHECK_SAYS(marks, part);
+  for (const char* part : {"ada 100 graded", "bob 99", "eve 90 review", "sam 90 graded"})
+    CHECK_SAYS(marks, part);
   CHECK_SAYS(course.output({"show", "scale", "ada"}), "an estimated 1 times");
   CHECK_SAYS(course.output({"export", "scale", "--format", "json"}), "\"time\": \"estimated\"");
 

@@ -54,7 +54,8 @@ __global__ void rare_work(int* out) {
 
 __global__ void pass_baton(int* turn) {
   if (threadIdx.x != 0) return;
-  while (atomicAdd(turn, 0) != blockIdx.x) {}
+  while (atomicAdd(turn, 0) != blockIdx.x) {
+  }
   atomicAdd(turn, 1);
 }
 

@@ -83,7 +83,8 @@ SLOW_TEST_CASE("sampling: a correct program beyond the budget is neither passed 
 
   // The budget that it names is enough.
   const Words hint = split(note.hint, ' ');
-  const LongRun whole = run_long("self_check", {"--instructions", *++std::ranges::find(hint, "--instructions")});
+  const LongRun whole =
+      run_long("self_check", {"--instructions", *++std::ranges::find(hint, "--instructions")});
   CHECK(whole.status == 0);
   CHECK(whole.json["stdout"] == "done\n");
 
