@@ -89,7 +89,8 @@ enum class Sampling : std::uint8_t {
 struct SimulatorJob {
   std::optional<EntryCall> entry;  // without one, the program's main runs
   unsigned calls = 1;
-  unsigned threads = 1;  // that may run the blocks of a launch; no result depends on it
+  // That may run the blocks of a launch. No result depends on it. With 0 they run in order from the start.
+  unsigned threads = 1;
   std::string module_path;
   std::string library_folder;  // of the toolkit
   std::string source_root;     // what the submitted files' paths start with in debug information

@@ -12,6 +12,7 @@
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/fixes/forgiveness.hpp"
 #include "simulator/flow/copying_kernels.hpp"
+#include "simulator/parallel/monitor.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/entry_buffers.hpp"
 #include "simulator/runtime/host_lines.hpp"
@@ -48,6 +49,7 @@ class Session {
         files_(files),
         runtime_(job, files.socket, files.mapped),
         lines_(job.module_path, runtime_.device.locations) {
+    Monitor::subscribe(runtime_.device.observers);
     subscribe_checkers(runtime_.device.observers);
     if (job.follows_data) {
       DataFlow::subscribe(runtime_.device.observers);

@@ -59,8 +59,9 @@ unsigned passes_needed(const Offsets& offsets, Mask lanes, unsigned unit_bytes) 
 }
 
 // The passes over shared memory beyond the one that each phase needs.
-unsigned count_bank_conflicts(const Access& access) {
-  const Span span = span_of(access.offsets);
+LANE_INLINE unsigned count_bank_conflicts(const Access& access) {
+  const Span span = access.span;
+  if (access.pattern == Pattern::contiguous) return 0;
   return span.highest / bank_bytes - span.lowest / bank_bytes < bank_count ? 0 : conflicts_by_phase(access);
 }
 
@@ -70,16 +71,25 @@ unsigned count_bank_conflicts(const Access& access) {
 }
 
 // The different 32-byte sectors that the lanes touch. Those that lie close together fit in a mask.
-unsigned count_sectors(const Access& access) {
-  const Span span = span_of(access.offsets);
-  const std::uint32_t first = span.lowest / sector_bytes;
-  if (span.highest / sector_bytes - first >= 32) return count_scattered_sectors(access);
+LANE_INLINE unsigned count_sectors(const Access& access) {
+  const std::uint32_t first = access.span.lowest / sector_bytes;
+  const std::uint32_t last = access.span.highest / sector_bytes;
+  if (access.pattern != Pattern::scattered) return last - first + 1;
+  if (last - first >= 32) {
+    unsigned rises = 0;
+    unsigned falls = 0;
+    for (unsigned lane = 1; lane < warp_size; ++lane) {
+      rises += only_if(access.offsets[lane] / sector_bytes > access.offsets[lane - 1] / sector_bytes, 1);
+      falls += only_if(access.offsets[lane] / sector_bytes < access.offsets[lane - 1] / sector_bytes, 1);
+    }
+    return falls == 0 ? rises + 1 : count_scattered_sectors(access);
+  }
   std::uint32_t touched = 0;
   for (const std::uint32_t offset : access.offsets) touched |= 1U << (offset / sector_bytes - first);
   return std::popcount(touched);
 }
 
-void count_global(const Access& access, unsigned bytes) {
+LANE_INLINE void count_global(const Access& access, unsigned bytes) {
   Warp& warp = access.warp;
   const unsigned sectors = count_sectors(access);
   warp.block.effects.work.global_sectors += sectors;
@@ -94,7 +104,7 @@ void count_global(const Access& access, unsigned bytes) {
 }
 
 // The bytes that lanes load and that another thread wrote, as the race checker's records show.
-std::uint64_t count_exchanged_bytes(const Access& access) {
+LANE_INLINE std::uint64_t count_exchanged_bytes(const Access& access) {
   const AccessRecord* writes = access.region->access_records().writes.get();
   const unsigned first_thread = access.warp.first_thread;
   unsigned exchanged = 0;
@@ -105,7 +115,7 @@ std::uint64_t count_exchanged_bytes(const Access& access) {
   return std::uint64_t{exchanged} * access.width;
 }
 
-void count_shared(const Access& access, unsigned bytes) {
+LANE_INLINE void count_shared(const Access& access, unsigned bytes) {
   Warp& warp = access.warp;
   if (access.instruction.role == Role::atomic)
     return warp.count(access.instruction, Counter::shared_atomics, lane_count(access.lanes));
@@ -123,7 +133,7 @@ void count_shared(const Access& access, unsigned bytes) {
   warp.state.get<WarpCosts>().shared_words_loaded.add(access.lanes, warp.existing, words);
 }
 
-void count_by_region(const Access& access) {
+LANE_INLINE void count_by_region(const Access& access) {
   const Region& region = *access.region;
   const unsigned bytes = access.width * lane_count(access.lanes);
   if (region.is_shared()) {
@@ -161,7 +171,7 @@ void count_imbalance(const BlockEnd& event) {
     all_loaded += costs->shared_words_loaded.sum(warp.existing);
   }
   const std::uint64_t mean_loaded = all_loaded / block.launch.threads;
-  Counters& counters = block.launch.counters;
+  Counters& counters = block.worker.tally.counters;
   counters.record(Counter::busiest_thread_instructions, static_cast<double>(most_instructions_run));
   counters.record(Counter::busiest_block_load_bytes,
                   static_cast<double>(block.state.get<BlockCosts>().global_load_bytes));

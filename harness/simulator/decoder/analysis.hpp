@@ -9,6 +9,9 @@ namespace warpgrade::sim {
 // place where they join, however the compiler has laid them out.
 void rank_instructions(Routine& routine);
 
+// Sets `read_before_set`.
+void find_unset_registers(Routine& routine);
+
 // Finds the accesses by which correct programs signal each other without calling them atomic: polling a flag,
 // raising one after a fence, and reading a first guess for an atomic. Also notes which atomics' results are
 // used.

@@ -179,6 +179,7 @@ Routine Decoder::run() {
   routine_.syntax = &syntax_;
   routine_.statement_starts = std::move(starts);
   rank_instructions(routine_);
+  find_unset_registers(routine_);
   mark_synchronising_accesses(routine_);
   return std::move(routine_);
 }

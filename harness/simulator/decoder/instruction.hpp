@@ -167,6 +167,7 @@ struct Routine {
   const ptx::Function* syntax = nullptr;
   std::vector<std::uint32_t> statement_starts;  // in `code`, for each statement of the body and for the end
 
+  std::vector<Register> read_before_set;  // on some path through the code
   std::vector<CallSite> calls;
   std::vector<std::vector<std::uint32_t>> branch_tables;
   std::vector<std::unique_ptr<WideOperands>> wide_operands;

@@ -3,52 +3,17 @@
 #include <algorithm>
 
 #include "simulator/decoder/analysis.hpp"
+#include "simulator/decoder/flow_graph.hpp"
 
 namespace warpgrade::sim {
 namespace {
 
-using Node = std::uint32_t;
-using Nodes = std::vector<Node>;
-
-struct Graph {
-  Nodes first_instruction;  // of each block, and one past the last
-  std::vector<Nodes> successors;
-};
-
-Nodes jump_targets(const Routine& routine, const Instruction& instruction) {
-  if (instruction.role == Role::branch) return {instruction.target};
-  if (instruction.role == Role::branch_table) return routine.branch_tables[instruction.target];
-  return {};
-}
-
-Graph build_graph(Routine& routine) {
-  std::vector<Instruction>& code = routine.code;
-  code.front().starts_block = true;
-  for (std::size_t at = 0; at + 1 < code.size(); ++at) {
-    for (const Node target : jump_targets(routine, code[at])) code[target].starts_block = true;
-    if (code[at].role >= Role::barrier) code[at + 1].starts_block = true;
-  }
-  Graph graph;
-  Nodes block_of(code.size());
-  for (Node at = 0; at < code.size(); ++at) {
-    if (code[at].starts_block) graph.first_instruction.push_back(at);
-    block_of[at] = graph.first_instruction.size() - 1;
-  }
-  graph.successors.resize(graph.first_instruction.size());
-  graph.first_instruction.push_back(code.size());
-  for (Node block = 0; block < graph.successors.size(); ++block) {
-    const Instruction& last = code[graph.first_instruction[block + 1] - 1];
-    for (const Node target : jump_targets(routine, last)) graph.successors[block].push_back(block_of[target]);
-    const bool always_leaves =
-        last.guard == no_register && last.role > Role::barrier && last.role != Role::call;
-    if (!always_leaves && block + 1 < graph.successors.size()) graph.successors[block].push_back(block + 1);
-  }
-  return graph;
-}
+using Node = FlowGraph::Node;
+using Nodes = FlowGraph::Nodes;
 
 class Ordering {
  public:
-  explicit Ordering(const Graph& graph) : graph_(graph), visits_(graph.successors.size()) {}
+  explicit Ordering(const FlowGraph& graph) : graph_(graph), visits_(graph.successors.size()) {}
 
   Nodes run() {
     Nodes all(visits_.size());
@@ -112,7 +77,7 @@ class Ordering {
     stack_.erase(start, stack_.end());
   }
 
-  const Graph& graph_;
+  const FlowGraph& graph_;
   std::vector<Visit> visits_;
   Nodes path_;
   Nodes stack_;
@@ -122,7 +87,7 @@ class Ordering {
 }  // namespace
 
 void rank_instructions(Routine& routine) {
-  const Graph graph = build_graph(routine);
+  const FlowGraph graph(routine);
   std::uint32_t rank = 0;
   for (const Node block : Ordering(graph).run()) {
     for (Node at = graph.first_instruction[block]; at < graph.first_instruction[block + 1]; ++at)

@@ -9,12 +9,26 @@
 namespace warpgrade::sim {
 namespace {
 
+// Of a block, or of several: the regions that each has loaded before its first store, and that have matched
+// every store.
 struct CopyCandidates {
-  std::vector<const Region*> sources;  // those loaded before the first store, that have matched every store
+  std::vector<const Region*> sources;
   const Region* destination = nullptr;
   std::uint64_t stored_bytes = 0;
 
   bool is_refuted() const { return destination != nullptr && sources.empty(); }
+
+  void add(const CopyCandidates& other) {
+    if (other.destination == nullptr) return;
+    if (destination == nullptr) {
+      *this = other;
+      return;
+    }
+    stored_bytes += other.stored_bytes;
+    std::erase_if(sources, [&](const Region* source) {
+      return destination != other.destination || std::ranges::count(other.sources, source) == 0;
+    });
+  }
 };
 
 bool stores_copy_of(const Access& store, const Region& source) {
@@ -32,8 +46,9 @@ bool stores_copy_of(const Access& store, const Region& source) {
 }
 
 void compare_with_sources(const Access& access) {
-  if (!access.region->is_global()) return;
-  auto& copy = access.warp.launch.state.get<CopyCandidates>();
+  Block& block = access.warp.block;
+  if (!access.region->is_global() || block.worker.state.get<CopyCandidates>().is_refuted()) return;
+  auto& copy = block.state.get<CopyCandidates>();
   if (copy.is_refuted()) return;
   if (!access.writes()) {
     constexpr std::size_t most_sources = 8;
@@ -58,6 +73,12 @@ void count_unless_copying(const LaunchEnd& event) {
 
 void subscribe_copying_kernels(Observers& observers) {
   observers.subscribe(compare_with_sources);
+  observers.subscribe<BlockEnd>([](const BlockEnd& event) {
+    event.block.worker.state.get<CopyCandidates>().add(event.block.state.get<CopyCandidates>());
+  });
+  observers.subscribe<WorkerEnd>([](const WorkerEnd& event) {
+    event.worker.launch.state.get<CopyCandidates>().add(event.worker.state.get<CopyCandidates>());
+  });
   observers.subscribe(count_unless_copying);
 }
 

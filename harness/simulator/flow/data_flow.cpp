@@ -15,16 +15,29 @@ constexpr std::size_t most_recorded_instructions = 200'000;
 
 struct UsesOfLaunch {
   StorageUses uses;
+};
+
+struct UsesOfWorker {
+  StorageUses uses;
   // An instruction nearly always uses the storage that it used last, so this cache spares the map.
   std::array<std::pair<const Instruction*, Word>, 512> recent{};
 };
 
+[[gnu::noinline]] void note_new_use(UsesOfWorker& worker, const Instruction& instruction,
+                                    const Region& region) {
+  worker.recent[instruction.number % worker.recent.size()] = {&instruction, region.base};
+  worker.uses[&instruction].insert(Storage::of(region));
+}
+
 void note_use(Warp& warp, const Instruction& instruction, const Region& region) {
-  auto& launch = warp.launch.state.get<UsesOfLaunch>();
-  auto& recent = launch.recent[instruction.number % launch.recent.size()];
-  if (recent == std::pair(&instruction, region.base)) return;
-  recent = {&instruction, region.base};
-  launch.uses[&instruction].insert(Storage::of(region));
+  auto& worker = warp.block.worker.state.get<UsesOfWorker>();
+  if (worker.recent[instruction.number % worker.recent.size()] != std::pair(&instruction, region.base))
+    note_new_use(worker, instruction, region);
+}
+
+void gather_uses(const WorkerEnd& event) {
+  StorageUses& uses = event.worker.launch.state.get<UsesOfLaunch>().uses;
+  for (auto& [instruction, used] : event.worker.state.get<UsesOfWorker>().uses) uses[instruction].merge(used);
 }
 
 }  // namespace
@@ -34,6 +47,7 @@ void DataFlow::subscribe(Observers& observers) {
       [](const Access& access) { note_use(access.warp, access.instruction, *access.region); });
   observers.subscribe<TextureFetch>(
       [](const TextureFetch& fetch) { note_use(fetch.warp, fetch.instruction, fetch.region); });
+  observers.subscribe(gather_uses);
   observers.subscribe<TransferAccess>([](const TransferAccess& access) {
     access.transfer.device.state.get<DataFlow>().add_transfer(access);
   });

@@ -20,7 +20,11 @@ enum class Atomic : std::uint8_t {
 
 // In global memory, single-precision sums flush subnormal numbers.
 Word atomic_float_sum(In in, bool in_shared_memory, Word old, Word operand) {
-  const Instruction modifiers{.flushes = in.type == Type::f32 && !in_shared_memory};
+  if (in.type == Type::f32) {
+    const auto flushed = [&](float value) { return in_shared_memory ? value : without_subnormal(value); };
+    return to_word(flushed(flushed(from_word<float>(old)) + flushed(from_word<float>(operand))));
+  }
+  const Instruction modifiers{};
   Word result = 0;
   for (unsigned part = 0; part < parts_of(in.type); ++part) {
     const double total = read_float(old, in.type, modifiers.flushes, part) +
@@ -42,6 +46,11 @@ bool take_atomic_operation(Decoder& decoder) {
 
 bool replaces_value(In in) {
   return static_cast<Atomic>(in.variant) == Atomic::exchange;
+}
+
+bool is_plain_reduction(In in) {
+  return static_cast<Atomic>(in.variant) < Atomic::exchange && in.type_bytes >= 4 &&
+         in.scope == Scope::device && !in.observes && !in.acquires && !in.releases;
 }
 
 Word atomic_result(In in, bool in_shared_memory, Word old, Word operand, Word replacement) {

@@ -31,13 +31,18 @@ int set_bits(In in, Word a) {
 Word leading_zeros(In in, Word a) {
   return in.bits() - std::bit_width(a & in.value_mask);
 }
-Word shifted_left(In /*in*/, Word a, Count by) {
-  return by < 64 ? a << by : 0;
+Word shifted_left(In /*in*/, Word a, Word by) {
+  return (by & low_bits(32)) < 64 ? a << (by & low_bits(32)) : 0;
 }
 
 Word shifted_right(In in, Word a, Count by) {
   const Word fill = (a & in.sign_bit) != 0 ? ~Word{0} : 0;
   return (by < 64 ? (in.extend(a) ^ fill) >> by : 0) ^ fill;
+}
+
+Count word_shifted_right(In in, Count a, Count by) {
+  const Count fill = (a & static_cast<Count>(in.sign_bit)) != 0 ? ~0U : 0;
+  return (by < 32 ? (a ^ fill) >> by : 0) ^ fill;
 }
 
 // `flag` clamps a count to 32; otherwise it wraps.
@@ -155,6 +160,11 @@ void decode_limited(Decoder& decoder) {
   decoder->flag = decoder.require({"wrap", "clamp"}) == 1;
 }
 
+void decode_shift_right(Decoder& decoder) {
+  decode_vectorised<shifted_right, 2>(decoder);
+  if (decoder->type_bytes == 4) decoder->run = vectorised<word_shifted_right>();
+}
+
 void decode_funnel(Decoder& decoder) {
   decode_limited<funnel_left, 3>(decoder);
   if (decoder.require({"l", "r"}) == 1) decoder->run = per_lane<funnel_right>;
@@ -183,7 +193,7 @@ std::span<const Opcode> bit_opcodes() {
       {"cnot", decode_simple<is_zero, 1>},
       {"lop3", decode_simple<looked_up, 4>},
       {"shl", decode_vectorised<shifted_left, 2>},
-      {"shr", decode_vectorised<shifted_right, 2>},
+      {"shr", decode_shift_right},
       {"shf", decode_funnel},
       {"popc", decode_simple<set_bits, 1>},
       {"clz", decode_simple<leading_zeros, 1>},

@@ -88,9 +88,11 @@ class Printer {
       Region& stacks = call_.warp.stack.memory();
       const std::size_t offset =
           call_.warp.stack.offset_of(call_.lane, next_ - local_window.base - stack_start);
-      if (stacks.validity.state(offset) == ByteState::undefined)
+      if (stacks.validity.state(offset) == ByteState::undefined) {
+        call_.warp.require_order();
         device.observers.notify(
             UndefinedUse{device, stacks.validity.origin(offset), Use::printed, call_.in.location});
+      }
     }
     next_ += bytes;
     ++taken_;
@@ -165,6 +167,7 @@ void call_printf(const BuiltinCall& call) {
 }
 
 void call_malloc(const BuiltinCall& call) {
+  call.warp.require_order();
   Device& device = call.warp.device;
   const Word bytes = call.argument(0);
   const bool fits = bytes <= device.heap_limit - std::min(device.heap_limit, device.heap_used);
@@ -178,6 +181,7 @@ void call_malloc(const BuiltinCall& call) {
 }
 
 void call_free(const BuiltinCall& call) {
+  call.warp.require_order();
   Device& device = call.warp.device;
   const Word address = call.argument(0);
   if (address == 0) return;

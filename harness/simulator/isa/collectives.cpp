@@ -36,33 +36,49 @@ void take_warp_operands(Decoder& decoder, std::size_t values) {
 
 enum class ShuffleMode : std::uint8_t { up, down, butterfly, index };
 
-// Nothing if the source lies outside the lane's segment.
-std::optional<unsigned> shuffle_source(ShuffleMode mode, unsigned lane, Word selector, Word bounds) {
-  const auto amount = static_cast<int>(selector % warp_size);
-  const auto segment = static_cast<int>((bounds >> 8) % warp_size);
-  const int first = static_cast<int>(lane) & segment;
-  const int limit = first | (static_cast<int>(bounds % warp_size) & ~segment);
-  const std::array<int, 4> sources = {static_cast<int>(lane) - amount, static_cast<int>(lane) + amount,
-                                      static_cast<int>(lane) ^ amount, first | (amount & ~segment)};
-  const int source = sources[static_cast<std::size_t>(mode)];
-  if (mode == ShuffleMode::up ? source < limit : source > limit) return std::nullopt;
-  return source;
+// For each lane, the one that it reads: itself, if the one that it names lies outside its segment. Returns
+// the lanes for which that is not so.
+LANE_INLINE Mask find_shuffle_sources(ShuffleMode mode, const Lanes& selectors, const Lanes& bounds,
+                                      Offsets& sources) {
+  return lanes_where([&](unsigned number) {
+    const auto lane = static_cast<int>(number);
+    const auto amount = static_cast<int>(selectors[number] % warp_size);
+    const auto segment = static_cast<int>((bounds[number] >> 8) % warp_size);
+    const int first = lane & segment;
+    const int limit = first | (static_cast<int>(bounds[number] % warp_size) & ~segment);
+    int source = mode == ShuffleMode::up ? lane - amount : lane + amount;
+    source = mode == ShuffleMode::butterfly ? lane ^ amount : source;
+    source = mode == ShuffleMode::index ? first | (amount & ~segment) : source;
+    const bool inside = mode == ShuffleMode::up ? source >= limit : source <= limit;
+    sources[number] = inside ? source : lane;
+    return inside;
+  });
 }
 
 void run_shuffle(Warp& warp, In in, Mask lanes) {
   const Mask present = rendezvous(warp, in, lanes);
   if (present == 0) return;
   warp.device.observers.notify(Shuffle{{warp, in, lanes}});
+  Offsets sources;
+  const Mask inside = fastest<find_shuffle_sources>()(static_cast<ShuffleMode>(in.variant), warp[in.in[1]],
+                                                      warp[in.in[2]], sources);
+  const Exchange& exchange = warp.exchange();
+  Lanes& results = warp[in.out[0]];
+  Lanes& flags = warp[in.out[1]];
+  for_lanes(lanes, [&](std::size_t lane) {
+    results[lane] = exchange.values[sources[lane]];
+    flags[lane] = (inside >> lane) & 1;
+  });
+  warp.set_defined(in.out[0], lanes);
+  warp.set_defined(in.out[1], lanes);
+  if (present == all_lanes && exchange.undefined == 0) return;
   for (const unsigned lane : EachLane(lanes)) {
-    const auto in_range = shuffle_source(static_cast<ShuffleMode>(in.variant), lane, warp[in.in[1]][lane],
-                                         warp[in.in[2]][lane]);
-    const unsigned source = in_range.value_or(lane);
-    set_result(warp, in.out[1], lane, to_word(in_range.has_value()), 0);
+    const unsigned source = sources[lane];
     if (has_lane(present, source)) {
-      set_result(warp, in.out[0], lane, warp.exchange().values[source], lane_bit(source));
+      set_result(warp, in.out[0], lane, results[lane], lane_bit(source));
     } else {
       // Zero is what the hardware tends to give.
-      warp[in.out[0]][lane] = 0;
+      results[lane] = 0;
       warp.set_undefined(in.out[0], lane, trace_absent_lane(warp, in, lane, source));
     }
   }

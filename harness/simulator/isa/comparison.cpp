@@ -31,20 +31,35 @@ std::uint8_t take_comparison(Decoder& decoder) {
                                    "ltu", "leu", "gtu", "geu", "num", "nan"})];
 }
 
-// Sums of masks, so that there is no branch to keep the loop from being vectorised.
-template <typename T>
-Word holds(In in, T a, T b) {
-  const Word outcome = Word{a < b} * less + Word{a == b} * equal + Word{a > b} * greater;
-  return Word{((outcome | Word{outcome == 0} * unordered) & in.variant) != 0};
+// Only the lowest bit of the result counts. The others keep a loop of this from being narrowed to bytes,
+// which costs more than it saves.
+template <typename T, typename R = std::conditional_t<sizeof(T) == 4, std::uint32_t, Word>>
+R holds(In in, T a, T b) {
+  const R outcomes = in.variant * (~R{0} / 0xFF);
+  const auto answer = [&](bool is_so, ComparisonOutcome outcome) {
+    return (0 - R{is_so}) & (outcomes / outcome);
+  };
+  const R ordered = answer(a < b, less) | answer(a == b, equal) | answer(a > b, greater);
+  if constexpr (std::is_floating_point_v<T>) return ordered | answer(std::isunordered(a, b), unordered);
+  return ordered;
 }
 
 Word integers_hold(In in, Word a, Word b) {
   return holds(in, in.order_key(a), in.order_key(b));
 }
 
+std::uint32_t words_hold(In in, std::int32_t a, std::int32_t b) {
+  const auto flip = static_cast<std::int32_t>(in.sign_bit ^ 0x80000000);  // makes unsigned numbers compare so
+  return holds(in, a ^ flip, b ^ flip);
+}
+
+std::uint32_t flushed_floats_hold(In in, float a, float b) {
+  return holds(in, without_subnormal(a), without_subnormal(b));
+}
+
 Word part_holds(In in, Word a, Word b, unsigned part) {
-  if (!ptx::is_float(in.type)) return integers_hold(in, a, b);
-  return holds(in, read_float(a, in.type, in.flushes, part), read_float(b, in.type, in.flushes, part));
+  if (!ptx::is_float(in.type)) return integers_hold(in, a, b) & 1;
+  return holds(in, read_float(a, in.type, in.flushes, part), read_float(b, in.type, in.flushes, part)) & 1;
 }
 
 // `count` holds how the comparison is combined with the third operand.
@@ -96,12 +111,13 @@ bool take_comparison_operands(Decoder& decoder) {
 
 void decode_set_predicate(Decoder& decoder) {
   const Type type = decoder.set_type();
-  const bool is_plain =
-      !take_comparison_operands(decoder) && decoder->out[1] == no_register && !decoder->flushes;
+  const bool is_plain = !take_comparison_operands(decoder) && decoder->out[1] == no_register;
   if (is_plain && !ptx::is_float(type)) {
-    decoder->run = vectorised<integers_hold>();
+    decoder->run = decoder->type_bytes == 4 ? vectorised<words_hold>() : vectorised<integers_hold>();
   } else if (is_plain && type == Type::f32) {
-    decoder->run = vectorised<holds<float>>();
+    decoder->run = decoder->flushes ? vectorised<flushed_floats_hold>() : vectorised<holds<float>>();
+  } else if (is_plain && type == Type::f64) {
+    decoder->run = vectorised<holds<double>>();
   } else {
     if (decoder->out[1] == no_register) decoder->out[1] = decoder.temporary();
     decoder->run = run_set_predicates;

@@ -78,6 +78,7 @@ void run_call(Warp& warp, In in, Mask lanes) {
                    "A function's address, and an object with virtual functions, must be made on the device "
                    "to be used there.");
     }
+    if (!function->routine) warp.require_order();
     const Routine& routine = warp.device.program.routine_of(*function);
     const Frame* callee = warp.call(in, routine, alike);
     if (callee == nullptr)

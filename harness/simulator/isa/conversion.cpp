@@ -32,8 +32,21 @@ Word narrowed(In in, Word a) {
   return static_cast<Word>(((value - range.least) & (range.most - range.least)) + range.least);
 }
 
-float int_to_float(In /*in*/, std::int32_t a) {
-  return static_cast<float>(a);
+// The same for a result of 32 bits that does not saturate.
+template <typename T>
+Word cut_to(In in, Word a) {
+  return static_cast<Word>(static_cast<T>(in.extend(a)));
+}
+
+// For the forms that round to nearest and have no other modifier.
+template <typename From, typename To>
+To cast(In /*in*/, From a) {
+  return static_cast<To>(a);
+}
+
+Word truncated_to_int(In /*in*/, float a) {
+  const double value = std::isnan(a) ? 0 : a;
+  return static_cast<Word>(static_cast<std::int32_t>(std::min(std::max(value, -0x1p31), 0x1p31 - 1)));
 }
 
 Word integer_to_float(In in, Word a) {
@@ -75,16 +88,28 @@ Word floats_to_pair(In in, Word upper, Word lower) {
   return float_to_float(in, upper) << 16 | float_to_float(in, lower);
 }
 
+// Null if the conversion is none of the common ones.
+Handler vectorised_conversion(In in) {
+  const auto is = [&](Type from, Type to) { return in.type == from && in.result_type == to; };
+  if (in.saturates || in.variant != 0) return nullptr;
+  if (!ptx::is_float(in.type) && !ptx::is_float(in.result_type)) {
+    if (in.result_type == Type::s32) return vectorised<cut_to<std::int32_t>>();
+    if (in.result_type == Type::u32) return vectorised<cut_to<std::uint32_t>>();
+    return ptx::bytes_of(in.result_type) == 8 ? vectorised<extended>() : nullptr;
+  }
+  if (is(Type::f32, Type::s32) && in.rounding == Rounding::zero) return vectorised<truncated_to_int>();
+  if (in.rounding != Rounding::nearest || in.flushes || in.flag) return nullptr;
+  if (is(Type::s32, Type::f32)) return vectorised<cast<std::int32_t, float>>();
+  if (is(Type::u32, Type::f32)) return vectorised<cast<std::uint32_t, float>>();
+  if (is(Type::f32, Type::f64)) return vectorised<cast<float, double>>();
+  return is(Type::f64, Type::f32) ? vectorised<cast<double, float>>() : nullptr;
+}
+
 Handler choose_conversion(In in) {
+  if (const Handler common = vectorised_conversion(in)) return common;
   if (ptx::is_float(in.type))
     return ptx::is_float(in.result_type) ? per_lane<float_to_float> : per_lane<float_to_integer>;
-  if (ptx::is_float(in.result_type)) {
-    const bool is_plain = in.type == Type::s32 && in.result_type == Type::f32 &&
-                          in.rounding == Rounding::nearest && !in.saturates;
-    return is_plain ? vectorised<int_to_float>() : per_lane<integer_to_float>;
-  }
-  const bool widens = ptx::bytes_of(in.result_type) == 8 && !in.saturates;
-  return widens ? vectorised<extended>() : per_lane<narrowed>;
+  return ptx::is_float(in.result_type) ? per_lane<integer_to_float> : per_lane<narrowed>;
 }
 
 void decode_convert(Decoder& decoder) {

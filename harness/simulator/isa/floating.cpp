@@ -2,6 +2,7 @@
 // which has enough bits to round a sum, product, quotient or root of narrower types correctly. Approximate
 // instructions give the correctly rounded result, which lies within every bound in the PTX manual.
 #include <cmath>
+#include <limits>
 
 #include "simulator/isa/lanewise.hpp"
 #include "simulator/isa/small_floats.hpp"
@@ -59,14 +60,17 @@ double fused_any(In in, double a, double b, double c) {
 }
 
 // For a divisor this large the hardware's reciprocal is zero.
-double quick_quotient(In /*in*/, double a, double b) {
-  return std::abs(b) > 0x1p126 ? a * std::copysign(0.0, b) : a / b;
+template <typename T>
+T quick_quotient(In /*in*/, T a, T b) {
+  return a / (std::abs(b) > T{0x1p126} ? std::copysign(std::numeric_limits<T>::infinity(), b) : b);
 }
 
-double reciprocal(In /*in*/, double a) {
+template <typename T>
+T reciprocal(In /*in*/, T a) {
   return 1 / a;
 }
-double root(In /*in*/, double a) {
+template <typename T>
+T root(In /*in*/, T a) {
   return std::sqrt(a);
 }
 double reciprocal_root(In /*in*/, double a) {
@@ -87,25 +91,22 @@ double power_of_two(In /*in*/, double a) {
 double hyperbolic_tangent(In /*in*/, double a) {
   return std::tanh(a);
 }
-double absolute(In /*in*/, double a) {
+template <typename T>
+T absolute(In /*in*/, T a) {
   return std::abs(a);
 }
-double opposite(In /*in*/, double a) {
+template <typename T>
+T opposite(In /*in*/, T a) {
   return -a;
 }
 
 // A NaN loses against a number, unless `flag` asks for it. Zeros are ordered by their signs.
-double extreme(In in, double a, double b, bool wants_lower) {
-  if (std::isnan(a)) return in.flag ? a : b;
-  if (std::isnan(b)) return in.flag ? b : a;
-  return (a == b ? std::signbit(a) : a < b) == wants_lower ? a : b;
-}
-
-double lower(In in, double a, double b) {
-  return extreme(in, a, b, true);
-}
-double higher(In in, double a, double b) {
-  return extreme(in, a, b, false);
+template <typename T, bool wants_lower>
+T extreme(In in, T a, T b) {
+  const bool is_lower = (a < b) | ((a == b) & std::signbit(a));
+  T chosen = is_lower == wants_lower ? a : b;
+  chosen = std::isnan(b) ? (in.flag ? b : a) : chosen;
+  return std::isnan(a) ? (in.flag ? a : b) : chosen;
 }
 
 Word with_sign_of(In in, Word a, Word b) {
@@ -150,6 +151,26 @@ struct General<meaning, double (*)(In, A...)> {
   }
 };
 
+// A meaning in single precision that obeys .ftz.
+template <auto meaning, typename = decltype(meaning)>
+struct Single;
+
+template <auto meaning, typename R, typename... A>
+struct Single<meaning, R (*)(In, A...)> {
+  static float on_floats(In in, std::conditional_t<true, float, A>... values) {
+    const auto flushed = [&](float value) { return in.flushes ? without_subnormal(value) : value; };
+    return flushed(static_cast<float>(meaning(in, flushed(values)...)));
+  }
+  // Its wider result keeps the upper halves of words out of a costly meaning.
+  static Word on_lower_halves(In in, std::conditional_t<true, float, A>... values) {
+    return to_word(on_floats(in, values...));
+  }
+};
+
+bool is_plain_single(In in) {
+  return in.type == Type::f32 && in.rounding == Rounding::nearest && !in.saturates;
+}
+
 template <auto meaning>
 void decode_general(Decoder& decoder) {
   decoder.set_type();
@@ -162,9 +183,23 @@ void decode_general(Decoder& decoder) {
 template <auto for_float, auto for_double, auto general = for_double>
 void decode_common(Decoder& decoder) {
   decode_general<general>(decoder);
-  if (decoder->rounding != Rounding::nearest || decoder->flushes || decoder->saturates) return;
-  if (decoder->type == Type::f32) decoder->run = vectorised<for_float>();
-  if (decoder->type == Type::f64) decoder->run = vectorised<for_double>();
+  if (is_plain_single(*decoder))
+    decoder->run = decoder->flushes ? vectorised<Single<for_float>::on_floats>() : vectorised<for_float>();
+  if (decoder->type == Type::f64 && decoder->rounding == Rounding::nearest && !decoder->flushes &&
+      !decoder->saturates)
+    decoder->run = vectorised<for_double>();
+}
+
+template <auto general, auto for_float>
+void decode_with_single(Decoder& decoder) {
+  decode_general<general>(decoder);
+  if (is_plain_single(*decoder)) decoder->run = vectorised<for_float>();
+}
+
+template <auto meaning>
+void decode_transcendental(Decoder& decoder) {
+  decode_general<meaning>(decoder);
+  if (is_plain_single(*decoder)) decoder->run = per_lane<Single<meaning>::on_floats>;
 }
 
 void decode_fused(Decoder& decoder) {
@@ -173,19 +208,20 @@ void decode_fused(Decoder& decoder) {
 }
 
 void decode_divide(Decoder& decoder) {
-  if (decoder.accept("approx")) return decode_general<quick_quotient>(decoder);
+  if (decoder.accept("approx"))
+    return decode_with_single<quick_quotient<double>, Single<quick_quotient<float>>::on_floats>(decoder);
   decode_common<float_quotient<float>, float_quotient<double>>(decoder);
 }
 
-template <auto meaning>
+template <auto meaning, auto for_float>
 void decode_inverse(Decoder& decoder) {
-  decode_general<meaning>(decoder);
+  decode_with_single<meaning, for_float>(decoder);
   if (decoder->type == Type::f64 && decoder->flushes) decoder->run = per_lane<coarse<meaning>>;
 }
 
-template <auto meaning>
+template <bool wants_lower>
 void decode_extreme(Decoder& decoder) {
-  decode_general<meaning>(decoder);
+  decode_with_single<extreme<double, wants_lower>, Single<extreme<float, wants_lower>>::on_floats>(decoder);
   decoder->flag = decoder.accept("NaN");
 }
 
@@ -204,18 +240,18 @@ std::span<const Opcode> float_opcodes() {
       {"fma", decode_fused},
       {"mad", decode_fused},
       {"div", decode_divide},
-      {"rcp", decode_inverse<reciprocal>},
-      {"rsqrt", decode_inverse<reciprocal_root>},
-      {"sqrt", decode_general<root>},
-      {"sin", decode_general<sine>},
-      {"cos", decode_general<cosine>},
-      {"lg2", decode_general<logarithm>},
-      {"ex2", decode_general<power_of_two>},
+      {"rcp", decode_inverse<reciprocal<double>, Single<reciprocal<float>>::on_floats>},
+      {"rsqrt", decode_inverse<reciprocal_root, Single<reciprocal_root>::on_lower_halves>},
+      {"sqrt", decode_with_single<root<double>, Single<root<float>>::on_floats>},
+      {"sin", decode_transcendental<sine>},
+      {"cos", decode_transcendental<cosine>},
+      {"lg2", decode_transcendental<logarithm>},
+      {"ex2", decode_transcendental<power_of_two>},
       {"tanh", decode_general<hyperbolic_tangent>},
-      {"abs", decode_general<absolute>},
-      {"neg", decode_general<opposite>},
-      {"min", decode_extreme<lower>},
-      {"max", decode_extreme<higher>},
+      {"abs", decode_with_single<absolute<double>, Single<absolute<float>>::on_floats>},
+      {"neg", decode_with_single<opposite<double>, Single<opposite<float>>::on_floats>},
+      {"min", decode_extreme<true>},
+      {"max", decode_extreme<false>},
       {"copysign", decode_simple<with_sign_of, 2>},
       {"testp", decode_class_test},
   });

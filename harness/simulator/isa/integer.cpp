@@ -52,6 +52,22 @@ Word product_plus(In in, Word a, Word b, Word c) {
   return in.extend(a) * in.extend(b) + c;
 }
 
+std::uint32_t low_product_plus(In /*in*/, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+  return a * b + c;
+}
+
+// Of two 32-bit numbers. The shift takes the high part.
+template <typename T, unsigned shift>
+Word long_product_plus(In /*in*/, T a, T b, Word c) {
+  using Long = std::conditional_t<std::is_signed_v<T>, std::int64_t, Word>;
+  return (static_cast<Word>(Long{a} * Long{b}) >> shift) + c;
+}
+
+template <typename T>
+Handler long_product_for(bool high) {
+  return high ? vectorised<long_product_plus<T, 32>>() : vectorised<long_product_plus<T, 0>>();
+}
+
 Word high_product(In in, Word a, Word b) {
   using Unsigned = unsigned __int128;
   return static_cast<Word>(static_cast<Unsigned>(exact(in, a)) * static_cast<Unsigned>(exact(in, b)) >>
@@ -78,6 +94,27 @@ Word quotient(In in, Word a, Word b) {
 
 Word remainder_of(In in, Word a, Word b) {
   return in.extend(b) == 0 ? ~Word{0} : static_cast<Word>(exact(in, a) % exact(in, b));
+}
+
+// For up to 32 bits a quotient of doubles is exact enough, and processors divide many of those at once. In
+// a double near this one, the low bits are the number's.
+Word short_quotient(In in, Word a, Word b) {
+  constexpr double anchor = 0x1.8p52;
+  const auto as_double = [&](Word word) {
+    return from_word<double>(in.extend(word) + to_word(anchor)) - anchor;
+  };
+  return in.extend(b) == 0 ? ~Word{0} : to_word(std::trunc(as_double(a) / as_double(b)) + anchor);
+}
+
+Word short_remainder(In in, Word a, Word b) {
+  const Word whole = (short_quotient(in, a, b) & low_bits(32)) * (b & low_bits(32));
+  return in.extend(b) == 0 ? ~Word{0} : a - whole;
+}
+
+template <auto for_short, auto for_long>
+void decode_division(Decoder& decoder) {
+  decode_simple<for_long, 2>(decoder);
+  if (decoder->type_bytes <= 4) decoder->run = vectorised<for_short>();
 }
 
 Word part_of(Word word, unsigned index, unsigned bits, bool is_signed) {
@@ -139,25 +176,35 @@ void decode_subtract(Decoder& decoder) {
     decoder->run = per_lane<saturated_difference>;
 }
 
-// A multiplication is a multiply-add of zero. Returns whether it takes the high part.
-bool take_product_operands(Decoder& decoder) {
+enum class ProductPart : std::uint8_t { high, low, wide };
+
+// A multiplication is a multiply-add of zero.
+ProductPart take_product_operands(Decoder& decoder) {
   const bool adds = decoder.opcode().starts_with("mad");
   decoder.set_type();
   decoder.set_operands(adds ? 3 : 2);
   if (!adds) decoder->in[2] = decoder.literal(0);
-  const bool high = decoder.require({"hi", "lo", "wide"}) == 0;
-  decoder->saturates = high && decoder.accept("sat");
-  return high;
+  const auto part = static_cast<ProductPart>(decoder.require({"hi", "lo", "wide"}));
+  decoder->saturates = part == ProductPart::high && decoder.accept("sat");
+  return part;
+}
+
+Handler choose_product(In in, ProductPart part) {
+  const bool high = part == ProductPart::high;
+  if (in.type_bytes != 4 || in.saturates)
+    return high ? per_lane<high_product_plus> : vectorised<product_plus>();
+  if (part == ProductPart::low) return vectorised<low_product_plus>();
+  return in.sign_bit != 0 ? long_product_for<std::int32_t>(high) : long_product_for<std::uint32_t>(high);
 }
 
 void decode_multiply(Decoder& decoder) {
-  const bool high = take_product_operands(decoder);
-  decoder->run = high ? per_lane<high_product_plus> : vectorised<product_plus>();
-  decode_carry(decoder, high ? Carrying::high_product : Carrying::low_product);
+  const ProductPart part = take_product_operands(decoder);
+  decoder->run = choose_product(*decoder, part);
+  decode_carry(decoder, part == ProductPart::high ? Carrying::high_product : Carrying::low_product);
 }
 
 void decode_multiply24(Decoder& decoder) {
-  decoder->flag = take_product_operands(decoder);
+  decoder->flag = take_product_operands(decoder) == ProductPart::high;
   decoder->run = per_lane<product24_plus>;
 }
 
@@ -192,10 +239,10 @@ std::span<const Opcode> integer_opcodes() {
       {"madc", decode_multiply},
       {"mul24", decode_multiply24},
       {"mad24", decode_multiply24},
-      {"div", decode_simple<quotient, 2>},
-      {"rem", decode_simple<remainder_of, 2>},
+      {"div", decode_division<short_quotient, quotient>},
+      {"rem", decode_division<short_remainder, remainder_of>},
       {"neg", decode_vectorised<negated, 1>},
-      {"abs", decode_simple<magnitude, 1>},
+      {"abs", decode_vectorised<magnitude, 1>},
       {"min", decode_vectorised<smaller, 2>},
       {"max", decode_vectorised<larger, 2>},
       {"sad", decode_simple<distance_plus, 3>},

@@ -15,4 +15,9 @@ namespace warpgrade::sim {
   warp.set_defined(result, defined);
 }
 
+void keep_some_lanes(Warp& warp, const Instruction& instruction, Mask lanes, std::size_t sources) {
+  fastest<write_lanes>()(warp[instruction.out[0]], warp.scratch(), lanes);
+  propagate(warp, instruction, instruction.out[0], lanes, sources);
+}
+
 }  // namespace warpgrade::sim

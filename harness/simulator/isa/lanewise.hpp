@@ -13,29 +13,31 @@ namespace warpgrade::sim {
 void trace_undefined_sources(Warp& warp, const Instruction& instruction, Register result, Mask lanes,
                              std::size_t sources);
 
+// Takes the result of those lanes from the warp's scratch register, and propagates.
+void keep_some_lanes(Warp& warp, const Instruction& instruction, Mask lanes, std::size_t sources);
+
 // Makes the result undefined in the lanes where any of the first `sources` operands is, and defined in the
 // others.
-inline void propagate(Warp& warp, const Instruction& instruction, Register result, Mask lanes,
-                      std::size_t sources) {
+LANE_INLINE void propagate(Warp& warp, const Instruction& instruction, Register result, Mask lanes,
+                           std::size_t sources) {
   Mask undefined = 0;
-#pragma GCC unroll 4
-  for (std::size_t index = 0; index < sources; ++index) undefined |= warp.undefined(instruction.in[index]);
+  if (sources > 0) undefined |= warp.undefined(instruction.in[0]);
+  if (sources > 1) undefined |= warp.undefined(instruction.in[1]);
+  for (std::size_t index = 2; index < sources; ++index) undefined |= warp.undefined(instruction.in[index]);
   if ((undefined & lanes) == 0) return warp.set_defined(result, lanes);
   trace_undefined_sources(warp, instruction, result, lanes, sources);
 }
 
-inline void write_lanes(Lanes& target, const Lanes& values, Mask lanes) {
-  if (lanes == all_lanes) {
-    target = values;
-  } else {
-    for (const unsigned lane : EachLane(lanes)) target[lane] = values[lane];
-  }
-}
-
 // Gives the lanes of the result one defined value.
-inline void write_uniform(Warp& warp, const Instruction& instruction, Mask lanes, Word value) {
+LANE_INLINE void write_uniform(Warp& warp, const Instruction& instruction, Mask lanes, Word value) {
   Lanes& result = warp[instruction.out[0]];
-  for_lanes(lanes, [&](std::size_t lane) { result[lane] = value; });
+  if (lanes == all_lanes) {
+    for (Word& lane : result) lane = value;
+  } else {
+    Lanes values;
+    for (Word& lane : values) lane = value;
+    write_lanes(result, values, lanes);
+  }
   warp.set_defined(instruction.out[0], lanes);
 }
 
@@ -57,25 +59,29 @@ struct Lanewise<meaning, R (*)(const Instruction&, A...)> {
     propagate(warp, instruction, instruction.out[0], lanes, sizeof...(A));
   }
 
-  // Computes all 32 lanes, active or not, in a loop that the compiler turns into vector code.
+  // Computes all 32 lanes, active or not, in a loop that the compiler turns into vector code. Where all types
+  // have 32 bits it computes the meaningless upper half of each word too, which is quicker than to skip it.
   template <std::size_t... index>
-  static void compute_all(Warp& warp, const Instruction& instruction, Lanes& results,
-                          std::index_sequence<index...> /*positions*/) {
+  LANE_INLINE static void compute_all(Warp& warp, const Instruction& instruction, Lanes& results,
+                                      std::index_sequence<index...> /*positions*/) {
+    using Plain = std::conditional_t<sizeof(R) == 4 && ((sizeof(A) == 4) && ...), std::uint32_t, Word>;
+    struct [[gnu::may_alias]] Part {
+      Plain bits;
+    };
     const Instruction constant = instruction;
-    const std::array<const Word*, sizeof...(A)> sources = {warp[constant.in[index]].data()...};
-    // The results may replace a source, but each only in its own lane.
-#if !defined(__clang__)
-#pragma GCC ivdep
-#endif
-    for (std::size_t lane = 0; lane < warp_size; ++lane)
-      results[lane] = to_word(meaning(constant, from_word<A>(sources[index][lane])...));
+    const std::array sources = {reinterpret_cast<const Part*>(warp[constant.in[index]].data())...};
+    Part* parts = reinterpret_cast<Part*>(results.data());
+    LANES_APART
+    for (std::size_t at = 0; at < sizeof(Lanes) / sizeof(Part); ++at)
+      parts[at].bits =
+          static_cast<Plain>(to_word(meaning(constant, from_word<A>(sources[index][at].bits)...)));
   }
 
-  static void all(Warp& warp, const Instruction& instruction, Mask lanes) {
-    Lanes spare;
+  LANE_INLINE static void all(Warp& warp, const Instruction& instruction, Mask lanes) {
     Lanes& result = warp[instruction.out[0]];
-    compute_all(warp, instruction, lanes == all_lanes ? result : spare, std::index_sequence_for<A...>{});
-    if (lanes != all_lanes) write_lanes(result, spare, lanes);
+    compute_all(warp, instruction, lanes == all_lanes ? result : warp.scratch(),
+                std::index_sequence_for<A...>{});
+    if (lanes != all_lanes) return keep_some_lanes(warp, instruction, lanes, sizeof...(A));
     propagate(warp, instruction, instruction.out[0], lanes, sizeof...(A));
   }
 };

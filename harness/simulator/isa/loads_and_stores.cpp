@@ -12,7 +12,7 @@ namespace {
 constexpr Word garbage = Word{garbage_word} << 32 | garbage_word;
 
 template <typename T>
-T read_as(const void* bytes) {
+LANE_INLINE T read_as(const void* bytes) {
   T value;
   std::memcpy(&value, bytes, sizeof value);
   return value;
@@ -28,28 +28,74 @@ T read_as(const void* bytes) {
     access.warp.set_undefined(target, lane, *origin);
 }
 
+// The end of the bytes that the access may touch.
+LANE_INLINE std::size_t end_of(const Access& access) {
+  return std::size_t{access.span.highest} + access.width;
+}
+
 template <typename T>
-void load_element(const Access& access, std::size_t start, Register target) {
-  const std::byte* data = access.region->data + start;
-  const Validity::Entry* validity = access.region->validity.entries();
-  const Word sign = access.instruction.sign_bit;
-  Lanes& values = access.warp[target];
-  access.warp.set_defined(target, access.lanes);
-  // Mostly every word that is touched is defined as a whole, which takes one operation a lane to see.
+LANE_INLINE void read_lanes(const Access& access, const std::byte* data, Word* __restrict values) {
+  const std::uint32_t* offsets = access.offsets.data();
+  if (access.lanes == all_lanes && access.in_eights == Pattern::uniform) {
+    for (unsigned first = 0; first < warp_size; first += 8) {
+      const Word value = read_as<T>(data + offsets[first]);
+      for (unsigned lane = first; lane < first + 8; ++lane) values[lane] = value;
+    }
+  } else if (access.lanes == all_lanes && access.in_eights == Pattern::contiguous &&
+             access.width == sizeof(T)) {
+    for (unsigned first = 0; first < warp_size; first += 8) {
+      const std::byte* row = data + offsets[first];
+      for (unsigned lane = 0; lane < 8; ++lane) values[first + lane] = read_as<T>(row + lane * sizeof(T));
+    }
+  } else {
+    for_lanes(access.lanes, [&](std::size_t lane) { values[lane] = read_as<T>(data + offsets[lane]); });
+  }
+}
+
+// True if it is sure that no lane has loaded undefined bytes.
+template <typename T>
+LANE_INLINE bool loaded_defined(const Access& access, std::size_t start, const Lanes& values) {
+  Region& region = *access.region;
+  Validity& validity = region.validity;
+  if (end_of(access) <= validity.defined_prefix()) return true;
+  // The host's writes to mapped memory are not seen, but the garbage that they replace is.
+  if (region.is_mapped()) {
+    return sizeof(T) < sizeof garbage_word ||
+           (access.lanes & lanes_where([&](unsigned lane) {
+              return static_cast<std::uint32_t>(values[lane]) == garbage_word;
+            })) == 0;
+  }
+  if (region.is_shared()) validity.extend_defined_prefix();
+  if (end_of(access) <= validity.defined_prefix()) return true;
   Validity::Entry common = Validity::all_defined;
-  const Validity::Entry* entries = validity + start / 4;
-  for_lanes(access.lanes, [&](std::size_t lane) {
-    const std::size_t offset = access.offsets[lane];
-    values[lane] = read_as<T>(data + offset);
+  const Validity::Entry* entries = validity.entries() + start / 4;
+  for (const std::uint32_t offset : access.offsets) {
     common &= entries[offset / 4];
     if constexpr (sizeof(T) == 8) common &= entries[offset / 4 + 1];
-  });
-  if (sign != 0)
-    for_lanes(access.lanes, [&](std::size_t lane) { values[lane] = (values[lane] ^ sign) - sign; });
-  if (common == Validity::all_defined) return;
+  }
+  return common == Validity::all_defined;
+}
+
+template <typename T>
+[[gnu::noinline]] void trace_lanes(const Access& access, std::size_t start, Register target) {
   for (const unsigned lane : EachLane(access.lanes)) {
     const std::size_t offset = start + access.offsets[lane];
-    if (Validity::undefined_bytes<T>(validity, offset) != 0) load_and_trace(access, lane, offset, target);
+    if (Validity::undefined_bytes<T>(access.region->validity.entries(), offset) != 0)
+      load_and_trace(access, lane, offset, target);
+  }
+}
+
+template <typename T>
+LANE_INLINE void load_lanes(const Access& access) {
+  const Instruction& load = access.instruction;
+  for (unsigned element = 0; element < load.count; ++element) {
+    const std::size_t start = element * sizeof(T);
+    Lanes& values = access.warp[load.out[element]];
+    access.warp.set_defined(load.out[element], access.lanes);
+    read_lanes<T>(access, access.region->data + start, values.data());
+    if (const Word sign = load.sign_bit; sign != 0)
+      for_lanes(access.lanes, [&](std::size_t lane) { values[lane] = (values[lane] ^ sign) - sign; });
+    if (!loaded_defined<T>(access, start, values)) trace_lanes<T>(access, start, load.out[element]);
   }
 }
 
@@ -65,10 +111,7 @@ template <typename T>
 void run_load(Warp& warp, In in, Mask lanes) {
   const Word first_address = warp[in.in[0]][first_lane(lanes)] + in.offset;
   Accesses accesses(warp, in, lanes);
-  while (accesses.next()) {
-    for (unsigned element = 0; element < in.count; ++element)
-      load_element<T>(*accesses, element * sizeof(T), in.out[element]);
-  }
+  while (accesses.next()) fastest<load_lanes<T>>()(*accesses);
   if (accesses.rejected() != 0) give_garbage(warp, in, accesses.rejected());
   if (in.strength != Strength::plain)
     warp.spin_detector.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
@@ -82,28 +125,72 @@ void run_load_argument(Warp& warp, In in, Mask lanes) {
 }
 
 template <typename T>
-void store_element(const Access& access, std::size_t start, Register source) {
-  std::byte* data = access.region->data;
-  Validity::Entry* validity = access.region->validity.entries();
-  const Lanes& values = access.warp[source];
-  for_lanes(access.lanes, [&](std::size_t lane) {
-    const std::size_t offset = start + access.offsets[lane];
-    std::memcpy(data + offset, &values[lane], sizeof(T));
-    Validity::define<T>(validity, offset);
-  });
+LANE_INLINE void store_element(const Access& access, std::size_t start, const Word* __restrict values) {
+  std::byte* data = access.region->data + start;
+  Validity::Entry* entries = access.region->validity.entries();
+  const std::uint32_t* offsets = access.offsets.data();
+  bool defined = end_of(access) <= access.region->validity.defined_prefix();
+  if (access.lanes == all_lanes && access.in_eights == Pattern::contiguous && access.width == sizeof(T)) {
+    const bool whole_words = (offsets[0] | offsets[8] | offsets[16] | offsets[24]) % 4 == 0;
+    for (unsigned first = 0; first < warp_size; first += 8) {
+      const std::size_t offset = offsets[first];
+      std::array<T, 8> row;
+      for (unsigned lane = 0; lane < 8; ++lane) row[lane] = static_cast<T>(values[first + lane]);
+      std::memcpy(data + offset, &row, sizeof row);
+      if (!defined && whole_words) std::memset(entries + offset / 4, Validity::all_defined, sizeof row / 4);
+    }
+    defined |= whole_words;
+  } else {
+    for (const unsigned lane : EachLane(access.lanes))
+      std::memcpy(data + offsets[lane], &values[lane], sizeof(T));
+  }
+  for (const unsigned lane : EachLane(defined ? 0 : access.lanes))
+    Validity::define<T>(entries, start + offsets[lane]);
+}
+
+[[gnu::noinline]] void mark_undefined_lanes(const Access& access, std::size_t start, Register source) {
   for (const unsigned lane : EachLane(access.warp.undefined(source) & access.lanes)) {
-    mark_undefined(access, start + access.offsets[lane], sizeof(T),
+    mark_undefined(access, start + access.offsets[lane], access.instruction.type_bytes,
                    access.warp.origin_of(source, lane, access.instruction));
+  }
+}
+
+template <typename T>
+LANE_INLINE void store_lanes(const Access& access) {
+  const Instruction& store = access.instruction;
+  for (unsigned element = 0; element < store.count; ++element) {
+    const Register source = store.in[1 + element];
+    store_element<T>(access, element * sizeof(T), access.warp[source].data());
+    if ((access.warp.undefined(source) & access.lanes) != 0)
+      mark_undefined_lanes(access, element * sizeof(T), source);
   }
 }
 
 template <typename T>
 void run_store(Warp& warp, In in, Mask lanes) {
   for (Accesses accesses(warp, in, lanes); accesses.next();) {
-    for (unsigned element = 0; element < in.count; ++element)
-      store_element<T>(*accesses, element * sizeof(T), in.in[1 + element]);
+    fastest<store_lanes<T>>()(*accesses);
     if ((*accesses).region->kind != RegionKind::local) ++warp.block.effects.work.stores;
   }
+}
+
+// For the usual atomic, on a word that is defined with values that are. False for any other.
+bool update_defined_word(const Access& access, unsigned lane) {
+  Warp& warp = access.warp;
+  In in = access.instruction;
+  Region& region = *access.region;
+  const std::size_t offset = access.offsets[lane];
+  if (access.width != 4 || has_lane(warp.undefined(in.in[1]) | warp.undefined(in.in[2]), lane) ||
+      Validity::undefined_bytes<std::uint32_t>(region.validity.entries(), offset) != 0)
+    return false;
+  const auto old = read_as<std::uint32_t>(region.data + offset);
+  const auto updated = static_cast<std::uint32_t>(
+      atomic_result(in, region.is_shared(), old, warp[in.in[1]][lane], warp[in.in[2]][lane]));
+  std::memcpy(region.data + offset, &updated, sizeof updated);
+  warp[in.out[0]][lane] = in.extend(old);
+  warp.set_defined(in.out[0], lane_bit(lane));
+  warp.block.effects.work.stores += updated != old ? 1 : 0;
+  return true;
 }
 
 void update_atomically(const Access& access, unsigned lane) {
@@ -131,7 +218,11 @@ void run_atomic(Warp& warp, In in, Mask lanes) {
   const Word first_address = warp[in.in[0]][first_lane(lanes)] + in.offset;
   Accesses accesses(warp, in, lanes);
   while (accesses.next()) {
-    for (const unsigned lane : EachLane((*accesses).lanes)) update_atomically(*accesses, lane);
+    if (warp.block.worker.monitor != nullptr && (*accesses).region->is_global())
+      continue;  // it has kept them
+    for (const unsigned lane : EachLane((*accesses).lanes)) {
+      if (!update_defined_word(*accesses, lane)) update_atomically(*accesses, lane);
+    }
   }
   give_garbage(warp, in, accesses.rejected());
   if (in.observes) warp.spin_detector.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
@@ -212,7 +303,9 @@ void decode_atomic(Decoder& decoder) {
 
 void run_fence(Warp& warp, In in, Mask lanes) {
   warp.device.observers.notify(Fence{{warp, in, lanes}});
-  if (in.reaches_host) warp.launch.operation.signals_host = true;
+  if (!in.reaches_host) return;
+  warp.require_order();
+  warp.launch.operation.signals_host = true;
 }
 
 void decode_fence(Decoder& decoder) {

@@ -116,7 +116,7 @@ void run_varying(Warp& warp, In in, Mask lanes) {
 }
 
 void run_thread_index(Warp& warp, In in, Mask lanes) {
-  write_lanes(warp[in.out[0]], warp.thread_index[in.variant], lanes);
+  fastest<write_lanes>()(warp[in.out[0]], warp.thread_index[in.variant], lanes);
   warp.set_defined(in.out[0], lanes);
 }
 

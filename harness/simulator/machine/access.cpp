@@ -1,6 +1,8 @@
 #include "simulator/machine/access.hpp"
 
 #include "simulator/machine/launch.hpp"
+#include "simulator/machine/placing.hpp"
+#include "simulator/parallel/monitor.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -16,41 +18,15 @@ Extent visible_extent(Warp& warp, const Region& region) {
   return {region.base, region.freed ? 0 : region.size};
 }
 
-// The offsets that an access may have in a region.
-struct Bounds {
-  Word shift;                // from a register's value to the offset
-  std::uint32_t upper_bits;  // those of the upper half that count
-  std::uint32_t last;
-  std::uint32_t base;
-};
-
-// Sets the offsets, and returns the candidates whose offsets are in bounds and aligned.
-Mask place_lanes(Access& access, const Lanes& addresses, const Bounds& given, Mask candidates) {
-  const Bounds bounds = given;
-  const std::uint32_t misalignment = access.width - 1;
-  Offsets offsets;
-  const Mask lanes = candidates & lanes_where([&](unsigned lane) {
-                       const Word whole = addresses[lane] + bounds.shift;
-                       const std::uint32_t offset = offsets[lane] = static_cast<std::uint32_t>(whole);
-                       const std::uint32_t stray =
-                           (static_cast<std::uint32_t>(whole >> 32) & bounds.upper_bits) |
-                           ((offset + bounds.base) & misalignment);
-                       return (stray == 0) & (offset <= bounds.last);
-                     });
-  const auto first = static_cast<std::uint32_t>(addresses[first_lane(candidates)] + bounds.shift);
-  for (unsigned lane = 0; lane < warp_size; ++lane)
-    access.offsets[lane] = first ^ only_if((lanes & lane_bits[lane]) != 0, offsets[lane] ^ first);
-  return lanes;
-}
-
-void find_pattern(Access& access) {
-  access.span = span_of(access.offsets);
-  const std::uint32_t first = access.offsets[0];
-  const std::uint32_t width = access.width;
-  std::uint32_t gaps = ~access.lanes;
-  for (unsigned lane = 0; lane < warp_size; ++lane) gaps |= access.offsets[lane] - first - lane * width;
-  access.pattern = gaps == 0 ? Pattern::contiguous : Pattern::scattered;
-  if (access.span.lowest == access.span.highest) access.pattern = Pattern::uniform;
+// The allocation that an instruction has used is the first to try next time.
+LANE_INLINE Region* likely_region(Warp& warp, const Instruction& instruction, Word address) {
+  if (shared_window.holds(address)) return warp.block.shared_region(address);
+  auto& regions = warp.block.worker.recent_regions;
+  Region*& recent = regions[instruction.number % regions.size()];
+  if (recent != nullptr && address - recent->base < recent->size && !recent->freed) return recent;
+  Region* region = region_near(warp, address);
+  if (region != nullptr && region->kind != RegionKind::local) recent = region;
+  return region;
 }
 
 // Addresses in these spaces have 32 bits. Zero for the others.
@@ -59,19 +35,30 @@ Word window_of(Space space) {
   return space == Space::local ? local_window.base : 0;
 }
 
-void note_footprint(const Access& access) {
-  Launch& launch = access.warp.launch;
-  const auto [entry, first_touch] = launch.footprints.try_emplace(access.region);
-  if (first_touch && access.region->kind == RegionKind::registered)
-    launch.device.fetch_registered(*access.region);
+[[gnu::noinline]] void note_footprint(const Access& access) {
+  Warp& warp = access.warp;
+  const Instruction& instruction = access.instruction;
+  const bool signals = instruction.reaches_host ||
+                       (instruction.role == Role::store && instruction.strength != Strength::plain);
+  const bool is_registered = access.region->kind == RegionKind::registered;
   // The host is meant to write a flag that a kernel polls.
-  if (!access.writes() && access.instruction.strength != Strength::plain) return;
+  const bool polls = !access.writes() && instruction.strength != Strength::plain;
+  if (signals || is_registered || polls) warp.require_order();
+  const auto [entry, first_touch] = warp.block.worker.tally.footprints.try_emplace(access.region);
+  if (first_touch && is_registered) warp.device.fetch_registered(*access.region);
+  if (polls) return;
   Footprint::Range& range = access.writes() ? entry->second.written : entry->second.read;
   const Span span = access.span;
   range.add(span.lowest, span.highest - span.lowest + std::size_t{access.width});
-  const Instruction& instruction = access.instruction;
-  launch.operation.signals_host |= instruction.reaches_host || (instruction.role == Role::store &&
-                                                                instruction.strength != Strength::plain);
+  if (signals) warp.launch.operation.signals_host = true;
+}
+
+LANE_INLINE void note_global(const Access& access) {
+  Block& block = access.warp.block;
+  if (access.region->is_mapped() || access.region->kind == RegionKind::registered) note_footprint(access);
+  if (!access.writes()) access.warp.stall.note_global_load();
+  if (access.instruction.observes) block.note_global_poll();
+  if (block.worker.monitor != nullptr) block.worker.monitor->note(access);
 }
 
 AddressFault classify(const Access& access, Word address) {
@@ -95,6 +82,7 @@ DeviceFault fault_on_hardware(AddressFault fault, const Region* region, Word add
 }
 
 [[gnu::noinline]] void reject_address(const Access& access, unsigned lane, Word address) {
+  access.warp.require_order();
   Device& device = access.warp.device;
   const AddressFault fault = classify(access, address);
   if (device.fault == DeviceFault::none) device.fault = fault_on_hardware(fault, access.region, address);
@@ -121,25 +109,15 @@ Region* region_near(Warp& warp, Word address) {
   return warp.device.memory.nearest(address);
 }
 
-// The offsets are left for gather() to set.
-inline Access::Access(Warp& by, const Instruction& running)
-    : warp(by), instruction(running), width(running.type_bytes * running.count) {}
-
-Accesses::Accesses(Warp& warp, const Instruction& instruction, Mask lanes)
-    : access_(warp, instruction), remaining_(lanes) {
-  if ((warp.undefined(instruction.in[0]) & lanes) != 0)
-    require_defined(warp, instruction, instruction.in[0], lanes, Use::address);
-}
-
 // A load may overwrite its own address, but only in the lanes that are done.
 inline Word Accesses::address_of(unsigned lane) const {
   return generic_address(access_.warp, access_.instruction, lane);
 }
 
 // Takes the lanes that may use the region of the first remaining one. False if that lane itself may not.
-inline bool Accesses::gather() {
+LANE_INLINE bool Accesses::gather() {
   const unsigned leader = first_lane(remaining_);
-  Region* region = access_.region = region_near(access_.warp, address_of(leader));
+  Region* region = access_.region = likely_region(access_.warp, access_.instruction, address_of(leader));
   if (region == nullptr) return false;
   const Extent extent = visible_extent(access_.warp, *region);
   if (extent.size < access_.width || (access_.writes() && region->kind == RegionKind::constant)) return false;
@@ -147,16 +125,13 @@ inline bool Accesses::gather() {
   const Bounds bounds{instruction.offset - extent.base, window_of(instruction.space) == 0 ? ~0U : 0,
                       static_cast<std::uint32_t>(extent.size - access_.width),
                       static_cast<std::uint32_t>(extent.base)};
-  access_.lanes = fastest<place_lanes>()(access_, access_.warp[instruction.in[0]], bounds, remaining_);
-  if (region->kind == RegionKind::local) {
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      access_.offsets[lane] += access_.warp.stack.offset_of(lane, 0);
-  }
-  fastest<find_pattern>()(access_);
+  const Lanes& addresses = access_.warp[instruction.in[0]];
+  if (region->kind != RegionKind::local && place_all(access_, addresses, bounds, remaining_)) return true;
+  place_each(access_, addresses, bounds, remaining_);
   return has_lane(access_.lanes, leader);
 }
 
-bool Accesses::next() {
+bool Accesses::take_next() {
   while (remaining_ != 0 && !gather()) {
     const unsigned lane = first_lane(remaining_);
     reject_address(access_, lane, address_of(lane));
@@ -165,16 +140,22 @@ bool Accesses::next() {
   }
   if (remaining_ == 0) return false;
   remaining_ &= ~access_.lanes;
-  if (access_.region->is_mapped() || access_.region->kind == RegionKind::registered) note_footprint(access_);
-  if (!access_.writes() && access_.region->is_shared()) access_.warp.stall.note_shared_load();
-  if (!access_.writes() && access_.region->is_global()) access_.warp.stall.note_global_load();
+  if (access_.region->is_global()) {
+    note_global(access_);
+  } else if (!access_.writes()) {
+    if (access_.region->is_shared()) access_.warp.stall.note_shared_load();
+  } else if (access_.region->kind == RegionKind::parameters) {
+    access_.warp.require_order();
+  }
   access_.warp.device.observers.notify(access_);
   return true;
 }
 
 bool peek(Warp& warp, unsigned lane, Word address, std::span<std::byte> bytes) {
-  const Region* region = region_near(warp, address);
-  if (region == nullptr) return false;
+  Region* region = region_near(warp, address);
+  if (region == nullptr || region->freed) return false;
+  if (Monitor* monitor = warp.block.worker.monitor; monitor != nullptr && region->is_global())
+    monitor->note_unobserved_read(*region);
   const Extent extent = visible_extent(warp, *region);
   const Word offset = address - extent.base;
   if (bytes.size() > extent.size || offset > extent.size - bytes.size()) return false;

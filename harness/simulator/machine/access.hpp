@@ -14,7 +14,9 @@ enum class Pattern : std::uint8_t {
 
 // The lanes of one instruction whose addresses lie in one region.
 struct Access {
-  Access(Warp& by, const Instruction& running);
+  // The offsets are left to be set.
+  Access(Warp& by, const Instruction& running)
+      : warp(by), instruction(running), width(running.type_bytes * running.count) {}
 
   Warp& warp;
   const Instruction& instruction;
@@ -25,6 +27,7 @@ struct Access {
   Offsets offsets;
   Span span{};  // the lowest and the highest of them
   Pattern pattern = Pattern::scattered;
+  Pattern in_eights = Pattern::scattered;  // of the offsets in each quarter, as the rows of a 2D block have
 
   bool writes() const { return instruction.role != Role::load; }
   // "read", "write" or "atomic update".
@@ -35,14 +38,19 @@ struct Access {
 //   for (Accesses accesses(warp, instruction, lanes); accesses.next();) move the data of *accesses
 class Accesses {
  public:
-  Accesses(Warp& warp, const Instruction& instruction, Mask lanes);
+  Accesses(Warp& warp, const Instruction& instruction, Mask lanes)
+      : access_(warp, instruction), remaining_(lanes) {
+    if ((warp.undefined(instruction.in[0]) & lanes) != 0)
+      require_defined(warp, instruction, instruction.in[0], lanes, Use::address);
+  }
 
-  bool next();
+  bool next() { return remaining_ != 0 && take_next(); }
   const Access& operator*() const { return access_; }
   // The lanes whose addresses were bad, which have been reported. Complete once next() has returned false.
   Mask rejected() const { return rejected_; }
 
  private:
+  bool take_next();
   Word address_of(unsigned lane) const;
   bool gather();
 

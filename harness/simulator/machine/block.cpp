@@ -22,9 +22,7 @@ void Block::start(std::uint64_t number) {
   for (Warp& warp : warps_) warp.start();
 }
 
-Region* Block::shared_region(Word address) {
-  const Word slot = (address - shared_window.base) / shared_slot_bytes;
-  if (slot < shared_.size() && shared_[slot]) return shared_[slot].get();
+Region* Block::add_shared_region(Word slot) {
   const std::vector<SharedVariable>& variables = launch.device.program.shared_variables();
   if (slot >= variables.size()) return nullptr;
   shared_.resize(variables.size());
@@ -40,7 +38,14 @@ Region* Block::shared_region(Word address) {
 
 Progress Block::run() {
   const Observers& observers = launch.device.observers;
-  observers.notify(BlockResume{*this, launch.device.history.begin_slice(launch.operation, number_)});
+  History& history = launch.device.history;
+  observers.notify(BlockResume{
+      *this, launch.runs_in_order() ? history.begin_slice(launch.operation, number_) : history.now()});
+  // Warps that wait only for each other keep the block running, for as long as they get anywhere.
+  constexpr unsigned quiet_rounds_when_stuck = 3;
+  unsigned quiet_rounds = 0;
+  std::uint64_t stores_seen = effects.work.stores;
+  polls_globally_ = false;
   while (true) {
     bool spins = false;
     bool waits = false;
@@ -60,6 +65,9 @@ Progress Block::run() {
     } else if (awaits_turn) {
       observers.notify(TurnAwaited{*this});
     } else if (spins) {
+      quiet_rounds =
+          std::exchange(stores_seen, effects.work.stores) == effects.work.stores ? quiet_rounds + 1 : 0;
+      if (!polls_globally_ && quiet_rounds < quiet_rounds_when_stuck) continue;
       observers.notify(BlockSuspend{*this});
       return Progress::spinning;
     } else if (waits) {
@@ -84,9 +92,17 @@ void Block::release(std::optional<unsigned> barrier) {
     for (const Path& path : warp->paths())
       waiting += path.wait == Wait::barrier && path.awaited == *barrier ? lane_count(path.lanes) : 0;
   }
-  launch.device.observers.notify(
-      BarrierRelease{*this, !barrier || waiting == launch.threads, barrier.value_or(0)});
+  const bool whole_block = !barrier || waiting == launch.threads;
+  if (whole_block) ++phase_;
+  launch.device.observers.notify(BarrierRelease{*this, whole_block, barrier.value_or(0)});
   for (Warp& warp : warps_) {
+    // Mostly the warp is one path at a plain barrier, which only has to step over it.
+    if (Path* only = warp.paths().size() == 1 ? warp.paths().data() : nullptr;
+        only != nullptr && !barrier && only->wait == Wait::barrier &&
+        static_cast<BarrierReduction>(only->at->variant) == BarrierReduction::none) {
+      *only = {only->frame, only->at + 1, only->lanes};
+      continue;
+    }
     waiting_.clear();
     waiting_.swap(warp.paths());
     for (Path path : waiting_) {

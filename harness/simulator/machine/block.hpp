@@ -15,11 +15,17 @@ struct WorkDone {
   std::uint64_t global_sectors = 0;
   std::uint64_t stores = 0;           // that another thread could see
   std::uint64_t cycles_observed = 0;  // the latest reading of a clock
+
+  void add(const WorkDone& other) {
+    instructions += other.instructions;
+    global_sectors += other.global_sectors;
+    stores += other.stores;
+    cycles_observed = std::max(cycles_observed, other.cycles_observed);
+  }
 };
 
 // What a block has done that belongs to its launch or the device. It collects this on its own, and the launch
-// commits it in the order of the blocks. Stores, findings and counts by instruction take effect at once
-// instead: a block that waits for another must see its stores, and a finding may stop the run.
+// commits it in the order of the blocks.
 struct BlockEffects {
   WorkDone work;
   std::string printed;
@@ -43,13 +49,22 @@ class Block {
   std::deque<Warp>& warps() { return warps_; }
 
   // The variable in the slot that the shared address lies in, or null.
-  Region* shared_region(Word address);
+  Region* shared_region(Word address) {
+    const Word slot = (address - shared_window.base) / shared_slot_bytes;
+    return slot < shared_.size() && shared_[slot] ? shared_[slot].get() : add_shared_region(slot);
+  }
+  // It rises at each barrier that orders all of the block's threads.
+  std::uint64_t phase() const { return phase_; }
+  // A thread has looked at global memory in a way that may be a wait for another block.
+  void note_global_poll() { polls_globally_ = true; }
 
   // `expected` threads complete the barrier, or all live ones if it is 0.
   void arrive(unsigned barrier, unsigned expected, Mask lanes, Mask true_predicates);
 
   BlockEffects effects;  // since they were last committed
   ObserverState state;   // it starts afresh with each block
+  // Of warps that have finished. Where there is no barrier, one serves all warps and stays in the cache.
+  std::vector<std::unique_ptr<Frame>> spare_frames;
 
  private:
   struct Barrier {
@@ -58,10 +73,13 @@ class Block {
     unsigned true_predicates = 0;
   };
 
+  Region* add_shared_region(Word slot);
   // Every barrier, if none is named.
   void release(std::optional<unsigned> barrier);
 
   std::uint64_t number_ = 0;
+  std::uint64_t phase_ = 0;
+  bool polls_globally_ = false;
   std::array<unsigned, 3> position_{};
   std::deque<Warp> warps_;
   std::vector<std::unique_ptr<Region>> shared_;

@@ -6,11 +6,17 @@
 #include "simulator/machine/limits.hpp"
 
 namespace warpgrade::sim {
+namespace {
 
-CallStack::CallStack(Launch& launch)
-    : launch_(launch),
+constexpr Word garbage_register = Word{garbage_word} << 32 | garbage_word;
+
+}  // namespace
+
+CallStack::CallStack(Block& block)
+    : block_(block),
       bytes_per_lane_(round_up(
-          launch.kernel.frame_bytes + (launch.kernel.calls_functions ? model::stack_bytes : 0), 16)) {}
+          block.launch.kernel.frame_bytes + (block.launch.kernel.calls_functions ? model::stack_bytes : 0),
+          16)) {}
 
 Region& CallStack::memory() {
   if (memory_.data == nullptr) {
@@ -21,33 +27,36 @@ Region& CallStack::memory() {
   return memory_;
 }
 
-Frame& CallStack::add_frame(const Routine& routine) {
-  launch_.register_bytes += routine.register_count * sizeof(Lanes);
-  limits::register_megabytes.require(launch_.register_bytes >> 20);
-  Frame& frame = *frames_.emplace_back(std::make_unique<Frame>());
+std::unique_ptr<Frame> CallStack::make_frame(const Routine& routine) {
+  Tally& tally = block_.worker.tally;
+  tally.register_bytes += routine.register_count * sizeof(Lanes);
+  limits::register_megabytes.require(tally.register_bytes >> 20);
+  auto made = std::make_unique<Frame>();
+  Frame& frame = *made;
   Lanes garbage;
-  garbage.fill(Word{garbage_word} << 32 | garbage_word);
+  garbage.fill(garbage_register);
   frame.routine = &routine;
   frame.values.assign(routine.register_count, garbage);
   frame.origins = decltype(frame.origins)(routine.register_count);
   frame.first_taints.resize(routine.register_count);
+  frame.values[routine.frame_pointer].fill(stack_start);
   frame.first_taints[routine.frame_pointer].undefined = 0;
   for (const auto& [number, bits] : routine.literals) {
     frame.values[number].fill(bits);
     frame.first_taints[number].undefined = 0;
   }
-  frame.counts = launch_.counts.try_emplace(&routine, routine.code.size()).first->second.data();
-  return frame;
+  frame.counts = tally.counts.try_emplace(&routine, routine.code.size()).first->second.data();
+  return made;
 }
 
-Frame& CallStack::open(const Routine& routine, Mask lanes, std::uint32_t offset) {
-  const auto unused = std::ranges::find_if(
-      frames_, [&](const auto& frame) { return frame->lanes == 0 && frame->routine == &routine; });
-  Frame& frame = unused != frames_.end() ? **unused : add_frame(routine);
+Frame& CallStack::open(Frame& frame, Mask lanes, std::uint32_t offset) {
+  const Routine& routine = *frame.routine;
   frame.lanes = lanes;
-  frame.stack_offset = offset;
   frame.taints = frame.first_taints;
-  frame.values[routine.frame_pointer].fill(stack_start + offset);
+  // What the frame's last user has left must not show, as who that was is a matter of chance.
+  for (const Register unset : routine.read_before_set) frame.values[unset].fill(garbage_register);
+  if (std::exchange(frame.stack_offset, offset) != offset)
+    frame.values[routine.frame_pointer].fill(stack_start + offset);
   if (routine.frame_bytes > 0) {
     for (const unsigned lane : EachLane(lanes))
       memory().validity.set(offset_of(lane, offset), routine.frame_bytes, ByteState::unwritten);
@@ -56,14 +65,25 @@ Frame& CallStack::open(const Routine& routine, Mask lanes, std::uint32_t offset)
 }
 
 Frame& CallStack::open_kernel(Mask lanes) {
-  return open(launch_.kernel, lanes, 0);
+  auto& spare = block_.spare_frames;
+  if (spare.empty()) spare.push_back(make_frame(block_.launch.kernel));
+  kernel_frame_ = std::move(spare.back());
+  spare.pop_back();
+  return open(*kernel_frame_, lanes, 0);
+}
+
+void CallStack::close_kernel() {
+  if (kernel_frame_) block_.spare_frames.push_back(std::move(kernel_frame_));
 }
 
 Frame* CallStack::open_call(Frame& caller, const Instruction& call, const Routine& callee, Mask lanes) {
   constexpr std::size_t frame_alignment = 64;
   const auto offset = static_cast<std::uint32_t>(round_up(caller.stack_end() + 1, frame_alignment));
   if (offset + callee.frame_bytes > bytes_per_lane_) return nullptr;
-  Frame& frame = open(callee, lanes, offset);
+  const auto unused = std::ranges::find_if(
+      frames_, [&](const auto& frame) { return frame->lanes == 0 && frame->routine == &callee; });
+  Frame& frame =
+      open(unused != frames_.end() ? **unused : *frames_.emplace_back(make_frame(callee)), lanes, offset);
   frame.caller = &caller;
   frame.call = &call;
   frame.depth = caller.depth + 1;

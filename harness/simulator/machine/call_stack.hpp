@@ -8,7 +8,7 @@
 
 namespace warpgrade::sim {
 
-class Launch;
+class Block;
 
 // Which lanes of a register hold no defined value, and for which of those the origin is known.
 struct Taint {
@@ -28,17 +28,18 @@ struct Frame {
   std::vector<Taint> taints;
   std::vector<Taint> first_taints;  // as they are on entry: only literals and the frame pointer are defined
   Zeroed<std::array<OriginId, warp_size>> origins;
-  InstructionCounts* counts = nullptr;  // the launch's, for each instruction of the routine
+  InstructionCounts* counts = nullptr;  // the worker's, for each instruction of the routine
 
   std::uint32_t stack_end() const { return stack_offset + routine->frame_bytes; }
 };
 
 class CallStack {
  public:
-  explicit CallStack(Launch& launch);
+  explicit CallStack(Block& block);
 
-  // The kernel's own frame.
+  // The kernel's own frame. Once it is closed another warp of the block may get it.
   Frame& open_kernel(Mask lanes);
+  void close_kernel();
   // Returns the callee's frame, or null if the stack has no room for it.
   Frame* open_call(Frame& caller, const Instruction& call, const Routine& callee, Mask lanes);
 
@@ -48,12 +49,13 @@ class CallStack {
   std::size_t offset_of(unsigned lane, std::uint32_t offset) const { return lane * bytes_per_lane_ + offset; }
 
  private:
-  Frame& open(const Routine& routine, Mask lanes, std::uint32_t offset);
-  Frame& add_frame(const Routine& routine);
+  Frame& open(Frame& frame, Mask lanes, std::uint32_t offset);
+  std::unique_ptr<Frame> make_frame(const Routine& routine);
 
-  Launch& launch_;
+  Block& block_;
   std::size_t bytes_per_lane_;
-  std::vector<std::unique_ptr<Frame>> frames_;
+  std::unique_ptr<Frame> kernel_frame_;
+  std::vector<std::unique_ptr<Frame>> frames_;  // of calls
   Region memory_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "evidence/counters.hpp"
 #include "simulator/decoder/instruction.hpp"
+#include "simulator/machine/vectors.hpp"
 
 namespace warpgrade::sim {
 
@@ -26,7 +27,7 @@ class LaneCounts {
       return;
     }
     differs_ = true;
-    for (const unsigned lane : EachLane(lanes)) own_[lane] += amount;
+    fastest<add_to_lanes>()(own_, lanes, amount);
   }
   void clear() {
     common_ = 0;
@@ -40,9 +41,14 @@ class LaneCounts {
   }
 
  private:
+  LANE_INLINE static void add_to_lanes(Lanes& counts, Mask lanes, std::uint64_t amount) {
+    LANES_APART
+    for (unsigned lane = 0; lane < warp_size; ++lane) counts[lane] += amount & all_if(lanes, lane);
+  }
+
   std::uint64_t common_ = 0;
   bool differs_ = false;
-  std::array<std::uint64_t, warp_size> own_{};
+  Lanes own_{};
 };
 
 }  // namespace warpgrade::sim

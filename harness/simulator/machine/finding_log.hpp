@@ -11,6 +11,9 @@ namespace warpgrade::sim {
 // Ends the run. The cause is already in the log.
 struct RunStopped {};
 
+// Thrown where blocks that run at once might not give the result of running them in order.
+struct OrderRequired {};
+
 class FindingLog {
  public:
   // Two findings with one key say the same.
@@ -24,6 +27,7 @@ class FindingLog {
   // Calls `describe` for the Finding, but only the first time that the key is seen.
   template <typename Describe>
   void report(const Key& key, Describe describe) {
+    if (frozen_) throw OrderRequired{};
     const auto [low, high] = std::minmax(key.first, key.second);
     const std::uint64_t packed = static_cast<std::uint64_t>(key.kind) << 48 |
                                  std::uint64_t{key.variant} << 32 | std::uint64_t{low} << 16 | high;
@@ -36,16 +40,21 @@ class FindingLog {
   }
 
   [[noreturn]] void stop(Finding finding) {
+    if (frozen_) throw OrderRequired{};
     findings_.push_back(std::move(finding));
     throw RunStopped{};
   }
 
   std::vector<Finding>& findings() { return findings_; }
+  // While blocks run at once it takes no finding, and throws OrderRequired instead.
+  void set_frozen(bool frozen) { frozen_ = frozen; }
+  bool is_frozen() const { return frozen_; }
 
  private:
   // Each variant has room of its own, so that warnings never crowd out an error.
   static constexpr std::uint64_t most_of_a_kind = 50;
 
+  bool frozen_ = false;
   std::vector<Finding> findings_;
   std::unordered_map<std::uint64_t, std::size_t> positions_;
   std::unordered_map<std::uint64_t, std::uint64_t> counts_by_variant_;

@@ -93,6 +93,11 @@ constexpr Word to_word(T value) {
   }
 }
 
+constexpr float without_subnormal(float value) {
+  const auto bits = std::bit_cast<std::uint32_t>(value);
+  return std::bit_cast<float>((bits & 0x7F800000U) == 0 ? bits & 0x80000000U : bits);
+}
+
 struct Dim3 {
   unsigned x = 1;
   unsigned y = 1;

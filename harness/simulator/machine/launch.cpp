@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "simulator/parallel/speculation.hpp"
+
 namespace warpgrade::sim {
 
 Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after,
@@ -15,7 +17,8 @@ Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorCl
       dynamic_shared_bytes(setup.dynamic_shared_bytes),
       grid_workspace(setup.grid_workspace),
       first_cycle(setup.first_cycle),
-      most_resident_(setup.most_resident_blocks) {
+      most_resident_(setup.most_resident_blocks),
+      in_order_(true || setup.grid_workspace != 0 || on.job.fix.has_value() || on.job.threads == 0) {
   parameters.kind = RegionKind::parameters;
   parameters.base = parameter_window.base;
   parameters.name = "the kernel's parameters";
@@ -24,8 +27,15 @@ Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorCl
 }
 
 Progress Launch::run() {
-  if (!std::exchange(started_, true)) device.observers.notify(LaunchStart{*this});
+  const bool starts = !std::exchange(started_, true);
+  if (starts) device.observers.notify(LaunchStart{*this});
   device.observers.notify(LaunchResume{*this});
+  if (starts) device.history.begin_slice(operation, 0);
+  if (!in_order_ && run_speculatively(*this)) {
+    device.observers.notify(LaunchEnd{*this});
+    return Progress::finished;
+  }
+  in_order_ = true;
   try {
     if (run_blocks() == Progress::spinning) return Progress::spinning;
   } catch (const KernelAborted&) {
@@ -37,11 +47,7 @@ Progress Launch::run() {
 }
 
 void Launch::commit(BlockEffects& effects) {
-  work.instructions += effects.work.instructions;
-  work.global_sectors += effects.work.global_sectors;
-  work.stores += effects.work.stores;
-  work.cycles_observed = std::max(work.cycles_observed, effects.work.cycles_observed);
-  effects.work = {};
+  work.add(std::exchange(effects.work, {}));
   device.printed_bytes += effects.printed.size();
   if (!effects.printed.empty()) device.printed += std::exchange(effects.printed, {});
   if (!effects.printed_errors.empty()) device.printed_errors += std::exchange(effects.printed_errors, {});
@@ -61,8 +67,13 @@ Progress Launch::run_and_commit(Block& block) {
   }
 }
 
-void Launch::run_only(std::vector<std::uint64_t> blocks) {
+void Launch::run_in_order() {
+  if (device.log.is_frozen()) throw OrderRequired{};
   in_order_ = true;
+}
+
+void Launch::run_only(std::vector<std::uint64_t> blocks) {
+  run_in_order();
   if (!chosen_) std::erase_if(blocks, [&](std::uint64_t block) { return block < next_block_; });
   chosen_.emplace(blocks.begin(), blocks.end());
 }

@@ -1,5 +1,5 @@
-// One launch of a kernel. Blocks run one after another; only when they wait for each other are several
-// resident.
+// One launch of a kernel. Its blocks first run at once (parallel/speculation.hpp). If that fails they run in
+// order, one after another, and only when they wait for each other are several resident.
 #pragma once
 
 #include "simulator/machine/block.hpp"
@@ -9,9 +9,6 @@ namespace warpgrade::sim {
 // Thrown by an instruction that ends the whole kernel.
 struct KernelAborted {};
 
-// Thrown where blocks that run independently might not give the result of running them in order.
-struct OrderRequired {};
-
 struct LaunchSetup {
   std::vector<std::byte> parameters;
   std::size_t dynamic_shared_bytes = 0;
@@ -20,7 +17,7 @@ struct LaunchSetup {
   std::uint64_t first_cycle = 0;
 };
 
-class Launch {
+class Launch : public Tally {
  public:
   Launch(Device& on, const Routine& routine, Operation& as, const VectorClock& after,
          const LaunchSetup& setup);
@@ -32,9 +29,10 @@ class Launch {
   // Whether one worker runs the blocks, one after another, with every effect immediate.
   bool runs_in_order() const { return in_order_; }
   // For an observer of LaunchStart that needs that.
-  void run_in_order() { in_order_ = true; }
+  void run_in_order();
   // For an observer of LaunchStart or BlockCommit: of the blocks that have not started, only these run, and
   // in order. A later call replaces the list, and may go back to blocks that an earlier one left out.
+  // While blocks run at once, both throw OrderRequired: the events then come again, from the first block.
   void run_only(std::vector<std::uint64_t> blocks);
 
   Device& device;
@@ -47,12 +45,8 @@ class Launch {
   const std::uint64_t first_cycle;
   Region parameters;
 
-  Footprints footprints;  // in memory that the host can reach too
-  WorkDone work;          // of the blocks that are committed
-  CountsByRoutine counts;
-  Counters counters;  // those of no one instruction
+  WorkDone work;  // of the blocks that are committed
   ObserverState state;
-  std::size_t register_bytes = 0;
 
  private:
   Progress run_blocks();
@@ -62,9 +56,9 @@ class Launch {
   void commit(BlockEffects& effects);
 
   std::uint64_t most_resident_;
-  bool in_order_ = true;
+  bool in_order_;
   bool started_ = false;
-  Worker worker_{*this};
+  Worker worker_{*this, *this, device.instructions_left};
   std::uint64_t next_block_ = 0;
   std::uint64_t blocks_done_ = 0;
   std::optional<std::deque<std::uint64_t>> chosen_;  // the blocks that are still to start, if not all are

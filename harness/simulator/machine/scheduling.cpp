@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "simulator/machine/launch.hpp"
+#include "simulator/parallel/monitor.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -18,7 +19,16 @@ bool runs_before(const Path& first, const Path& second) {
 }  // namespace
 
 Progress Warp::run() {
+  if (!std::exchange(has_started_, true))
+    paths_.push_back({&stack.open_kernel(live_), launch.kernel.code.data(), live_});
+  while (paths_.size() == 1 && paths_[0].wait == Wait::nothing) {
+    const Path only = paths_[0];
+    paths_.clear();
+    run_path(only, true);
+    if (stall.end()) return Progress::stalled;
+  }
   while (!paths_.empty()) {
+    if (paths_.size() == 1 && paths_[0].wait == Wait::barrier) return Progress::at_barrier;
     auto best = paths_.end();
     unsigned runnable = 0;
     bool spins = false;
@@ -46,30 +56,37 @@ Progress Warp::run() {
       return Progress::at_barrier;
     }
   }
+  stack.close_kernel();
   return Progress::finished;
 }
 
 // The simulator's inner loop. It ends when the lanes part or wait or, if other paths could join them, at a
 // new basic block, since paths can join nowhere else.
-void Warp::run_path(Path path, bool alone) {
+void Warp::run_path(const Path& path, bool alone) {
   enter(*path.frame);
-  active_ = path.lanes;
-  const unsigned active_count = lane_count(path.lanes);
-  const std::uint64_t allowed = device.instructions_left;
+  const Mask entered = active_ = path.lanes;
+  const std::uint64_t active_count = entered == all_lanes ? warp_size : std::popcount(entered);
+  const std::uint64_t allowed = block.worker.instructions_left;
+  InstructionCounts* const counts = counts_;
   std::uint64_t executed = 0;
   const Instruction* at = path.at;
   const Instruction* last = nullptr;
   do {
-    count(*at, Counter::instructions, 1);
-    count(*at, Counter::active_lanes, active_count);
-    const Mask lanes = at->guard == no_register ? path.lanes : guarded_lanes(*at);
-    next_ = at + 1;
-    if (lanes != 0) at->run(*this, *at, lanes);
-    last = std::exchange(at, next_);
-  } while (++executed < allowed && active_ == path.lanes && !stall.is_stalled() &&
-           (alone || !at->starts_block));
+    InstructionCounts& own = counts[at->number];
+    own[static_cast<std::size_t>(Counter::instructions)] += 1;
+    own[static_cast<std::size_t>(Counter::active_lanes)] += active_count;
+    const Mask lanes = at->guard == no_register ? entered : guarded_lanes(*at);
+    last = at++;
+    if (last->role < Role::branch) {
+      if (lanes != 0) last->run(*this, *last, lanes);
+    } else if (lanes != 0) {
+      next_ = at;
+      last->run(*this, *last, lanes);
+      at = next_;
+    }
+  } while (++executed < allowed && active_ == entered && !stall.is_stalled() && (alone || !at->starts_block));
   if (active_ != 0) park({path.frame, at, active_});
-  charge_instructions(*last, path.lanes, executed);
+  charge_instructions(*last, entered, executed);
 }
 
 inline Mask Warp::guarded_lanes(const Instruction& instruction) {
@@ -79,13 +96,15 @@ inline Mask Warp::guarded_lanes(const Instruction& instruction) {
   return active_ & (instruction.guard_negated ? ~truth : truth);
 }
 
-void Warp::charge_instructions(const Instruction& last, Mask lanes, std::uint64_t executed) {
+inline void Warp::charge_instructions(const Instruction& last, Mask lanes, std::uint64_t executed) {
   instructions_.add(lanes, existing, executed);
   block.effects.work.instructions += executed;
-  if (executed < device.instructions_left) {
-    device.instructions_left -= executed;
-    return;
-  }
+  std::uint64_t& left = block.worker.instructions_left;
+  if (executed >= left) stop_at_budget(last, lanes);
+  left -= executed;
+}
+
+void Warp::stop_at_budget(const Instruction& last, Mask lanes) const {
   device.log.stop(finding(
       FindingKind::timeout, last, first_lane(lanes),
       fmt::format("the kernels did not end within {} warp instructions", device.job.limits.instructions),
@@ -105,7 +124,9 @@ void Warp::park(Path path) {
 }
 
 void Warp::jump(const Instruction& from, const Instruction& to, Mask lanes) {
-  const bool spins = to.rank <= from.rank && spin_detector.end_round();
+  const bool goes_back = to.rank <= from.rank;
+  const bool spins = goes_back && spin_detector.end_round();
+  if (goes_back && block.worker.monitor != nullptr) block.worker.monitor->note_backward_branch();
   if (lanes != active_) device.observers.notify(Divergence{{*this, from, lanes}});
   if (lanes == active_ && !spins) {
     next_ = &to;
@@ -117,10 +138,10 @@ void Warp::jump(const Instruction& from, const Instruction& to, Mask lanes) {
 Mask Warp::rendezvous(const Instruction& instruction, Mask lanes, Register members, Register offered) {
   if (arrived_ != 0) return arrived_;
   Mask awaited = 0;
-  for (const unsigned lane : EachLane(lanes)) {
-    awaited |= static_cast<Mask>(values_[members][lane]);
-    exchange_.values[lane] = values_[offered][lane];
-  }
+  const Lanes& masks = values_[members];
+  const Lanes& offers = values_[offered];
+  for_lanes(lanes, [&](std::size_t lane) { awaited |= static_cast<Mask>(masks[lane]); });
+  fastest<write_lanes>()(exchange_.values, offers, lanes);
   exchange_.undefined = (exchange_.undefined & ~lanes) | (undefined(offered) & lanes);
   for (const unsigned lane : EachLane(undefined(offered) & lanes))
     exchange_.origins[lane] = origin_of(offered, lane, instruction);

@@ -9,6 +9,8 @@ namespace warpgrade::sim {
 namespace {
 
 constexpr std::size_t most_origins = 1 << 18;
+// While blocks run at once. If such a value came to matter, or outlasted its block, they would run again.
+constexpr OriginId unnamed_origin = 0;
 
 Origin origin_in(Warp& warp, const Instruction& instruction, unsigned lane) {
   return {instruction.location, &warp.launch.operation, warp.block.number(), warp.first_thread + lane};
@@ -36,6 +38,7 @@ Origin Origins::operator[](OriginId id) const {
 void require_defined(Warp& warp, const Instruction& instruction, Register value, Mask lanes, Use use) {
   const Mask undefined = warp.undefined(value) & lanes;
   if (undefined == 0 || warp.device.locations.in_library(instruction.location)) return;
+  warp.require_order();
   for (const unsigned lane : EachLane(undefined))
     warp.device.observers.notify(
         UndefinedUse{warp.device, warp.origin_of(value, lane, instruction), use, instruction.location});
@@ -60,6 +63,7 @@ std::optional<OriginId> trace_load(const Access& access, unsigned lane, std::siz
   }
   if (region.validity.state(offset) == ByteState::undefined) return region.validity.origin(offset);
   if (region.is_mapped() && !still_garbage(region, offset, bytes)) return std::nullopt;
+  if (!access.warp.launch.runs_in_order()) return unnamed_origin;
   Origin origin = origin_in(access.warp, access.instruction, lane);
   origin.buffer = region.name;
   origin.kind = region.kind;
@@ -72,6 +76,7 @@ std::optional<OriginId> trace_load(const Access& access, unsigned lane, std::siz
 
 void mark_undefined(const Access& access, std::size_t offset, unsigned bytes, OriginId origin) {
   Region& region = *access.region;
+  if (region.is_global()) access.warp.require_order();
   if (region.is_mapped() || region.kind == RegionKind::registered) {
     Device& device = access.warp.device;
     return device.observers.notify(UndefinedUse{device, origin, Use::result, access.instruction.location});
@@ -80,6 +85,7 @@ void mark_undefined(const Access& access, std::size_t offset, unsigned bytes, Or
 }
 
 OriginId trace_absent_lane(Warp& warp, const Instruction& shuffle, unsigned lane, unsigned source_lane) {
+  if (!warp.launch.runs_in_order()) return unnamed_origin;
   Origin origin = origin_in(warp, shuffle, lane);
   origin.offset = source_lane;
   return warp.device.origins.add(origin);

@@ -13,7 +13,7 @@ Warp::Warp(Block& owner, unsigned number)
       block(owner),
       first_thread(number * warp_size),
       existing(static_cast<Mask>(low_bits(launch.threads - first_thread))),
-      stack(launch) {
+      stack(owner) {
   for (const unsigned lane : EachLane(existing)) {
     const auto position = launch.operation.block.coordinates(first_thread + lane);
     for (unsigned axis = 0; axis < position.size(); ++axis) thread_index[axis][lane] = position[axis];
@@ -27,14 +27,7 @@ void Warp::start() {
   clock_ = {};
   instructions_.clear();
   state.reset();
-  paths_ = {{&stack.open_kernel(live_), launch.kernel.code.data(), live_}};
-}
-
-void Warp::enter(Frame& frame) {
-  frame_ = &frame;
-  values_ = frame.values.data();
-  taints_ = frame.taints.data();
-  counts_ = frame.counts;
+  has_started_ = false;
 }
 
 Frame* Warp::call(const Instruction& instruction, const Routine& routine, Mask lanes) {

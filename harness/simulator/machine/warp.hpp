@@ -66,8 +66,14 @@ class Warp {
   void set_undefined(Register number, unsigned lane, OriginId origin);
   // `reader` is blamed if the register was never written.
   OriginId origin_of(Register number, unsigned lane, const Instruction& reader) const;
+  Lanes& scratch() { return scratch_; }  // for one instruction
   Frame& frame() { return *frame_; }
-  void enter(Frame& frame);
+  void enter(Frame& frame) {
+    frame_ = &frame;
+    values_ = frame.values.data();
+    taints_ = frame.taints.data();
+    counts_ = frame.counts;
+  }
 
   // Control flow, for handlers. The active lanes that a handler does not move go on to the next instruction.
   Mask active() const { return active_; }
@@ -105,9 +111,10 @@ class Warp {
   void report(const Instruction& at, unsigned lane, const Finding& found) const;
 
  private:
-  void run_path(Path path, bool alone);
+  void run_path(const Path& path, bool alone);
   Mask guarded_lanes(const Instruction& instruction);
   void charge_instructions(const Instruction& last, Mask lanes, std::uint64_t executed);
+  [[noreturn]] void stop_at_budget(const Instruction& last, Mask lanes) const;
   bool complete_rendezvous(bool force);
 
   Frame* frame_ = nullptr;
@@ -119,8 +126,10 @@ class Warp {
   const Instruction* next_ = nullptr;
   Mask active_ = 0;
   Mask live_ = 0;
+  bool has_started_ = false;
   std::vector<Path> paths_;  // all but the one that is running
   Mask arrived_ = 0;         // while a rendezvous completes: the lanes that came
+  Lanes scratch_;
   Exchange exchange_{};
   LaneCounts instructions_;
   CycleClock clock_;

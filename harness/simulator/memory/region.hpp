@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "simulator/memory/access_records.hpp"
+#include "simulator/memory/journal.hpp"
 #include "simulator/memory/validity.hpp"
 
 namespace warpgrade::sim {
@@ -43,6 +44,7 @@ struct Region {
   std::byte* data = nullptr;
   Zeroed<std::byte> storage;  // what `data` points to, unless the program maps it too
   Validity validity;
+  std::unique_ptr<Journal> journal;  // kept from launch to launch, as fresh pages are slow
 
   // Gives it storage of its own, all unwritten.
   void allocate(std::size_t bytes) {
@@ -57,6 +59,7 @@ struct Region {
     data = nullptr;
     storage = {};
     validity = {};
+    journal.reset();
     access_records_.reset();
   }
 

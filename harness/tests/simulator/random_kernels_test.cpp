@@ -127,9 +127,9 @@ double total_cost(const std::vector<Step>& steps, bool shared) {
 }
 
 fuzz::Outcome run_both_ways(const std::string& text) {
-  const bool wide = std::exchange(sim::uses_wide_vectors, false);
+  const sim::Vectors wide = std::exchange(sim::vectors_in_use, sim::Vectors::portable);
   const fuzz::Outcome portable = fuzz::feed_ptx(text);
-  sim::uses_wide_vectors = wide;
+  sim::vectors_in_use = wide;
   fuzz::Outcome outcome = fuzz::feed_ptx(text);
   REQUIRE(encode(outcome.report) == encode(portable.report));
   REQUIRE(outcome.buffer == portable.buffer);
@@ -156,7 +156,7 @@ SLOW_TEST_CASE("random kernels: races and sectors and bank conflicts are those o
 }
 
 TEST_CASE("random kernels: vector arithmetic gives the portable code's bits") {
-  SKIP_UNLESS(sim::uses_wide_vectors, "this processor has only the portable code");
+  SKIP_UNLESS(sim::vectors_in_use != sim::Vectors::portable, "this processor has only the portable code");
   const Words forms = {"add.f32 2",      "sub.f32 2",  "mul.f32 2",        "div.rn.f32 2",   "fma.rn.f32 3",
                        "add.f64 2",      "sub.f64 2",  "mul.f64 2",        "div.rn.f64 2",   "fma.rn.f64 3",
                        "add.s64 2",      "sub.s32 2",  "mad.lo.s16 3",     "mad.wide.s32 3", "min.s32 2",

@@ -33,6 +33,9 @@ TEST_CASE("shadow: validity follows every byte through stores and overlapping co
       if (state == ByteState::undefined && count > 0) REQUIRE(validity.origin(to) == round);
     }
     for (std::size_t at = 0; at < size; ++at) REQUIRE(validity.state(at) == expected[at]);
+    if (round % 5 == 0) validity.extend_defined_prefix();
+    REQUIRE(std::count(expected.begin(), expected.begin() + validity.defined_prefix(), ByteState::defined) ==
+            validity.defined_prefix());
     REQUIRE(validity.has_unwritten(from, count) ==
             (std::count(&expected[from], &expected[from + count], ByteState::unwritten) > 0));
   }

@@ -19,6 +19,7 @@ constexpr auto rows = std::to_array<Row>({
     {"grade", measure_grade},
     {"check", measure_check},
     {"simulator", measure_simulator},
+    {"kernels", measure_kernels},
     {"memory", measure_memory},
     {"class", measure_large_class},
     {"gpu", measure_gpu_stage},

@@ -73,7 +73,7 @@ void measure_memory(Bench& bench) {
   peak("streamed", 1);  // keeps the compiler's memory out of the figures
   for (const char* use : {"streamed", "reused", "copied", "undefined", "blocks"}) {
     bench.show_figure(fmt::format("peak for {} MB of device memory: {}", megabytes, use),
-                      peak(use, megabytes), " MB", at_most(8 * megabytes + 64));
+                      peak(use, megabytes), " MB", at_most(3 * megabytes));
   }
 }
 

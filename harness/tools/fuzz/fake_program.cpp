@@ -40,10 +40,11 @@ std::string wrap_ptx(std::string_view text) {
   return text_of(header) + text_of(entry) + std::string(text);
 }
 
-FakeProgram::FakeProgram(const RunLimits& limits)
+FakeProgram::FakeProgram(const RunLimits& limits, unsigned threads)
     : job_{.sources = {{source_name, ""}}, .architecture = 80, .limits = limits, .follows_data = true},
       mapped_(make_memory_file(mapped_window.size)),
       memory_(slack_bytes, '\0') {
+  job_.threads = threads;
   result_slot_ = place(text_of(Word{0}));
   auto ends = make_socket_pair();
   socket_ = std::move(ends.first);
@@ -75,6 +76,7 @@ void FakeProgram::obey(const Order& order) {
   using Kind = Order::Kind;
   std::string payload(order.kind == Kind::write || order.kind == Kind::print ? order.size : 0, '\0');
   receive(payload.data(), payload.size());
+  if (order.kind == Kind::print) printed += payload;
   if (order.kind == Kind::protect || order.kind == Kind::print) return;
   if (interruption_) converse(*std::exchange(interruption_, std::nullopt));
   const Word offset = order.address - memory_base;

@@ -19,7 +19,8 @@ class FakeProgram {
   // The source file that PTX can name, so that findings have lines.
   static constexpr const char* source_name = "k.cu";
 
-  explicit FakeProgram(const RunLimits& limits = {.instructions = 30'000, .device_memory_mb = 4});
+  explicit FakeProgram(const RunLimits& limits = {.instructions = 30'000, .device_memory_mb = 4},
+                       unsigned threads = 1);
 
   // Returns the address of a copy in the program's memory.
   Word place(std::string_view bytes);
@@ -53,6 +54,7 @@ class FakeProgram {
   bool is_connected() const { return connected_; }
   // The last word that the simulator wrote to the program's memory: a pointer or a handle, usually.
   Word last_written = 0;
+  std::string printed;  // by kernels
 
  private:
   Word converse(const Request& request);
