@@ -14,7 +14,7 @@ inline constexpr unsigned evidence_format = 2;
 
 // Raise it when the same submission and task could give other findings, outcomes, counters or points: a new
 // checker, a newly supported call, a fix in the simulator. `grade` and `regrade` then renew older evidence.
-inline constexpr unsigned current_judge_revision = 2;
+inline constexpr unsigned current_judge_revision = 3;
 
 // The JSON leaves out a counter that is zero. So that this is not mistaken for a counter that did not exist
 // yet, evidence lists the names of those that were counted.

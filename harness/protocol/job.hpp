@@ -16,8 +16,7 @@ namespace warpgrade {
 
 // The oldest that CUDA 13 compiles for, so that the code runs on any card that students meet.
 inline constexpr unsigned default_architecture = 75;
-// The race checker's clock has 32 bits and ticks at most three times an instruction.
-inline constexpr double most_instructions = 1e9;
+inline constexpr double most_instructions = 1e12;
 inline constexpr unsigned most_devices = 8;
 
 // Where a build keeps the headers that are not among the submitted files, below its source root.
