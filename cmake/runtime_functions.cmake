@@ -11,7 +11,7 @@ list(REMOVE_ITEM functions cudaGetErrorString cudaGetErrorName cudaCreateChannel
   cudaMalloc3D cudaMemset3D cudaMemset3DAsync)
 # CUDA_API_PER_THREAD_DEFAULT_STREAM gives the calls that use a stream other names.
 set(with_stream ${functions})
-list(FILTER with_stream INCLUDE REGEX "Memcpy|Memset|Async|Stream|Launch|EventRecord")
+list(FILTER with_stream INCLUDE REGEX "Memcpy|Memset|Async|Stream|Launch|EventRecord|GraphUpload|InstantiateWithParams")
 foreach(name ${with_stream})
   list(APPEND functions ${name}_ptds ${name}_ptsz)
 endforeach()

@@ -21,7 +21,7 @@ const std::vector<KeyGroup> key_groups = {
     {"",
      Disclosure::copied,
      {"title", "entry", "sizes", "submit", "on_device", "forbid", "severity", "legacy", "architecture", "gpu",
-      "seed", "partial_credit"}},
+      "seed", "partial_credit", "devices"}},
     {"",
      Disclosure::by_key,
      {"launch", "program", "buffers", "returns", "cases", "rubric", "work", "limits"}},

@@ -205,6 +205,8 @@ Assessor::Assessor(const Task& task, const Machine& machine, BackendChoice choic
 
 std::string Assessor::gpu_obstacle() const {
   if (choice_ == BackendChoice::simulator || task_.kit) return "";
+  if (task_.devices > 1)
+    return choice_ == BackendChoice::gpu ? "a task with several devices runs on the simulator only" : "";
   const std::optional<Card>& card = machine_.gpu.card;
   if (!card) return choice_ == BackendChoice::gpu || machine_.gpu.has_driver ? machine_.gpu.obstacle : "";
   if (!gpu_)

@@ -28,6 +28,7 @@ ProgramRun run_program(const Machine& machine, const BuildRequest& request, Comm
                   .device_memory_mb = 2048};
     job.threads = settings.threads;
     job.sampling = settings.records_workload ? Sampling::when_long : Sampling::over_budget;
+    job.devices = settings.devices;
     job.waits_for_user = driver.standard_input >= 0 && isatty(driver.standard_input) != 0;
     Simulation simulation = simulate(machine.confinement, build, job, std::move(driver), -1);
     run.findings.insert(run.findings.end(), simulation.execution.findings.begin(),

@@ -19,6 +19,7 @@ struct ProgramSettings {
   std::uint64_t instructions = 0;  // the budget
   unsigned threads = 1;
   bool records_workload = false;  // for an estimate; build it with code for `profiled_architecture`
+  unsigned devices = 1;
 };
 
 // `driver` holds its arguments, scratch folder and input. A failure of the grader is a finding.

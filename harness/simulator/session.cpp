@@ -15,6 +15,7 @@
 #include "simulator/parallel/monitor.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/entry_buffers.hpp"
+#include "simulator/runtime/graphs/capture.hpp"
 #include "simulator/runtime/host_lines.hpp"
 #include "simulator/runtime/summary.hpp"
 #include "simulator/sampling/sampling.hpp"
@@ -38,7 +39,6 @@ const RuntimeCall* find_call(std::string_view name) {
 
 std::string feature_of(std::string_view call) {
   const std::string name(call);
-  if (contains(call, "Graph") || contains(call, "Capture")) return "CUDA graphs (" + name + ")";
   return contains(call, "Surface") ? "surfaces (" + name + ")" : name;
 }
 
@@ -142,11 +142,13 @@ class Session {
     try {
       if (runtime_.sticky_error != cudaSuccess && !call->works_after_fault)
         throw ApiError{runtime_.sticky_error};
+      check_call_against_captures(runtime_);
       return call->serve(runtime_, request);
     } catch (const ApiError& error) {
       runtime_.last_errors[request.thread] = error.code;
-      // A kernel's fault has been reported where it happened.
-      if (runtime_.sticky_error == cudaSuccess) report_failure(error);
+      // A kernel's fault, and what has invalidated a capture, have been reported where they happened.
+      if (runtime_.sticky_error == cudaSuccess && error.code != cudaErrorStreamCaptureInvalidated)
+        report_failure(error);
       return error.code;
     }
   }

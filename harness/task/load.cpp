@@ -185,6 +185,10 @@ void read_settings(const SpecValue& spec, Task& task) {
   // The default comes first.
   const std::vector<std::string> architectures = {"75", "70", "80", "86", "89", "90"};
   task.architecture = std::stoi(architectures[spec["architecture"].choice(architectures)]);
+  task.devices = static_cast<unsigned>(spec["devices"].whole_number(1, 1, most_devices));
+  if (task.devices > 1 && std::ranges::any_of(task.cases, &Case::timed))
+    spec["devices"].complain(
+        "devices: a task with several runs on the simulator only, so it can have no timed case");
   task.gpu = spec["gpu"].text();
   task.seed = spec["seed"].text(task.seed);
   read_limits(spec["limits"], task.limits);
@@ -250,7 +254,7 @@ Task load_task(const fs::path& folder) {
                     "entry",     "program",        "buffers",  "returns",   "cases",        "rubric",
                     "on_device", "forbid",         "severity", "legacy",    "architecture", "gpu",
                     "work",      "seed",           "limits",   "starter",   "handouts",     "examples",
-                    "submit",    "partial_credit", "support",  "checker"});
+                    "submit",    "partial_credit", "support",  "checker",   "devices"});
   Task task;
   task.folder = fs::canonical(folder);
   task.name = task_name_of(folder);

@@ -94,6 +94,7 @@ std::string hash_without_timing(const Task& task) {
   const RunLimits& limits = task.limits;
   digest.add("limits", fmt::format("{} {} {} {} {}", limits.instructions, limits.host_seconds,
                                    limits.gpu_seconds, limits.memory_mb, limits.device_memory_mb));
+  if (task.devices > 1) digest.add("devices", std::to_string(task.devices));
   add_sources(digest, "support", task.support);
   if (!task.checker_name.empty()) digest.add(task.checker_name, task.checker);
   visit_shape(task, [&](const auto& shape) { add_shape(digest, shape); });

@@ -34,6 +34,7 @@ struct RunOptions : Options {
   EstimateOptions estimate;
   unsigned architecture = default_architecture;
   double instructions = 5e8;
+  unsigned devices = 1;
 };
 
 // The program sees the files that its arguments and --file name: a copy if it lies below this folder, else
@@ -145,7 +146,8 @@ Exit run(RunOptions options) {
   const ProgramRun result = run_program(machine, request, std::move(driver),
                                         {.instructions = static_cast<std::uint64_t>(options.instructions),
                                          .threads = job_count(options),
-                                         .records_workload = !card.empty()});
+                                         .records_workload = !card.empty(),
+                                         .devices = options.devices});
   keep_written_files(scratch.path(), project.folder, options.output);
 
   std::optional<Estimate> estimate;
@@ -197,6 +199,11 @@ Subcommand run_command() {
         .help = "Stop after this many warp instructions (default: 5e8)",
         .value_name = "N",
         .range = {{1000, most_instructions}}},
+       {.names = "--devices",
+        .target = &options->devices,
+        .help = "Simulate this many devices (default: 1)",
+        .value_name = "N",
+        .range = {{1, most_devices}}},
        backend,
        jobs_flag(*options),
        no_sandbox_flag(*options)},

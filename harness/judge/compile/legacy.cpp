@@ -142,6 +142,10 @@ std::string hint_for_error(std::string_view message, std::string_view source_lin
        {},
        "Texture references were removed in CUDA 12. Create a cudaTextureObject_t with "
        "cudaCreateTextureObject and pass it to the kernel."},
+      {{"function(\"cudaDeviceSynchronize\") from", "\"cudaDeviceSynchronize\" is undefined in device code"},
+       {},
+       "Since CUDA 12 a kernel cannot wait for its children. Move what follows the wait into another kernel, "
+       "and launch that into cudaStreamTailLaunch."},
       {{"helper_cuda.h", "helper_functions.h", "helper_timer.h", "cutil.h"},
        {},
        "This header belongs to NVIDIA's samples, not to CUDA. Remove it and compare each call's result with "

@@ -5,58 +5,14 @@
 
 #include <fmt/format.h>
 
+#include "simulator/isa/builtin_call.hpp"
 #include "simulator/isa/opcodes.hpp"
-#include "simulator/machine/access.hpp"
 #include "simulator/machine/launch.hpp"
 
 namespace warpgrade::sim {
 namespace {
 
 constexpr std::size_t most_printed_bytes = 16 << 20;
-
-// One thread's call.
-class BuiltinCall {
- public:
-  BuiltinCall(Warp& on, In at, unsigned by)
-      : warp(on), in(at), lane(by), site_(on.frame().routine->calls[at.target]) {}
-
-  Word argument(std::size_t index) const {
-    Word value = 0;
-    if (index < site_.arguments.size())
-      read_region(warp.stack.memory(), offset_of(site_.arguments[index]),
-                  bytes_of(value, site_.arguments[index]));
-    return value;
-  }
-
-  void give(Word value) const {
-    if (!site_.results.empty())
-      write_region(warp.stack.memory(), offset_of(site_.results[0]), bytes_of(value, site_.results[0]));
-  }
-
-  std::string string_at(Word address) const {
-    constexpr std::size_t longest = 1 << 16;
-    std::string text;
-    for (std::byte letter{};
-         text.size() < longest && peek(warp, lane, address++, {&letter, 1}) && letter != std::byte{};) {
-      text += static_cast<char>(letter);
-    }
-    return text;
-  }
-
-  Warp& warp;
-  In in;
-  unsigned lane;
-
- private:
-  std::size_t offset_of(Slot slot) const {
-    return warp.stack.offset_of(lane, warp.frame().stack_offset + slot.offset);
-  }
-  static std::span<std::byte> bytes_of(Word& value, Slot slot) {
-    return {reinterpret_cast<std::byte*>(&value), std::min<std::size_t>(sizeof value, slot.bytes)};
-  }
-
-  const CallSite& site_;
-};
 
 // The values of a printf lie one after the other in local memory, each aligned to its size.
 class Printer {
@@ -167,39 +123,11 @@ void call_printf(const BuiltinCall& call) {
 }
 
 void call_malloc(const BuiltinCall& call) {
-  call.warp.require_order();
-  Device& device = call.warp.device;
-  const Word bytes = call.argument(0);
-  const bool fits = bytes <= device.heap_limit - std::min(device.heap_limit, device.heap_used);
-  Region* region =
-      fits ? device.memory.allocate(RegionKind::heap, bytes, "the block from malloc or new") : nullptr;
-  call.give(region != nullptr ? region->base : 0);
-  if (region == nullptr) return;
-  device.heap_used += bytes;
-  region->allocated_at = call.in.location;
-  region->owned_by_program = true;
+  call.give(allocate_on_heap(call, call.argument(0)));
 }
 
 void call_free(const BuiltinCall& call) {
-  call.warp.require_order();
-  Device& device = call.warp.device;
-  const Word address = call.argument(0);
-  if (address == 0) return;
-  Region* region = device.memory.nearest(address);
-  const bool is_block = region != nullptr && region->kind == RegionKind::heap && region->base == address;
-  if (is_block && !region->freed) {
-    device.heap_used -= region->size;
-    region->freed_at = call.in.location;
-    return device.memory.release(*region);
-  }
-  const FindingKind kind = is_block ? FindingKind::use_after_free : FindingKind::api_error;
-  device.log.report({kind, call.in.location}, [&] {
-    return call.warp.finding(kind, call.in, call.lane,
-                             is_block
-                                 ? "the block is freed a second time"
-                                 : "the pointer that is freed did not come from malloc or new in a kernel",
-                             "Let exactly one thread free each block.");
-  });
+  free_on_heap(call, call.argument(0));
 }
 
 void call_assert(const BuiltinCall& call) {
@@ -223,6 +151,40 @@ void run_builtin(Warp& warp, In in, Mask lanes) {
 }
 
 }  // namespace
+
+Word allocate_on_heap(const BuiltinCall& call, Word bytes) {
+  call.warp.require_order();
+  Device& device = call.warp.device;
+  const bool fits = bytes <= device.heap_limit - std::min(device.heap_limit, device.heap_used);
+  Region* region =
+      fits ? device.memory.allocate(RegionKind::heap, bytes, "the block from malloc or new") : nullptr;
+  if (region == nullptr) return 0;
+  device.heap_used += bytes;
+  region->allocated_at = call.in.location;
+  region->owned_by_program = true;
+  return region->base;
+}
+
+void free_on_heap(const BuiltinCall& call, Word address) {
+  call.warp.require_order();
+  Device& device = call.warp.device;
+  if (address == 0) return;
+  Region* region = device.memory.nearest(address);
+  const bool is_block = region != nullptr && region->kind == RegionKind::heap && region->base == address;
+  if (is_block && !region->freed) {
+    device.heap_used -= region->size;
+    region->freed_at = call.in.location;
+    return device.memory.release(*region);
+  }
+  const FindingKind kind = is_block ? FindingKind::use_after_free : FindingKind::api_error;
+  device.log.report({kind, call.in.location}, [&] {
+    return call.warp.finding(kind, call.in, call.lane,
+                             is_block
+                                 ? "the block is freed a second time"
+                                 : "the pointer that is freed did not come from malloc or new in a kernel",
+                             "Let exactly one thread free each block.");
+  });
+}
 
 Handler find_builtin(std::string_view name) {
   static const std::map<std::string_view, Handler> builtins = {

@@ -3,6 +3,7 @@
 
 #include "simulator/isa/opcodes.hpp"
 #include "simulator/machine/launch.hpp"
+#include "simulator/runtime/children/device_runtime.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -111,9 +112,9 @@ void decode_call(Decoder& decoder) {
   }
   decoder->run = find_builtin(callee.name);
   if (callee.name == "vprintf") decoder->role = Role::print;
-  if (decoder->run != nullptr) return;
+  if (decoder->run != nullptr || decode_device_runtime_call(callee.name, *decoder)) return;
   const bool in_device_runtime = callee.name.starts_with("cuda") || callee.name.starts_with("__cudaCDP");
-  throw ptx::Unsupported(in_device_runtime ? "dynamic parallelism (" + callee.name + ")"
+  throw ptx::Unsupported(in_device_runtime ? "the call of " + callee.name + " in a kernel"
                                            : "the device function " + demangle(callee.name));
 }
 

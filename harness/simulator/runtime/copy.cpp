@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "simulator/machine/transfer.hpp"
+#include "simulator/runtime/graphs/capture.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -76,7 +77,10 @@ End resolve(Runtime& runtime, Rows rows, Shape shape, const char* verb) {
   const std::size_t extent =
       ((shape.depth - 1) * rows.slice_rows + shape.height - 1) * rows.pitch + shape.width;
   Region* region = runtime.device.memory.nearest(Host::not_null(rows.address));
-  if (region != nullptr && (region->freed || !region->holds(rows.address, extent)))
+  // A graph's own memory is allocated again at each launch.
+  const bool is_gone =
+      region != nullptr && region->freed && !Graphs::of(runtime).allocations.contains(region);
+  if (is_gone || (region != nullptr && !region->holds(rows.address, extent)))
     reject_range(runtime, *region, rows.address, extent, verb);
   if (region == nullptr) check_pageable_range(runtime, rows.address, extent, verb);
   return {rows, shape.height, region};
@@ -101,8 +105,14 @@ class Copy {
   Copy(Runtime& runtime, End to, End from, Shape shape, bool awaited)
       : runtime_(runtime), to_(to), from_(from), shape_(shape), awaited_(awaited) {
     if (shape.bytes() > runtime.device.memory.capacity()) runtime.stop_unsupported("a copy of this size");
-    // Pageable memory is read during the call, so the program may change it afterwards.
-    if (from.region == nullptr && !awaited && !runtime.queue.is_idle()) capture();
+  }
+
+  // Pageable memory is read during the call, so the program may change it afterwards.
+  void read_source_now() {
+    captured_.resize(shape_.bytes());
+    for (std::size_t row = 0; row < shape_.row_count(); ++row)
+      runtime_.host.read(from_.address_of(row),
+                         std::span(captured_).subspan(row * shape_.width, shape_.width));
   }
 
   Engine engine() const {
@@ -111,7 +121,9 @@ class Copy {
   }
 
   double operator()(Work& work) {
-    const auto is_gone = [](const End& end) { return end.region != nullptr && end.region->freed; };
+    const auto is_gone = [&](const End& end) {
+      return end.region != nullptr && !is_still_allocated(runtime_, *end.region, *work.operation);
+    };
     if (is_gone(to_) || is_gone(from_) || runtime_.device.fault != DeviceFault::none) return 0;
     runtime_.device.history.begin_slice(*work.operation, 0);
     Transfer transfer{runtime_.device, *work.operation, work.after.clock, awaited_};
@@ -126,13 +138,6 @@ class Copy {
   }
 
  private:
-  void capture() {
-    captured_.resize(shape_.bytes());
-    for (std::size_t row = 0; row < shape_.row_count(); ++row)
-      runtime_.host.read(from_.address_of(row),
-                         std::span(captured_).subspan(row * shape_.width, shape_.width));
-  }
-
   void move_row(std::size_t row, LocationId location) {
     if (!from_.is_remote() && !from_.region->is_mapped() && !reaches_host()) {
       runtime_.answer_watch.note_device_copy(from_.address_of(row), to_.address_of(row), shape_.width);
@@ -144,6 +149,10 @@ class Copy {
     }
   }
 
+  bool is_between_devices() const {
+    return !to_.is_on_host() && !from_.is_on_host() && to_.region->device != from_.region->device &&
+           !to_.region->is_mapped() && !from_.region->is_mapped();
+  }
   bool reaches_host() const { return to_.is_on_host() || to_.region->is_mapped(); }
 
   void move_piece(std::size_t row, std::size_t start, LocationId location) {
@@ -167,7 +176,7 @@ class Copy {
 
   double duration() const {
     const auto bytes = static_cast<double>(shape_.bytes());
-    if (engine() != Engine::compute) return bytes / model::link_bytes;
+    if (engine() != Engine::compute || is_between_devices()) return bytes / model::link_bytes;
     return to_.is_on_host() ? 0 : 2 * bytes / model::memory_bytes;
   }
 
@@ -180,7 +189,43 @@ class Copy {
   std::vector<std::byte> piece_;
 };
 
+cudaPitchedPtr pitched_pointer_to(const Rows& rows, const Shape& shape) {
+  return {reinterpret_cast<void*>(rows.address), rows.pitch, shape.width,
+          std::max(rows.slice_rows, shape.height)};
+}
+
+// In a default stream, work on another device's memory also takes turns with that device's default stream.
+VectorClock issue_across_devices(Runtime& runtime, const Operation& operation, Work work,
+                                 std::initializer_list<const Region*> regions) {
+  Queue& queue = runtime.queue;
+  std::vector<unsigned> others;
+  for (const Region* region : regions) {
+    if (region != nullptr && region->device != operation.device && queue.is_default(operation.stream))
+      others.push_back(queue.default_stream_of(region->device));
+  }
+  for (const unsigned other : others) queue.wait_in_stream(operation.stream, queue.end_of(other));
+  VectorClock clock = queue.issue(operation, std::move(work));
+  for (const unsigned other : others) queue.wait_in_stream(other, {clock});
+  return clock;
+}
+
 }  // namespace
+
+bool is_still_allocated(Runtime& runtime, const Region& region, const Operation& operation) {
+  if (!region.freed) return true;
+  Device& device = runtime.device;
+  device.log.report({FindingKind::use_after_free, operation.issued_at}, [&] {
+    Finding finding{
+        FindingKind::use_after_free,
+        fmt::format("{} uses {}, which has been freed", operation_and_stream_text(operation), region.name),
+        "Free memory only after the last work that uses it, such as a graph's last launch."};
+    finding.buffer = region.name;
+    device.locations.place(finding, operation.issued_at);
+    device.locations.relate(finding, region.freed_at, "freed here");
+    return finding;
+  });
+  return false;
+}
 
 void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int direction,
                 std::optional<StreamHandle> stream) {
@@ -192,6 +237,19 @@ void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int
   const End from = resolve(runtime, from_rows, shape, "reads");
   check_direction(to, from, direction);
 
+  operation.kind = OperationKind::copy;
+  operation.bytes = shape.bytes();
+  const bool needs_host = to.is_remote() || from.is_remote();
+  if (is_recorded(runtime, operation)) {
+    const Copy later(runtime, to, from, shape, false);
+    cudaMemcpy3DParms described{};
+    described.srcPtr = pitched_pointer_to(from_rows, shape);
+    described.dstPtr = pitched_pointer_to(to_rows, shape);
+    described.extent = {shape.width, shape.height, shape.depth};
+    described.kind = static_cast<cudaMemcpyKind>(direction);
+    return record_work(runtime, operation, {.engine = later.engine(), .needs_host = needs_host, .run = later},
+                       cudaGraphNodeTypeMemcpy, described);
+  }
   const bool pageable = to.region == nullptr || from.region == nullptr;
   if (stream && pageable && runtime.device.locations[runtime.call.location].library == Library::none) {
     runtime.report(
@@ -205,18 +263,18 @@ void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int
       !to.is_on_host() && !from.is_on_host() && !to.region->is_mapped() && !from.region->is_mapped();
   const bool awaited =
       stream ? to.region == nullptr || (to.is_on_host() && from.is_on_host()) : !within_device;
-  operation.kind = OperationKind::copy;
-  operation.bytes = shape.bytes();
   Copy copy(runtime, to, from, shape, awaited);
+  if (from.region == nullptr && !awaited && !runtime.queue.is_idle()) copy.read_source_now();
   const Engine engine = copy.engine();
-  const VectorClock clock = runtime.queue.issue(
-      operation,
-      {.engine = engine, .needs_host = to.is_remote() || from.is_remote(), .run = std::move(copy)});
+  const VectorClock clock = issue_across_devices(
+      runtime, operation, {.engine = engine, .needs_host = needs_host, .run = std::move(copy)},
+      {to.region, from.region});
   if (awaited) runtime.wait_for(clock);
   if (!awaited && pageable) runtime.queue.delay_host(clock);
 }
 
-void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::optional<StreamHandle> stream) {
+void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::optional<StreamHandle> stream,
+                  unsigned value_bytes) {
   Operation operation = runtime.operation_in(stream.value_or(StreamHandle{}));
   if (shape.empty()) return;
   if (shape.width > rows.pitch) throw ApiError{cudaErrorInvalidValue, "the pitch is smaller than the width"};
@@ -226,8 +284,8 @@ void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::opti
                    "Use memset for host memory."};
   const bool awaited = !stream && (to.is_on_host() || to.region->is_mapped());
   operation.bytes = shape.bytes();
-  const auto fill = [&runtime, to, value, shape, awaited](Work& work) {
-    if (to.region->freed) return 0.0;
+  const auto fill = [&runtime, to, value, value_bytes, shape, awaited](Work& work) {
+    if (!is_still_allocated(runtime, *to.region, *work.operation)) return 0.0;
     runtime.device.history.begin_slice(*work.operation, 0);
     Transfer transfer{runtime.device, *work.operation, work.after.clock, awaited};
 
@@ -235,13 +293,25 @@ void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::opti
       transfer.touch(*to.region, to.offset_of(row), shape.width, true);
       const std::span bytes(to.region->data + to.offset_of(row), shape.width);
       std::ranges::fill(bytes, static_cast<std::byte>(value));
+      for (std::size_t at = 0; value_bytes > 1 && at < bytes.size(); ++at)
+        bytes[at] = static_cast<std::byte>(value >> (at % value_bytes * 8));
       to.region->validity.set(to.offset_of(row), shape.width, ByteState::defined);
       if (to.is_remote()) runtime.host.write(to.address_of(row), bytes);
     }
     runtime.guards.add(work, transfer.footprints);
     return static_cast<double>(shape.bytes()) / model::memory_bytes;
   };
-  const VectorClock clock = runtime.queue.issue(operation, {.needs_host = to.is_remote(), .run = fill});
+  const Work work{.needs_host = to.is_remote(), .run = fill};
+  if (is_recorded(runtime, operation)) {
+    const cudaMemsetParams described{reinterpret_cast<void*>(rows.address),
+                                     rows.pitch,
+                                     static_cast<unsigned>(value),
+                                     value_bytes,
+                                     shape.width / value_bytes,
+                                     shape.row_count()};
+    return record_work(runtime, operation, work, cudaGraphNodeTypeMemset, described);
+  }
+  const VectorClock clock = issue_across_devices(runtime, operation, work, {to.region});
   if (awaited) runtime.wait_for(clock);
 }
 

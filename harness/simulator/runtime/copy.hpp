@@ -24,6 +24,11 @@ struct Shape {
 // Without a stream, it is the call's synchronous form.
 void issue_copy(Runtime& runtime, Rows to, Rows from, Shape shape, int direction,
                 std::optional<StreamHandle> stream);
-void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::optional<StreamHandle> stream);
+// It repeats so many of the value's lowest bytes.
+void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::optional<StreamHandle> stream,
+                  unsigned value_bytes = 1);
+
+// For work that is about to run. Memory that was freed since a graph or a kernel issued it is reported.
+bool is_still_allocated(Runtime& runtime, const Region& region, const Operation& operation);
 
 }  // namespace warpgrade::sim

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/checkers/footprints.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -94,8 +95,8 @@ void HostGuards::stop_at_bad_address(const Region& region, const HostAccess& acc
   device_.log.stop(std::move(finding));
 }
 
-void HostGuards::report_conflict(const Region& region, const HostAccess& access, AccessRecord earlier) {
-  const Operation& operation = *device_.history.slice_at(earlier.time()).operation;
+void HostGuards::report_conflict(const Region& region, const HostAccess& access, const PageUse& earlier) {
+  const Operation& operation = *earlier.operation;
   device_.log.report({FindingKind::unsynchronized, operation.issued_at, access.location}, [&] {
     Finding finding{FindingKind::unsynchronized, "",
                     "The call returns before the work is done. Wait for it first, with "
@@ -104,12 +105,12 @@ void HostGuards::report_conflict(const Region& region, const HostAccess& access,
     const std::string element =
         name_element(finding, region, static_cast<std::int64_t>(access.address - region.base), 0);
     const char* verb = access.writes ? "writes" : "reads";
-    finding.message = fmt::format("the host {} {} without waiting for {} in {}, which {} it", verb, element,
-                                  operation_text(operation), stream_text(operation.stream),
-                                  earlier.wrote() ? "writes" : "reads");
+    finding.message =
+        fmt::format("the host {} {} without waiting for {}, which {} it", verb, element,
+                    operation_and_stream_text(operation), earlier.site.writes ? "writes" : "reads");
     device_.locations.relate(finding, access.location, fmt::format("the host {} it here", verb));
     if (operation.is_kernel())
-      device_.locations.relate(finding, earlier.location(), "the kernel uses it here");
+      device_.locations.relate(finding, earlier.site.location, "the kernel uses it here");
     return finding;
   });
 }
@@ -122,23 +123,19 @@ FaultVerdict HostGuards::judge(Region& region, const HostAccess& access) {
   if (entry == guarded_.end()) return FaultVerdict::retry;  // another thread's wait has opened it meanwhile
   Guarded& guarded = entry->second;
 
-  // A read conflicts only with the write. The slots for reads may also hold polls, which the host is meant to
-  // overwrite.
-  const auto records =
-      offset < region.size ? region.access_records().of(offset / 4) : std::array<AccessRecord, 3>{};
-  for (std::size_t index = 0; index < (access.writes ? records.size() : 1); ++index) {
-    const AccessRecord record = records[index];
-    if (record.time() == 0 || !has_lane(record.bytes(), offset % 4) ||
-        (index > 0 && record.strength() != Strength::plain))
-      continue;
-    const Operation* operation = device_.history.slice_at(record.time()).operation;
+  const auto uses = device_.state.get<FootprintTable>().uses_of(region, offset / ByteSet::page_bytes);
+  for (auto use = uses.rbegin(); use != uses.rend(); ++use) {
+    // The host is meant to overwrite a flag that a kernel polls.
+    const bool conflicts = use->site.writes || (access.writes && use->site.strength == Strength::plain);
+    if (!conflicts || !use->bytes.contains(offset % ByteSet::page_bytes)) continue;
+    const Operation* operation = use->operation;
     const auto work = std::ranges::find(guarded.work, operation, &InFlight::operation);
     if (is_awaited(*operation) || work == guarded.work.end()) continue;
     if (operation->signals_host) {
       // The host polls for the kernel's signal, which is a way of waiting.
       queue_.join_host(VectorClock(work->clock));
     } else {
-      report_conflict(region, access, record);
+      report_conflict(region, access, *use);
       guarded.work.erase(work);
     }
     guarded.changed = true;
@@ -165,9 +162,8 @@ void HostGuards::require_arrived(const Region& region) {
         device_.locations.place(finding, operation.issued_at);
         const std::string element =
             name_element(finding, region, static_cast<std::int64_t>(work.footprint.written.begin), 0);
-        finding.message =
-            fmt::format("the function returns without waiting for {} in {}, which writes {} onwards",
-                        operation_text(operation), stream_text(operation.stream), element);
+        finding.message = fmt::format("the function returns without waiting for {}, which writes {} onwards",
+                                      operation_and_stream_text(operation), element);
         return finding;
       });
     }

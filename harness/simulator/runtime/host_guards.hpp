@@ -1,8 +1,9 @@
 // unsynchronized and host-access: what the host's own code does to memory.
 // The host's code runs natively, so its accesses are invisible. Pinned and managed pages that work in flight
 // uses are therefore protected, from when that work runs until the host has waited for it, and an access
-// shows as a page fault. Correct programs share a page between chunks, so a fault is judged by the records of
-// its byte. If it is harmless, the program runs that one instruction with the page open, and the guard stays.
+// shows as a page fault. Correct programs share a page between chunks, so a fault is judged by the footprints
+// at its byte. If it is harmless, the program runs that one instruction with the page open, and the guard
+// stays.
 #pragma once
 
 #include "simulator/machine/device.hpp"
@@ -10,6 +11,8 @@
 #include "simulator/runtime/queue.hpp"
 
 namespace warpgrade::sim {
+
+struct PageUse;
 
 struct HostAccess {
   Word address = 0;
@@ -47,7 +50,7 @@ class HostGuards {
   bool is_awaited(const Operation& operation) const;
   void protect(const Region& region, Guarded& guarded);
   [[noreturn]] void stop_at_bad_address(const Region& region, const HostAccess& access);
-  void report_conflict(const Region& region, const HostAccess& access, AccessRecord earlier);
+  void report_conflict(const Region& region, const HostAccess& access, const PageUse& earlier);
 
   Device& device_;
   Host& host_;

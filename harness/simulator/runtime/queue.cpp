@@ -7,20 +7,40 @@
 
 namespace warpgrade::sim {
 
-unsigned Queue::add_stream(bool blocking) {
+unsigned Queue::add_stream(bool blocking, unsigned device) {
+  default_stream_of(device);
   limits::streams.require(streams_.size());  // the default one is not counted
-  streams_.push_back({.blocking = blocking});
+  streams_.push_back({blocking, device});
   return static_cast<unsigned>(streams_.size() - 1);
+}
+
+unsigned Queue::default_stream_of(unsigned device) {
+  while (default_streams_.size() <= device) {
+    streams_.push_back({true, static_cast<unsigned>(default_streams_.size())});
+    default_streams_.push_back(static_cast<unsigned>(streams_.size() - 1));
+  }
+  return default_streams_[device];
+}
+
+unsigned Queue::stream_free_at(const VectorClock& clock, unsigned preferred) {
+  const auto is_free = [&](unsigned stream) { return history_.issued(stream) <= clock[stream]; };
+  if (is_free(preferred)) return preferred;
+  for (const unsigned stream : hidden_streams_) {
+    if (is_free(stream) && device_of(stream) == device_of(preferred)) return stream;
+  }
+  return hidden_streams_.emplace_back(add_stream(false, device_of(preferred)));
 }
 
 StreamPoint Queue::end_of(unsigned stream) {
   VectorClock& clock = streams_[stream].clock;
   clock.join(host_.clock);
-  if (stream != default_stream && streams_[stream].blocking) clock.join(streams_[default_stream].clock);
-  if (stream == default_stream) {
+  const unsigned device = device_of(stream);
+  if (is_default(stream)) {
     for (const Stream& other : streams_) {
-      if (other.blocking) clock.join(other.clock);
+      if (other.blocking && other.device == device) clock.join(other.clock);
     }
+  } else if (is_blocking(stream)) {
+    clock.join(streams_[default_streams_[device]].clock);
   }
   return {clock, host_.host_time};
 }
@@ -29,6 +49,15 @@ StreamPoint Queue::after_everything() const {
   StreamPoint all = host_;
   for (unsigned stream = 0; stream < streams_.size(); ++stream)
     all.clock.raise(stream, history_.issued(stream));
+  return all;
+}
+
+StreamPoint Queue::after_device(unsigned device) const {
+  if (default_streams_.size() == 1 && device == 0) return after_everything();
+  StreamPoint all = host_;
+  for (const Stream& stream : streams_) {
+    if (stream.device == device) all.clock.join(stream.clock);
+  }
   return all;
 }
 

@@ -30,14 +30,22 @@ struct Work {
 
 class Queue {
  public:
-  explicit Queue(History& history) : history_(history) { add_stream(true); }
+  explicit Queue(History& history) : history_(history) { default_stream_of(0); }
 
-  // A blocking stream takes turns with the default one.
-  unsigned add_stream(bool blocking);
+  // A blocking stream takes turns with its device's default one.
+  unsigned add_stream(bool blocking, unsigned device = 0);
+  unsigned default_stream_of(unsigned device);
+  bool is_default(unsigned stream) const { return default_streams_[streams_[stream].device] == stream; }
+  bool is_blocking(unsigned stream) const { return streams_[stream].blocking; }
+  unsigned device_of(unsigned stream) const { return streams_[stream].device; }
+  // A stream in which work would wait for nothing but the clock: the preferred one, or else one that the
+  // program does not know.
+  unsigned stream_free_at(const VectorClock& clock, unsigned preferred);
 
   // What the next operation in the stream would come after.
   StreamPoint end_of(unsigned stream);
   StreamPoint after_everything() const;
+  StreamPoint after_device(unsigned device) const;
   void wait_in_stream(unsigned stream, const StreamPoint& point);
 
   // Returns the clock that includes it.
@@ -63,6 +71,7 @@ class Queue {
  private:
   struct Stream {
     bool blocking = true;
+    unsigned device = 0;
     VectorClock clock;
     std::vector<double> end_times;  // of the operations that have run
   };
@@ -71,6 +80,8 @@ class Queue {
 
   History& history_;
   std::deque<Stream> streams_;
+  std::vector<unsigned> default_streams_;  // by device
+  std::vector<unsigned> hidden_streams_;
   std::list<Work> pending_;
   bool advancing_ = false;
   StreamPoint host_;

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "simulator/fixes/forgiveness.hpp"
+#include "simulator/runtime/graphs/capture.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -39,13 +40,20 @@ std::string variable_in(const std::string& line) {
 
 }  // namespace
 
+unsigned Runtime::current_device() const {
+  const auto found = current_devices.find(call.thread);
+  return found == current_devices.end() ? 0 : found->second;
+}
+
 StreamRecord& Runtime::stream(StreamHandle handle) {
+  const unsigned current = current_device();
   if (handle.value == per_thread_stream_handle || (handle.value == 0 && call.defaults_to_own_stream)) {
-    const auto [entry, is_new] = per_thread_streams.try_emplace(call.thread);
-    if (is_new) entry->second.number = queue.add_stream(true);
+    const auto [entry, is_new] = per_thread_streams.try_emplace({call.thread, current});
+    if (is_new) entry->second.number = queue.add_stream(true, current);
     return entry->second;
   }
-  if (handle.value <= legacy_stream_handle) return streams[0];
+  if (handle.value <= legacy_stream_handle)
+    return default_streams.try_emplace(current, StreamRecord{queue.default_stream_of(current)}).first->second;
   const auto found = streams.find(handle.value);
   if (found == streams.end())
     throw ApiError{cudaErrorInvalidResourceHandle, "the stream was never created",
@@ -59,7 +67,21 @@ StreamRecord& Runtime::stream(StreamHandle handle) {
 }
 
 Operation Runtime::operation_in(StreamHandle handle) {
-  return {.name = call.name, .stream = stream(handle).number, .issued_at = call.location};
+  const unsigned number = stream(handle).number;
+  Operation operation{.name = call.name, .stream = number, .issued_at = call.location};
+  operation.device = queue.device_of(number);
+  if (device.job.devices > 1) {
+    operation.runs_in = device.memory.keep(
+        fmt::format("{} of device {}", stream_text(queue.is_default(number) ? default_stream : number),
+                    operation.device));
+  }
+  return operation;
+}
+
+VectorClock Runtime::submit(const Operation& operation, Work work) {
+  if (!is_recorded(*this, operation)) return queue.issue(operation, std::move(work));
+  record_work(*this, operation, std::move(work), cudaGraphNodeTypeKernel, {});
+  return {};
 }
 
 void Runtime::deliver_printed() {
@@ -91,6 +113,7 @@ Region& Runtime::allocate(RegionKind kind, std::size_t size) {
   }
   region->allocated_at = call.location;
   region->owned_by_program = true;
+  region->device = current_device();
   if (region->is_mapped()) host.protect(region->base, region->size, PROT_READ | PROT_WRITE);
   return *region;
 }

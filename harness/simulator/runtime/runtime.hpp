@@ -28,6 +28,7 @@ struct EventRecord {
   std::optional<StreamPoint> point;  // of the latest cudaEventRecord
   LocationId destroyed_at = unknown_location;
   bool destroyed = false;
+  unsigned device = 0;
 };
 
 struct ArrayRecord {
@@ -72,7 +73,9 @@ struct Runtime {
   std::map<Word, Kernel> kernels;  // by the address of the host's stub
   std::map<Word, Word> variables;  // from the address of the host's shadow to the device's
   std::map<Word, StreamRecord> streams;
-  std::map<Word, StreamRecord> per_thread_streams;
+  std::map<unsigned, StreamRecord> default_streams;                      // by device
+  std::map<std::pair<Word, unsigned>, StreamRecord> per_thread_streams;  // by thread and device
+  std::map<Word, unsigned> current_devices;                              // by thread
   std::map<Word, EventRecord> events;
   std::map<Word, ArrayRecord> arrays;
   std::map<Word, const Argument*> pageable_arguments;  // the only pageable memory whose size is known
@@ -88,10 +91,19 @@ struct Runtime {
 
   // A value that no other stream, event, array or texture has had.
   Word new_handle() { return next_handle_ += 16; }
+  unsigned current_device() const;
+  // Each device has kernels and variables of its own. This is their key, for the current one.
+  Word on_current_device(Word address) const { return on_device(address, current_device()); }
+  static Word on_device(Word address, unsigned device) {
+    return address ^ Word { device } << 56;
+  }
   // Throws ApiError if there is no such stream.
   StreamRecord& stream(StreamHandle handle);
   // An operation of the current call.
   Operation operation_in(StreamHandle handle);
+  // Issues the work and returns its clock. In a stream that is being captured, it becomes a node of the graph
+  // instead, and the clock is empty; each launch of the graph then runs a copy of it.
+  VectorClock submit(const Operation& operation, Work work);
   // The host waits. What kernels have printed arrives, and a kernel's fault is thrown as ApiError.
   void wait_for(const VectorClock& clock);
   void wait_for_all() { wait_for(queue.after_everything().clock); }

@@ -6,7 +6,7 @@ namespace warpgrade::sim {
 
 double Timeline::place(const Operation& operation, Engine engine, double ready, double duration) {
   if (duration <= 0) return ready;
-  std::map<double, double>& busy = busy_[static_cast<std::size_t>(engine)];
+  std::map<double, double>& busy = busy_[{operation.device, engine}];
   auto next = busy.upper_bound(ready);
   double start = next == busy.begin() ? ready : std::max(ready, std::prev(next)->second);
   for (; next != busy.end() && next->first < start + duration; ++next) start = next->second;
@@ -20,7 +20,7 @@ double Timeline::place(const Operation& operation, Engine engine, double ready, 
 }
 
 void Timeline::forget_before(double time) {
-  for (auto& busy : busy_) {
+  for (auto& [engine, busy] : busy_) {
     while (!busy.empty() && busy.begin()->second <= time) busy.erase(busy.begin());
   }
 }

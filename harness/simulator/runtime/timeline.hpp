@@ -1,4 +1,4 @@
-// The modelled timeline: one compute engine, and one copy engine each way.
+// The modelled timeline: each device has one compute engine, and one copy engine each way.
 #pragma once
 
 #include "evidence/counters.hpp"
@@ -26,7 +26,8 @@ class Timeline {
   void forget_slots() { slots_.clear(); }
 
  private:
-  std::array<std::map<double, double>, 3> busy_;  // for each engine, from start to end
+  // For each device and engine, from start to end.
+  std::map<std::pair<unsigned, Engine>, std::map<double, double>> busy_;
   std::vector<Slot> slots_;
 };
 

@@ -133,6 +133,8 @@ CardSearch probe_cards(const Confinement& confinement, const Toolkit& toolkit) {
 }
 
 std::vector<Card> cards_for(const Task& task, const std::vector<Card>& cards) {
+  // A submission is only ever shown one card.
+  if (task.devices > 1) return {};
   std::vector<Card> chosen = cards;
   std::erase_if(chosen, [&](const Card& card) { return card.architecture < task.architecture; });
   std::stable_partition(chosen.begin(), chosen.end(), [&](const Card& card) { return can_time(task, card); });

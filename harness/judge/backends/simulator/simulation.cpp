@@ -161,6 +161,7 @@ Simulation simulate_case(const Confinement& confinement, const Task& task, const
   job.threads = submission.threads;
   job.calls = test_case.calls;
   job.architecture = task.architecture;
+  job.devices = task.devices;
   job.limits = task.limits;
   job.forbidden = task.forbidden;
   job.checks_races = !test_case.fallback && experiment == Experiment::none;

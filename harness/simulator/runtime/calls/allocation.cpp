@@ -9,6 +9,9 @@
 #include "simulator/fixes/forgiveness.hpp"
 #include "simulator/machine/transfer.hpp"
 #include "simulator/runtime/calls/calls.hpp"
+#include "simulator/runtime/copy.hpp"
+#include "simulator/runtime/graphs/capture.hpp"
+#include "simulator/runtime/graphs/node_actions.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -31,8 +34,13 @@ void allocate_managed(Runtime& runtime, HostPointer<Word> pointer, std::size_t s
 }
 
 void allocate_in_stream(Runtime& runtime, HostPointer<Word> pointer, std::size_t size, StreamHandle stream) {
-  runtime.stream(stream);
-  allocate<RegionKind::device>(runtime, pointer, size);
+  const Operation operation = runtime.operation_in(stream);
+  runtime.host.put(pointer, 0);
+  if (size == 0) return;
+  const Word address = is_recorded(runtime, operation) ? record_allocation(runtime, operation, size)
+                                                       : runtime.allocate(RegionKind::device, size).base;
+  runtime.device.memory.nearest(address)->device = operation.device;
+  runtime.host.put(pointer, address);
 }
 
 void allocate_pitched(Runtime& runtime, HostPointer<Word> pointer, HostPointer<std::size_t> pitch,
@@ -87,16 +95,20 @@ void free_memory(Runtime& runtime, Word address) {
 void free_in_stream(Runtime& runtime, Word address, StreamHandle stream) {
   const Operation operation = runtime.operation_in(stream);
   if (address == 0) return;
-  Region& region = region_to_free(runtime, address, {RegionKind::device});
-  runtime.queue.issue(
-      operation, {.run = [&runtime, &region](Work& work) {
-        if (region.freed) return 0.0;
-        runtime.device.history.begin_slice(*work.operation, 0);
-        Transfer{runtime.device, *work.operation, work.after.clock, true}.touch(region, 0, region.size, true);
-        region.freed_at = work.operation->issued_at;
-        runtime.device.memory.release(region);
-        return 0.0;
-      }});
+  const bool becomes_node = is_recorded(runtime, operation);
+  Region& region = becomes_node ? graph_allocation_at(runtime, address)
+                                : region_to_free(runtime, address, {RegionKind::device});
+  const auto release = [&runtime, &region](Work& work) {
+    if (!is_still_allocated(runtime, region, *work.operation)) return 0.0;
+    runtime.device.history.begin_slice(*work.operation, 0);
+    Transfer{runtime.device, *work.operation, work.after.clock, true}.touch(region, 0, region.size, true);
+    region.freed_at = work.operation->issued_at;
+    runtime.device.memory.release(region);
+    return 0.0;
+  };
+  if (becomes_node)
+    return record_work(runtime, operation, {.run = release}, cudaGraphNodeTypeMemFree, address);
+  runtime.queue.issue(operation, {.run = release});
 }
 
 void register_memory(Runtime& runtime, Word address, std::size_t size, unsigned flags) {
@@ -144,8 +156,9 @@ void get_device_pointer(Runtime& runtime, HostPointer<Word> pointer, Word addres
 
 void get_pointer_attributes(Runtime& runtime, HostPointer<cudaPointerAttributes> result, Word address) {
   cudaPointerAttributes attributes{};
-  attributes.type = type_of(runtime.device.memory.find(address));
-  attributes.device = attributes.type == cudaMemoryTypeUnregistered ? cudaInvalidDeviceId : 0;
+  const Region* region = runtime.device.memory.find(address);
+  attributes.type = type_of(region);
+  attributes.device = region == nullptr ? cudaInvalidDeviceId : static_cast<int>(region->device);
   if (attributes.type != cudaMemoryTypeUnregistered)
     attributes.devicePointer = reinterpret_cast<void*>(address);
   if (attributes.type != cudaMemoryTypeDevice) attributes.hostPointer = reinterpret_cast<void*>(address);
@@ -169,9 +182,9 @@ void prefetch(Runtime& runtime, Word address, std::size_t size, Word location) {
   advise(runtime, address, size);
 #if CUDART_VERSION >= 13000
   const auto target = std::bit_cast<std::array<int, 2>>(location);
-  if (target[0] == cudaMemLocationTypeDevice) require_device(target[1]);
+  if (target[0] == cudaMemLocationTypeDevice) require_device(runtime, target[1]);
 #else
-  if (static_cast<int>(location) != cudaCpuDeviceId) require_device(static_cast<int>(location));
+  if (static_cast<int>(location) != cudaCpuDeviceId) require_device(runtime, static_cast<int>(location));
 #endif
 }
 
@@ -181,7 +194,7 @@ void attach(Runtime& runtime, StreamHandle stream, Word address) {
 }
 
 void get_default_pool(Runtime& runtime, HostPointer<Word> pool, int device) {
-  require_device(device);
+  require_device(runtime, device);
   runtime.host.put(pool, function_window.base - 1);
 }
 

@@ -20,6 +20,11 @@ std::span<const RuntimeCall> property_calls();
 std::span<const RuntimeCall> allocation_calls();
 std::span<const RuntimeCall> copy_calls();
 std::span<const RuntimeCall> stream_calls();
+std::span<const RuntimeCall> capture_calls();
+std::span<const RuntimeCall> graph_structure_calls();
+std::span<const RuntimeCall> graph_node_calls();
+std::span<const RuntimeCall> graph_executable_calls();
+std::span<const RuntimeCall> peer_calls();
 std::span<const RuntimeCall> module_calls();
 std::span<const RuntimeCall> launch_calls();
 std::span<const RuntimeCall> texture_calls();
@@ -29,7 +34,8 @@ const std::map<std::string_view, const RuntimeCall*>& calls_by_name();
 // Takes typed arguments off a request's words.
 class ArgumentReader {
  public:
-  explicit ArgumentReader(const Request& request) : next_(request.words.data()) {}
+  explicit ArgumentReader(const Request& request, std::size_t first = 0)
+      : next_(request.words.data() + first) {}
 
   template <typename T>
   T take() {
@@ -70,7 +76,11 @@ inline void require(bool condition, const char* otherwise) {
   if (!condition) throw ApiError{cudaErrorInvalidValue, otherwise};
 }
 
-void require_device(int device);
+void require_device(Runtime& runtime, int device);
+int device_attribute(const Runtime& runtime, int attribute);
+std::size_t device_limit(Runtime& runtime, int limit);
+EventRecord& event_at(Runtime& runtime, Word handle);
+Kernel make_kernel(const Runtime& runtime, Function& function);
 Kernel& kernel_at(Runtime& runtime, Word stub);
 // The device's copy of a __device__ or __constant__ variable.
 Region& variable_at(Runtime& runtime, Word symbol);

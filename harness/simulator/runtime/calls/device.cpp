@@ -3,25 +3,27 @@
 
 #include <fmt/format.h>
 
+#include "simulator/checkers/peer_access.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 
 namespace warpgrade::sim {
 namespace {
 
 void get_device_count(Runtime& runtime, HostPointer<int> count) {
-  runtime.host.put(count, 1);
+  runtime.host.put(count, static_cast<int>(runtime.device.job.devices));
 }
 void get_device(Runtime& runtime, HostPointer<int> device) {
-  runtime.host.put(device, 0);
+  runtime.host.put(device, static_cast<int>(runtime.current_device()));
 }
-void set_device(Runtime& /*runtime*/, int device) {
-  require_device(device);
+void set_device(Runtime& runtime, int device) {
+  require_device(runtime, device);
+  runtime.current_devices[runtime.call.thread] = device;
 }
 void get_version(Runtime& runtime, HostPointer<int> version) {
   runtime.host.put(version, CUDART_VERSION);
 }
 void synchronise_device(Runtime& runtime) {
-  runtime.wait_for_all();
+  runtime.wait_for(runtime.queue.after_device(runtime.current_device()).clock);
 }
 
 void choose_device(Runtime& runtime, HostPointer<int> device, Word wanted) {
@@ -39,12 +41,6 @@ void get_device_flags(Runtime& runtime, HostPointer<unsigned> flags) {
   runtime.host.put(flags, runtime.device_flags | cudaDeviceMapHost);
 }
 
-void can_access_peer(Runtime& runtime, HostPointer<int> answer, int device, int peer) {
-  require_device(device);
-  require_device(peer);
-  runtime.host.put(answer, 0);
-}
-
 void get_cache_config(Runtime& runtime, HostPointer<cudaFuncCache> config) {
   runtime.host.put(config, runtime.cache_preference);
 }
@@ -55,17 +51,24 @@ void set_cache_config(Runtime& runtime, unsigned config) {
 }
 
 void reset_device(Runtime& runtime) {
+  const unsigned current = runtime.current_device();
   runtime.queue.join_host(runtime.queue.after_everything().clock);
   runtime.deliver_printed();
   runtime.guards.update();
   for (Region* region : runtime.device.memory.live_regions()) {
-    if (region->owned_by_program || region->is_argument) runtime.release(*region);
+    if ((region->owned_by_program || region->is_argument) && region->device == current)
+      runtime.release(*region);
   }
-  for (auto& [handle, stream] : runtime.streams)
-    stream = {stream.number, 0, 0, runtime.call.location, handle != 0};
-  for (auto& event : runtime.events)
-    event.second = {.destroyed_at = runtime.call.location, .destroyed = true};
-  runtime.device.program.reset_variables(0, 1);
+  for (auto& [handle, stream] : runtime.streams) {
+    if (runtime.queue.device_of(stream.number) == current)
+      stream = {stream.number, 0, 0, runtime.call.location, true};
+  }
+  for (auto& [handle, event] : runtime.events) {
+    if (event.device == current) event = {.destroyed_at = runtime.call.location, .destroyed = true};
+  }
+  std::erase_if(runtime.device.state.get<PeerAccess>().enabled,
+                [&](const auto& pair) { return pair.first == current || pair.second == current; });
+  runtime.device.program.reset_variables(current, runtime.device.job.devices);
   runtime.device.heap_used = 0;
 }
 
@@ -76,8 +79,7 @@ std::size_t default_limit(int limit) {
 }
 
 void get_limit(Runtime& runtime, HostPointer<std::size_t> value, int limit) {
-  const std::size_t initial = default_limit(limit);
-  runtime.host.put(value, runtime.limits.try_emplace(static_cast<cudaLimit>(limit), initial).first->second);
+  runtime.host.put(value, device_limit(runtime, limit));
 }
 
 void set_limit(Runtime& runtime, int limit, std::size_t value) {
@@ -109,10 +111,18 @@ void describe_error(Runtime& runtime, int code, Word buffer, std::size_t size) {
 
 }  // namespace
 
-void require_device(int device) {
-  if (device != 0)
-    throw ApiError{cudaErrorInvalidDevice, fmt::format("there is no device {}", device),
-                   "The only device is number 0."};
+void require_device(Runtime& runtime, int device) {
+  const unsigned count = runtime.device.job.devices;
+  if (static_cast<unsigned>(device) < count) return;
+  throw ApiError{cudaErrorInvalidDevice, fmt::format("there is no device {}", device),
+                 count > 1 ? fmt::format("The devices are numbered from 0 to {}.", count - 1)
+                           : "The only device is number 0. For more, a task sets `devices`, and `run` takes "
+                             "--devices."};
+}
+
+std::size_t device_limit(Runtime& runtime, int limit) {
+  const std::size_t initial = default_limit(limit);
+  return runtime.limits.try_emplace(static_cast<cudaLimit>(limit), initial).first->second;
 }
 
 std::span<const RuntimeCall> device_calls() {
@@ -120,11 +130,10 @@ std::span<const RuntimeCall> device_calls() {
       {"cudaGetDeviceCount", serve<get_device_count>, true},
       {"cudaGetDevice", serve<get_device>, true},
       {"cudaSetDevice", serve<set_device>, true},
-      {"cudaInitDevice", serve<set_device>},
+      {"cudaInitDevice", serve<require_device>},
       {"cudaChooseDevice", serve<choose_device>, true},
       {"cudaSetDeviceFlags", serve<set_device_flags>},
       {"cudaGetDeviceFlags", serve<get_device_flags>},
-      {"cudaDeviceCanAccessPeer", serve<can_access_peer>, true},
       {"cudaDriverGetVersion", serve<get_version>, true},
       {"cudaRuntimeGetVersion", serve<get_version>, true},
       {"cudaDeviceSynchronize", serve<synchronise_device>},

@@ -7,6 +7,7 @@
 #include "simulator/machine/limits.hpp"
 #include "simulator/ptx/fat_binary.hpp"
 #include "simulator/runtime/calls/calls.hpp"
+#include "simulator/runtime/children/device_runtime.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -33,11 +34,22 @@ std::string read_fat_binary(Runtime& runtime, Word address) {
   return bytes;
 }
 
-// The handle is the image's number, counted from 1.
+// Each device gets an image of its own, and so its own variables. The handle is the number of the first,
+// counted from 1.
+Word load_images(Runtime& runtime, std::string_view fat_binaries) {
+  const std::vector<std::string_view> texts = ptx::extract_ptx(fat_binaries);
+  for (const std::string_view text : texts) {
+    if (contains(text, device_runtime_prefix)) enable_device_runtime(runtime);
+  }
+  const Word first = runtime.device.program.load(texts);
+  for (unsigned device = 1; device < runtime.device.job.devices; ++device) runtime.device.program.load(texts);
+  return first + 1;
+}
+
 Word register_fat_binary(Runtime& runtime, HostPointer<FatBinaryWrapper> pointer) {
   const FatBinaryWrapper wrapper = runtime.host.get(pointer);
   if (wrapper.version != FatBinaryWrapper::linked_version) {
-    return runtime.device.program.load(ptx::extract_ptx(read_fat_binary(runtime, wrapper.fat_binary))) + 1;
+    return load_images(runtime, read_fat_binary(runtime, wrapper.fat_binary));
   }
   constexpr Word most_files = 256;
   std::string bytes;
@@ -46,22 +58,17 @@ Word register_fat_binary(Runtime& runtime, HostPointer<FatBinaryWrapper> pointer
     if (file == 0) break;
     bytes += read_fat_binary(runtime, file);
   }
-  return runtime.device.program.load(ptx::extract_ptx(bytes)) + 1;
+  return load_images(runtime, bytes);
 }
 
 void register_function(Runtime& runtime, Word image, Word stub, Word /*device_stub*/, Word name_address) {
   const std::string name = runtime.host.read_string(name_address);
-  const Symbol* symbol = runtime.device.program.find(image - 1, name);
-  Function* function = symbol != nullptr ? runtime.device.program.function_at(symbol->address) : nullptr;
-  if (function == nullptr || !function->syntax->kernel || runtime.kernels.contains(stub)) return;
-  Kernel& kernel = runtime.kernels[stub];
-  kernel.function = function;
-  const auto& known = runtime.device.job.kernels;
-  if (const auto resources = known.find(name); resources != known.end()) kernel.resources = resources->second;
-  kernel.most_dynamic_shared_bytes =
-      model::shared_bytes_per_block -
-      std::min<std::size_t>(kernel.resources.shared_bytes, model::shared_bytes_per_block);
-  kernel.name = short_name(name);
+  for (unsigned device = 0; device < runtime.device.job.devices; ++device) {
+    const Symbol* symbol = runtime.device.program.find(image - 1 + device, name);
+    Function* function = symbol != nullptr ? runtime.device.program.function_at(symbol->address) : nullptr;
+    if (function != nullptr && function->syntax->kernel)
+      runtime.kernels.try_emplace(Runtime::on_device(stub, device), make_kernel(runtime, *function));
+  }
 }
 
 Region* named_variable(Runtime& runtime, Word image, Word name_address) {
@@ -71,13 +78,19 @@ Region* named_variable(Runtime& runtime, Word image, Word name_address) {
 }
 
 void register_variable(Runtime& runtime, Word image, Word shadow, Word /*device_address*/, Word name) {
-  if (const Region* region = named_variable(runtime, image, name)) runtime.variables[shadow] = region->base;
+  for (unsigned device = 0; device < runtime.device.job.devices; ++device) {
+    Region* region = named_variable(runtime, image + device, name);
+    if (region == nullptr) continue;
+    region->device = device;
+    runtime.variables[Runtime::on_device(shadow, device)] = region->base;
+  }
 }
 
 void register_managed_variable(Runtime& runtime, Word image, HostPointer<Word> pointer,
                                Word /*device_address*/, Word name) {
   const Region* region = named_variable(runtime, image, name);
   if (region == nullptr || !region->is_mapped()) return;
+  if (runtime.device.job.devices > 1) runtime.stop_unsupported("__managed__ variables on several devices");
   runtime.variables[region->base] = region->base;
   runtime.host.protect(region->base, region->size, PROT_READ | PROT_WRITE);
   runtime.host.put(pointer, region->base);
@@ -121,15 +134,26 @@ void configure_function(Runtime& runtime, Word stub) {
 
 }  // namespace
 
+Kernel make_kernel(const Runtime& runtime, Function& function) {
+  Kernel kernel{.function = &function, .name = short_name(function.syntax->name)};
+  const auto& known = runtime.device.job.kernels;
+  if (const auto resources = known.find(function.syntax->name); resources != known.end())
+    kernel.resources = resources->second;
+  kernel.most_dynamic_shared_bytes =
+      model::shared_bytes_per_block -
+      std::min<std::size_t>(kernel.resources.shared_bytes, model::shared_bytes_per_block);
+  return kernel;
+}
+
 Kernel& kernel_at(Runtime& runtime, Word stub) {
-  const auto found = runtime.kernels.find(stub);
+  const auto found = runtime.kernels.find(runtime.on_current_device(stub));
   if (found == runtime.kernels.end())
     throw ApiError{cudaErrorInvalidResourceHandle, "the function is not a kernel"};
   return found->second;
 }
 
 Region& variable_at(Runtime& runtime, Word symbol) {
-  const auto found = runtime.variables.find(symbol);
+  const auto found = runtime.variables.find(runtime.on_current_device(symbol));
   Region* region = found != runtime.variables.end() ? runtime.device.memory.find(found->second)
                                                     : variable_named_at(runtime, symbol);
   if (region == nullptr) {

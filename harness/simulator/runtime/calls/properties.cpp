@@ -124,14 +124,15 @@ std::map<int, std::size_t> attributes_of(const cudaDeviceProp& device) {
 
 void get_properties(Runtime& runtime, HostPointer<cudaDeviceProp> properties, int device) {
   Host::not_null(properties.address);
-  require_device(device);
-  runtime.host.put(properties, properties_of(runtime));
+  require_device(runtime, device);
+  cudaDeviceProp own = properties_of(runtime);
+  own.pciBusID = device;
+  runtime.host.put(properties, own);
 }
 
 void get_attribute(Runtime& runtime, HostPointer<int> value, int attribute, int device) {
-  require_device(device);
-  require(attribute > 0 && attribute < cudaDevAttrMax, "there is no such attribute");
-  runtime.host.put(value, static_cast<int>(attributes_of(properties_of(runtime))[attribute]));
+  require_device(runtime, device);
+  runtime.host.put(value, device_attribute(runtime, attribute));
 }
 
 void get_occupancy(Runtime& runtime, HostPointer<int> blocks, Word stub, int threads,
@@ -142,6 +143,11 @@ void get_occupancy(Runtime& runtime, HostPointer<int> blocks, Word stub, int thr
 }
 
 }  // namespace
+
+int device_attribute(const Runtime& runtime, int attribute) {
+  require(attribute > 0 && attribute < cudaDevAttrMax, "there is no such attribute");
+  return static_cast<int>(attributes_of(properties_of(runtime))[attribute]);
+}
 
 std::size_t most_shared_bytes(const Runtime& runtime) {
   const model::Multiprocessor multiprocessor = model::multiprocessor_of(runtime.device.job.architecture);

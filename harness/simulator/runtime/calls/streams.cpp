@@ -1,8 +1,11 @@
 // Streams, events and host functions.
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "simulator/machine/limits.hpp"
 #include "simulator/runtime/calls/calls.hpp"
+#include "simulator/runtime/graphs/capture.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -14,8 +17,8 @@ void create_stream_with_priority(Runtime& runtime, HostPointer<Word> result, uns
 
   const Word handle = runtime.new_handle();
   runtime.host.put(result, handle);
-  runtime.streams[handle] = {runtime.queue.add_stream(flags == cudaStreamDefault), flags,
-                             std::clamp(priority, highest_priority, 0)};
+  runtime.streams[handle] = {runtime.queue.add_stream(flags == cudaStreamDefault, runtime.current_device()),
+                             flags, std::clamp(priority, highest_priority, 0)};
 }
 
 void create_stream_with_flags(Runtime& runtime, HostPointer<Word> result, unsigned flags) {
@@ -28,7 +31,7 @@ void create_stream(Runtime& runtime, HostPointer<Word> result) {
 // Work that is pending goes on.
 void destroy_stream(Runtime& runtime, StreamHandle handle) {
   StreamRecord& stream = runtime.stream(handle);
-  if (handle.value == 0 || !runtime.streams.contains(handle.value)) {
+  if (!runtime.streams.contains(handle.value)) {
     throw ApiError{cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed"};
   }
   stream.destroyed = true;
@@ -47,13 +50,12 @@ void get_priority_range(Runtime& runtime, HostPointer<int> least, HostPointer<in
   if (greatest.address != 0) runtime.host.put(greatest, highest_priority);
 }
 
-void get_capture_status(Runtime& runtime, StreamHandle stream, HostPointer<cudaStreamCaptureStatus> status) {
-  runtime.stream(stream);
-  runtime.host.put(status, cudaStreamCaptureStatusNone);
-}
-
+// For a call that waits for the stream or asks about it.
 StreamPoint end_of_stream(Runtime& runtime, StreamHandle stream) {
-  return runtime.queue.end_of(runtime.stream(stream).number);
+  const unsigned number = runtime.stream(stream).number;
+  require_uncaptured_stream(runtime, number);
+  require_no_strict_capture(runtime);
+  return runtime.queue.end_of(number);
 }
 
 // A query that succeeds is a wait. "Not ready" is an answer and no error.
@@ -71,26 +73,13 @@ Word query_stream(Runtime& runtime, StreamHandle stream) {
   return query(runtime, end_of_stream(runtime, stream));
 }
 
-EventRecord& event_at(Runtime& runtime, Word handle) {
-  const auto found = runtime.events.find(handle);
-  if (found == runtime.events.end())
-    throw ApiError{cudaErrorInvalidResourceHandle, "the event was never created",
-                   "Call cudaEventCreate first."};
-  if (found->second.destroyed) {
-    throw ApiError{cudaErrorInvalidResourceHandle,
-                   "the event was destroyed at " + runtime.device.locations.text(found->second.destroyed_at),
-                   "Destroy each event once, after its last use."};
-  }
-  return found->second;
-}
-
 void create_event_with_flags(Runtime& runtime, HostPointer<Word> result, unsigned flags) {
   require(flags < 2 * cudaEventInterprocess &&
               ((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0),
           "the flags are not valid");
   const Word handle = runtime.new_handle();
   runtime.host.put(result, handle);
-  runtime.events[handle].flags = flags;
+  runtime.events[handle] = {.flags = flags, .device = runtime.current_device()};
   limits::events.require(runtime.events.size());
 }
 
@@ -100,13 +89,30 @@ void create_event(Runtime& runtime, HostPointer<Word> result) {
 void destroy_event(Runtime& runtime, Word event) {
   event_at(runtime, event) = {.destroyed_at = runtime.call.location, .destroyed = true};
 }
+
+void record_event_with_flags(Runtime& runtime, Word handle, StreamHandle stream, unsigned flags) {
+  EventRecord& event = event_at(runtime, handle);
+  const unsigned number = runtime.stream(stream).number;
+  require(flags <= cudaEventRecordExternal, "the flags are not valid");
+  if (event.device != runtime.queue.device_of(number)) {
+    throw ApiError{cudaErrorInvalidResourceHandle,
+                   fmt::format("the event belongs to device {}, and the stream to device {}", event.device,
+                               runtime.queue.device_of(number)),
+                   "Create an event for each device, while that device is current."};
+  }
+  if (!capture_event_record(runtime, handle, number, flags == cudaEventRecordExternal))
+    event.point = runtime.queue.end_of(number);
+}
 void record_event(Runtime& runtime, Word event, StreamHandle stream) {
-  event_at(runtime, event).point = end_of_stream(runtime, stream);
+  record_event_with_flags(runtime, event, stream, cudaEventRecordDefault);
 }
 
-// An event that was never recorded stands for no work.
-StreamPoint recorded_point(Runtime& runtime, Word event) {
-  return event_at(runtime, event).point.value_or(StreamPoint{});
+// For a call that waits for the event or asks about it. One that was never recorded stands for no work.
+StreamPoint recorded_point(Runtime& runtime, Word handle) {
+  const EventRecord& event = event_at(runtime, handle);
+  require_uncaptured_event(runtime, handle);
+  require_no_strict_capture(runtime);
+  return event.point.value_or(StreamPoint{});
 }
 
 void synchronise_event(Runtime& runtime, Word event) {
@@ -118,7 +124,10 @@ Word query_event(Runtime& runtime, Word event) {
 
 void wait_for_event(Runtime& runtime, StreamHandle stream, Word event, unsigned flags) {
   require(flags <= cudaEventWaitExternal, "the flags are not valid");
-  runtime.queue.wait_in_stream(runtime.stream(stream).number, recorded_point(runtime, event));
+  const unsigned number = runtime.stream(stream).number;
+  const std::optional<StreamPoint>& point = event_at(runtime, event).point;
+  if (!capture_event_wait(runtime, event, number, flags == cudaEventWaitExternal) && point)
+    runtime.queue.wait_in_stream(number, *point);
 }
 
 Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word start, Word stop) {
@@ -126,6 +135,9 @@ Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word st
   std::vector<double> times;
   for (const Word handle : {start, stop}) {
     const EventRecord& event = event_at(runtime, handle);
+    require_uncaptured_event(runtime, handle, false);
+    if (event.device != event_at(runtime, start).device)
+      throw ApiError{cudaErrorInvalidResourceHandle, "the events belong to different devices"};
     if (!event.point)
       throw ApiError{cudaErrorInvalidResourceHandle, "one of the events was never recorded",
                      "Call cudaEventRecord on both first."};
@@ -150,21 +162,29 @@ Word get_elapsed_time(Runtime& runtime, HostPointer<float> milliseconds, Word st
 void issue_host_function(Runtime& runtime, StreamHandle stream, Word function,
                          std::array<Word, 3> arguments) {
   Host::not_null(function);
-  runtime.queue.issue(runtime.operation_in(stream),
-                      {.needs_host = true, .run = [&runtime, function, arguments](Work& work) {
-                         runtime.device.history.begin_slice(*work.operation, 0);
-                         // The function may tell the rest of the host that the work before it is done, by
-                         // means that are not seen here.
-                         runtime.queue.inform_host(work.after.clock);
-                         runtime.guards.update();
-                         runtime.deliver_printed();
-                         runtime.host.call(function, arguments);
-                         return 0.0;
-                       }});
+  const auto call = [&runtime, function, arguments](Work& work) {
+    runtime.device.history.begin_slice(*work.operation, 0);
+    // The function may tell the rest of the host that the work before it is done, by means that are not seen
+    // here.
+    runtime.queue.inform_host(work.after.clock);
+    runtime.guards.update();
+    runtime.deliver_printed();
+    runtime.host.call(function, arguments);
+    return 0.0;
+  };
+  const Operation operation = runtime.operation_in(stream);
+  const Work work{.needs_host = true, .run = call};
+  if (is_recorded(runtime, operation)) {
+    return record_work(
+        runtime, operation, work, cudaGraphNodeTypeHost,
+        cudaHostNodeParams{reinterpret_cast<cudaHostFn_t>(function), reinterpret_cast<void*>(arguments[0])});
+  }
+  runtime.queue.issue(operation, work);
 }
 
 void add_callback(Runtime& runtime, StreamHandle stream, Word function, Word data, unsigned flags) {
   require(flags == 0, "the flags must be 0");
+  require_uncaptured_stream(runtime, runtime.stream(stream).number);
   issue_host_function(runtime, stream, function, {stream.value, cudaSuccess, data});
 }
 
@@ -173,6 +193,19 @@ void launch_host_function(Runtime& runtime, StreamHandle stream, Word function, 
 }
 
 }  // namespace
+
+EventRecord& event_at(Runtime& runtime, Word handle) {
+  const auto found = runtime.events.find(handle);
+  if (found == runtime.events.end())
+    throw ApiError{cudaErrorInvalidResourceHandle, "the event was never created",
+                   "Call cudaEventCreate first."};
+  if (found->second.destroyed) {
+    throw ApiError{cudaErrorInvalidResourceHandle,
+                   "the event was destroyed at " + runtime.device.locations.text(found->second.destroyed_at),
+                   "Destroy each event once, after its last use."};
+  }
+  return found->second;
+}
 
 std::span<const RuntimeCall> stream_calls() {
   static constexpr auto table = std::to_array<RuntimeCall>({
@@ -183,7 +216,6 @@ std::span<const RuntimeCall> stream_calls() {
       {"cudaStreamGetFlags", serve<get_stream_flags>},
       {"cudaStreamGetPriority", serve<get_priority>},
       {"cudaDeviceGetStreamPriorityRange", serve<get_priority_range>},
-      {"cudaStreamIsCapturing", serve<get_capture_status>},
       {"cudaStreamSynchronize", serve<synchronise_stream>},
       {"cudaStreamQuery", serve<query_stream>},
       {"cudaStreamWaitEvent", serve<wait_for_event>},
@@ -193,7 +225,7 @@ std::span<const RuntimeCall> stream_calls() {
       {"cudaEventCreateWithFlags", serve<create_event_with_flags>},
       {"cudaEventDestroy", serve<destroy_event>},
       {"cudaEventRecord", serve<record_event>},
-      {"cudaEventRecordWithFlags", serve<record_event>},
+      {"cudaEventRecordWithFlags", serve<record_event_with_flags>},
       {"cudaEventSynchronize", serve<synchronise_event>},
       {"cudaEventQuery", serve<query_event>},
       {"cudaEventElapsedTime", serve<get_elapsed_time>},

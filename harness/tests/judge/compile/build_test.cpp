@@ -135,13 +135,12 @@ SLOW_TEST_CASE("build: device code links across files") {
   CHECK_MESSAGE(run["stdout"] == "42 7", run.dump());
 }
 
-SLOW_TEST_CASE("build: dynamic parallelism is unsupported by name") {
-  const Json run = run_sources({{"a.cu",
-                                 "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); "
-                                 "}\nint main() { parent<<<1, 1>>>(); }"}});
-  CHECK(run["status"] == "review");
-  CHECK(run["warpgrade_status"] == 3);
-  CHECK_SAYS(run["findings"].dump(), "dynamic parallelism");
+SLOW_TEST_CASE("build: a kernel that waits for its children is told of tail launches") {
+  const Json run = run_sources(
+      {{"a.cu",
+        "__global__ void parent() { cudaDeviceSynchronize(); }\nint main() { parent<<<1, 1>>>(); }"}});
+  CHECK(run["findings"].at(0)["kind"] == "compile-error");
+  CHECK_SAYS(run["findings"].at(0)["hint"].get<std::string>(), "cudaStreamTailLaunch");
 }
 
 SLOW_TEST_CASE("legacy: code from old slides runs with a note for each old spelling") {

@@ -28,13 +28,13 @@ std::map<std::string, std::vector<ScenarioExpectation>> read_scenarios(const fs:
   return scenarios;
 }
 
-void check_scenarios(const std::string& name) {
+void check_scenarios(const std::string& name, const std::string& devices = "1") {
   const fs::path file = repository("harness/tests/simulator/checkers/programs") / name;
   const auto scenarios = read_scenarios(file);
   REQUIRE(scenarios.size() > 10);
   for (const auto& scenario : scenarios) {
-    const ProcessResult process =
-        run_warpgrade({"run", file, "--json", "--instructions", "2e6", "--", scenario.first});
+    const ProcessResult process = run_warpgrade(
+        {"run", file, "--json", "--instructions", "2e6", "--devices", devices, "--", scenario.first});
     const Json result = Json::parse(process.standard_output);
     const auto findings = result["findings"].get<std::vector<Finding>>();
     INFO(scenario.first, ": ", describe(findings));
@@ -63,6 +63,15 @@ SLOW_TEST_CASE("checkers: races and barriers") {
 }
 SLOW_TEST_CASE("checkers: streams and the host") {
   check_scenarios("streams.cu");
+}
+SLOW_TEST_CASE("checkers: graphs") {
+  check_scenarios("graphs.cu");
+}
+SLOW_TEST_CASE("checkers: launches from kernels") {
+  check_scenarios("children.cu");
+}
+SLOW_TEST_CASE("checkers: two devices") {
+  check_scenarios("devices.cu", "2");
 }
 SLOW_TEST_CASE("checkers: calls and endings") {
   check_scenarios("calls.cu");

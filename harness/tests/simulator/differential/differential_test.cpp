@@ -76,6 +76,21 @@ SLOW_TEST_CASE("differential: runtime calls") {
   for (const char* fault : {"", "null", "misaligned", "trap", "assert"}) compare_with_gpu("runtime", fault);
 }
 
+SLOW_TEST_CASE("differential: graphs") {
+  SKIP_UNLESS(CUDART_VERSION / 1000 == 13, "the program uses CUDA 13's forms of the calls about edges");
+  const Json result = compare_with_gpu("graphs");
+  for (const Json& finding : result["findings"]) CHECK(finding["kind"] != "stream-race");
+}
+SLOW_TEST_CASE("differential: launches from kernels") {
+  const Json result = compare_with_gpu("child_launches");
+  for (const Json& finding : result["findings"]) CHECK(finding["kind"] != "stream-race");
+  for (const char* fault : {"shared", "local", "null"}) compare_with_gpu("child_launches", fault);
+}
+SLOW_TEST_CASE("differential: the calls for peers on one device") {
+  SKIP_UNLESS(CUDART_VERSION >= 12080, "the program asks for a stream's device");
+  compare_with_gpu("peers");
+}
+
 SLOW_TEST_CASE("differential: sectors and bank conflicts equal Nsight Compute's") {
   const Json result =
       Json::parse(run_warpgrade({"run", differential("counters.cu"), "--arch", "80", "--json", "--profile"})

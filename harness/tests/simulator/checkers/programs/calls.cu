@@ -141,8 +141,8 @@ SCENARIO(tensor_cores_never_reached) {
 SCENARIO(tensor_cores) {
   use_tensor_cores<<<1, 32>>>(nullptr, Buffer<float>(256), true);
 }
-SCENARIO(graphs) {
-  cudaGraph_t graph;
-  // expect graphs: error unsupported
-  cudaGraphCreate(&graph, 0);
+SCENARIO(memory_of_another_process) {
+  cudaIpcMemHandle_t handle;
+  // expect memory_of_another_process: error unsupported
+  cudaIpcGetMemHandle(&handle, nullptr);
 }

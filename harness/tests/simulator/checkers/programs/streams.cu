@@ -74,6 +74,51 @@ SCENARIO(non_blocking_streams_ignore_the_default_one) {
   two_kernels(default_stream_work, 0, cudaStreamNonBlocking);
 }
 
+SCENARIO(non_blocking_stream_made_after_the_first_kernel) {
+  Buffer<int> values(32);
+  increment<<<1, 32>>>(values);
+  cudaStream_t late;
+  cudaStreamCreateWithFlags(&late, cudaStreamNonBlocking);
+  // expect non_blocking_stream_made_after_the_first_kernel: error stream-race
+  cudaMemsetAsync(values + 31, 0, 1, late);
+}
+
+__global__ void fill_every(char* bytes, int stride, char value) {
+  // expect interleaved_bytes_that_meet: error stream-race
+  // expect two_streams_store_one_value: warning stream-race
+  bytes[(blockIdx.x * blockDim.x + threadIdx.x) * stride] = value;
+}
+void interleave(int second_stride, int second_offset, char second_value) {
+  Setting s;
+  Buffer<char> bytes(20000);
+  fill_every<<<40, 64, 0, s.first>>>(bytes, 2, 1);
+  fill_every<<<40, 64, 0, s.second>>>(bytes + second_offset, second_stride, second_value);
+}
+SCENARIO(interleaved_bytes) {
+  interleave(4, 1, 2);
+}
+SCENARIO(interleaved_bytes_that_meet) {
+  interleave(3, 1, 2);
+}
+SCENARIO(two_streams_store_one_value) {
+  interleave(2, 0, 1);
+}
+SCENARIO(columns_beside_a_kernel) {
+  Setting s;
+  Buffer<char> bytes(8 * 1024);
+  cudaMemset2DAsync(bytes + 1, 8, 0, 7, 1024, s.first);
+  fill_every<<<16, 64, 0, s.second>>>(bytes, 8, 1);
+}
+
+__global__ void count_up(int* total) {
+  atomicAdd(total, 1);
+}
+SCENARIO(two_streams_share_a_counter) {
+  Setting s;
+  count_up<<<2, 32, 0, s.first>>>(s.device);
+  count_up<<<2, 32, 0, s.second>>>(s.device);
+}
+
 SCENARIO(upload_over_a_download) {
   Setting s;
   cudaMemcpyAsync(s.pinned, s.device, 8, cudaMemcpyDeviceToHost, s.first);
