@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034  # used by ./dev
 readonly build_packages=(
-  g++ cmake ninja-build pkg-config bubblewrap
+  clang g++ cmake ninja-build pkg-config bubblewrap
   doctest-dev libarchive-dev libboost-filesystem-dev libcli11-dev libcsv-dev libdw-dev libelf-dev libfmt-dev libpng-dev
   libicu-dev libmuparser-dev libseccomp-dev libsodium-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libyaml-cpp-dev
   nlohmann-json3-dev libhowardhinnant-date-dev libkainjow-mustache-dev librapidcheck-dev libre2-dev libxlsxwriter-dev tzdata
@@ -15,6 +15,9 @@ readonly build_packages=(
 readonly test_packages=(make python3-jsonschema unzip)
 # shellcheck disable=SC2034  # used by ./dev
 readonly lint_packages=(clang-format clang-tidy shellcheck node-typescript)
+# From version 22 on, clang-tidy passes over the system's headers, which makes it several times as fast.
+# shellcheck disable=SC2034  # used by ./dev
+readonly fast_clang_tidy=clang-tidy-22
 # The tests that need one of these are skipped without it.
 # shellcheck disable=SC2034  # used by ./dev
 readonly optional_test_packages=("chromium fonts-dejavu-core" "slurmctld slurmd slurm-client iproute2")

@@ -20,7 +20,7 @@ if [[ $(cat "$sysroot.packages" 2> /dev/null) != "${build_packages[*]}" ]]; then
 fi
 
 in_sysroot() {
-  env -i PATH=/usr/bin:/bin bwrap --bind "$sysroot" / --dev /dev --proc /proc --tmpfs /tmp --bind "$PWD" "$PWD" \
+  env -i PATH=/usr/bin:/bin CC=clang CXX=clang++ bwrap --bind "$sysroot" / --dev /dev --proc /proc --tmpfs /tmp --bind "$PWD" "$PWD" \
     --ro-bind "$cuda" "$cuda" --chdir "$PWD" "$@"
 }
 
