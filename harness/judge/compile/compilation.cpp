@@ -13,6 +13,7 @@
 #include "judge/compile/legacy.hpp"
 #include "judge/compile/linking.hpp"
 #include "judge/compile/optional_headers.hpp"
+#include "judge/compile/stub_object.hpp"
 #include "judge/compile/symbols.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
@@ -159,19 +160,15 @@ class Compilation {
     return shims.size() > before;
   }
 
-  bool compile_stub(const EntryBinding& binding, Arguments& objects, Symbols& symbols) {
-    if (binding.stub.empty()) return true;
+  void add_stub(const EntryBinding& binding, Arguments& objects, Symbols& symbols) {
+    if (binding.stub.empty()) return;
     for (const std::string& object : objects) {
       if (!binding.local_symbol.empty())
         run_tool({"/usr/bin/env", "objcopy", "--globalize-symbol=" + binding.local_symbol, object});
     }
-    write_file(scratch_ / ".warpgrade-call.cpp", binding.stub);
     objects.emplace_back(".warpgrade-call.o");
-    const ProcessResult result = run_tool({toolkit_.host_compiler, "-std=c++17", "-O1", "-fPIC", "-w", "-c",
-                                           ".warpgrade-call.cpp", "-o", objects.back()});
-    if (!result.succeeded()) return fail(result);
+    write_file(scratch_ / objects.back(), stub_object(toolkit_, confinement_, binding.stub));
     add_symbols(scratch_ / objects.back(), symbols);
-    return true;
   }
 
   bool link_device_code(Arguments& objects) {
@@ -186,9 +183,13 @@ class Compilation {
 
   // Reading the C++ library is most of the linker's work. Most submissions need it only for the guards that
   // nvcc puts around a launch, and those they find in the driver.
-  bool link_without_cpp_library(Arguments arguments, const std::vector<std::string>& undefined) const {
-    const auto is_cpp = [](const std::string& symbol) { return symbol.starts_with("_Z"); };
-    if (uses_device_runtime(undefined) || std::ranges::any_of(undefined, is_cpp)) return false;
+  bool link_without_cpp_library(Arguments arguments, const Symbols& symbols) const {
+    // What one object lacks may be in another, as the entry is for the stub.
+    const auto is_from_library = [&](const std::string& symbol) {
+      return symbol.starts_with("_Z") && std::ranges::count(symbols.functions, symbol) == 0;
+    };
+    if (uses_device_runtime(symbols.undefined) || std::ranges::any_of(symbols.undefined, is_from_library))
+      return false;
     for (const char* symbol :
          {"__cxa_guard_acquire", "__cxa_guard_release", "__cxa_guard_abort", "__gxx_personality_v0"})
       arguments.push_back(fmt::format("-Wl,--ignore-unresolved-symbol={}", symbol));
@@ -227,7 +228,7 @@ class Compilation {
       return false;
     }
     const auto& binding = std::get<EntryBinding>(bound);
-    if (!compile_stub(binding, objects, symbols)) return false;
+    add_stub(binding, objects, symbols);
 
     write_file(scratch_ / ".warpgrade-exports", exports_script({binding.exported}));
     build_.module = scratch_ / ".warpgrade-module.so";
@@ -236,7 +237,7 @@ class Compilation {
     append(arguments, objects);
     append(arguments, ready_made_libraries(course_.files, scratch_, symbols));
     append(arguments, library_flags(symbols.undefined, toolkit_.runtime_library.parent_path()));
-    if (!link_without_cpp_library(arguments, symbols.undefined)) {
+    if (!link_without_cpp_library(arguments, symbols)) {
       const ProcessResult result = run_tool(std::move(arguments));
       if (!result.succeeded()) return fail(result);
     }
