@@ -1,7 +1,5 @@
 #include "system/cache.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -58,7 +56,7 @@ std::vector<CacheEntry> entries_in(const fs::path& root) {
 struct CacheUse {
   std::mutex mutex;
   fs::path root;
-  Descriptor lock;
+  SharedLock lock;
 };
 
 CacheUse& cache_use() {
@@ -71,8 +69,7 @@ void begin_use(const fs::path& root) {
   const std::scoped_lock guard(use.mutex);
   if (use.root == root) return;
   use.root = root;
-  use.lock = Descriptor(open((root / "in-use").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  flock(use.lock.get(), LOCK_SH);
+  use.lock = SharedLock(root / "in-use");
 }
 
 // Measuring a large cache takes longer than a cached `check`, so it is skipped while the cache plainly fits.
@@ -124,11 +121,11 @@ void release_cache(std::uint64_t most_bytes) {
   CacheUse& use = cache_use();
   const std::scoped_lock guard(use.mutex);
   const fs::path root = std::exchange(use.root, {});
-  const Descriptor lock = std::move(use.lock);
+  const SharedLock lock = std::move(use.lock);
   if (root.empty() || most_bytes == 0) return;
   try {
     if (recently_had_room(root / "size", most_bytes)) return;
-    if (flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return;
+    if (!lock.try_to_hold_alone()) return;
     publish_file(root / "size", fmt::to_string(trim_cache(root, most_bytes)));
   } catch (const std::runtime_error&) {
     // The next command tries again.

@@ -25,6 +25,18 @@ fs::path local_lock_for(const fs::path& path) {
   return "/tmp/warpgrade-" + Digest("local lock 1").add("path", fs::canonical(path).string()).hex() + ".lock";
 }
 
+SharedLock::SharedLock(const fs::path& path) : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
+  while (file_ && flock(file_.get(), LOCK_SH) != 0) {
+    if (errno == EINTR) continue;
+    if (means_no_locks(errno) && path.parent_path() != "/tmp") *this = SharedLock(local_lock_for(path));
+    return;
+  }
+}
+
+bool SharedLock::try_to_hold_alone() const {
+  return flock(file_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
 std::string host_name() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);

@@ -1,9 +1,9 @@
 #include "system/cache.hpp"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
+#include "system/locks.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -45,8 +45,7 @@ SLOW_TEST_CASE("cache limit: a command trims the cache unless another process is
   CHECK(check("0").succeeded());
   CHECK(fs::exists(root / "builds/large.so"));
   {
-    const Descriptor other(open((root / "in-use").c_str(), O_RDONLY | O_CLOEXEC));
-    REQUIRE(flock(other.get(), LOCK_SH) == 0);
+    const SharedLock other(root / "in-use");
     CHECK(check("2M").succeeded());
     CHECK(fs::exists(root / "builds/large.so"));
   }

@@ -23,6 +23,14 @@ SLOW_TEST_CASE_FIXTURE(Classroom,
   CHECK_MESSAGE(graded.code == 0, graded.standard_error);
   CHECK(marks({"scale", "--db", "lustre/grades.db"}) == "ada 0 graded");
   CHECK(fs::exists(path() / "lustre/warpgrade" / ("builds@" + host_name())));
+
+  // Another command on this machine still keeps the cache from being trimmed.
+  const fs::path cache = path() / "lustre/warpgrade";
+  const SharedLock other(local_lock_for(cache / "in-use"));
+  run({"check", "scale", "submissions/scale/ada.cu"},
+      {"LD_PRELOAD=" + (path() / "shim.so").string(), "XDG_CACHE_HOME=" + (path() / "lustre").string(),
+       "WARPGRADE_CACHE_SIZE=1K"});
+  CHECK_FALSE(fs::is_empty(cache / ("builds@" + host_name())));
 }
 
 TEST_CASE("machines: the sandbox gets the nodes of MIG and a fresh boot is noticed") {
