@@ -34,6 +34,19 @@ int line_indented_by_tab(const std::string& text) {
   return 0;
 }
 
+// A message gives its reason before or after what it quotes, so both ends stay.
+std::string without_middle(std::string_view text, std::size_t longest) {
+  if (text.size() <= longest) return std::string(text);
+  const auto start_of_letter = [&](std::size_t at) {
+    while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80) --at;
+    return at;
+  };
+  return fmt::format("{}...{}", text.substr(0, start_of_letter(longest / 2)),
+                     text.substr(start_of_letter(text.size() - longest / 2)));
+}
+
+constexpr std::size_t longest_quoted_value = 200;
+
 }  // namespace
 
 SpecValue SpecValue::load(const fs::path& file, std::string what) {
@@ -60,8 +73,9 @@ SpecValue SpecValue::parse(const std::string& content, const fs::path& file, std
   } catch (const YAML::Exception& error) {
     const bool has_odd_space = contains(text, ":\u00a0");
     throw InputError(fmt::format("{}:{}: not valid YAML: {}{}\n  {}", file.string(), error.mark.line + 1,
-                                 error.msg, has_odd_space ? "; a colon is followed by a no-break space" : "",
-                                 line_of(text, error.mark.line + 1)));
+                                 without_middle(error.msg, longest_quoted_value),
+                                 has_odd_space ? "; a colon is followed by a no-break space" : "",
+                                 without_middle(line_of(text, error.mark.line + 1), longest_quoted_value)));
   }
   return root;
 }
@@ -148,6 +162,8 @@ void SpecValue::convert(const std::function<void(const std::string&)>& action) c
     action(node_->Scalar());
   } catch (const InputError& error) {
     complain(fmt::format("{}: {}", key_, error.what()));
+  } catch (const fs::filesystem_error& error) {
+    complain(fmt::format("{}: cannot use '{}': {}", key_, node_->Scalar(), error.code().message()));
   }
 }
 
@@ -204,7 +220,13 @@ fs::path SpecValue::folder() const {
 }
 
 void SpecValue::complain(const std::string& problem) const {
-  document_->problems.emplace(line_, printable_line(problem));
+  constexpr std::size_t longest_problem = 1500;
+  std::string text = problem;
+  for (const std::string& quoted : {is_text() ? node_->Scalar() : "", key_}) {
+    if (quoted.size() > longest_quoted_value)
+      text = replace_all(std::move(text), quoted, without_middle(quoted, longest_quoted_value));
+  }
+  document_->problems.emplace(line_, printable_line(without_middle(text, longest_problem)));
 }
 
 void SpecValue::throw_problems() const {

@@ -28,6 +28,23 @@ TEST_CASE("spec: every problem is reported at once with its line and the nearest
   CHECK_SAYS(problems, "did you mean 'global_load_bytes'?");
 }
 
+TEST_CASE("spec: a very long value or key is cut short wherever it is quoted") {
+  std::string word;
+  while (word.size() < 900) word += "x\u00e9";
+  const std::string more = word + word + word + word + word + word;
+  for (const auto& [line, reason] : {std::pair{"legacy: " + more, "is not true or false"},
+                                     {"on_device: " + more, "on_device"},
+                                     {word + ": 1", "unknown key"},
+                                     {"submit: [/" + more + "]", "must be a plain path"},
+                                     {"support: [" + more + "]", "support"},
+                                     {"forbid: [" + more + "}", "not valid YAML"}}) {
+    const std::string problems = problems_of(edited(Course::spec, "on_device: ", "# ") + line + "\n");
+    CHECK_SAYS(problems, reason);
+    CHECK_MESSAGE(problems.size() < 700, problems);
+    CHECK_FALSE(contains(problems, "\\x"));
+  }
+}
+
 SLOW_TEST_CASE("spec: each kind of mistake is named") {
   const std::vector<std::array<std::string, 3>> mistakes = {
       {"n: 100,", "n: 100.5,", "cannot hold 100.5"},
