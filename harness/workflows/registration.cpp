@@ -6,6 +6,7 @@
 
 #include "course/marks/outdated.hpp"
 #include "system/text/digest.hpp"
+#include "workflows/excuses.hpp"
 #include "workflows/extensions.hpp"
 #include "workflows/known_attempts.hpp"
 
@@ -169,6 +170,8 @@ Registration register_download(Gradebook& gradebook, const Intake& intake) {
     gradebook.save(directory);
     registration.remarks.insert(registration.remarks.end(), matching.remarks.begin(), matching.remarks.end());
     record_extensions(gradebook, rules.task, matching.deadlines, registration.remarks);
+    if (rules.sheet)
+      record_excuses(gradebook, rules.task, *rules.sheet, matching.in_sheet, registration.remarks);
     Registrar(gradebook, intake, directory, matching).run(registration);
   });
   return registration;

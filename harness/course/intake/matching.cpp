@@ -61,6 +61,7 @@ class Matcher {
     const Enrolment enrolment = enrol(directory_, sheet, rules_.task);
     for (const std::string& note : enrolment.notes) remark("", note);
     result_.deadlines = deadlines_in(sheet, enrolment);
+    result_.in_sheet = enrolment.students;
     for (const StudentId student : students_with_drafts(sheet, enrolment))
       remark("",
              fmt::format(

@@ -29,6 +29,7 @@ struct Matching {
   std::vector<HandIn> hand_ins;
   std::vector<Remark> remarks;
   std::vector<PlatformDeadline> deadlines;
+  std::map<std::size_t, StudentId> in_sheet;  // by row
 };
 
 // Adds to the directory whom it does not know. Throws InputError for a sheet or a match that cannot be used.

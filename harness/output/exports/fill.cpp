@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "course/roster/grade_column.hpp"
 #include "course/roster/roster.hpp"
-#include "output/exports/grade_column.hpp"
 #include "output/exports/sheet_cells.hpp"
 #include "output/terminal/wording.hpp"
 #include "system/errors.hpp"
@@ -58,6 +58,7 @@ class Filler {
     result_.notes = sheet_.notes;
     const std::vector<Person> people = people_in(sheet_, selection_.task);
     const std::vector<Match> matches = directory_.match(people);
+    find_unknown_exemptions(matches);
     for (std::size_t row = 0; row < people.size(); ++row) {
       if (!describe(people[row]).empty()) take_row(row, people[row], matches[row]);
     }
@@ -97,6 +98,24 @@ class Filler {
   }
 
  private:
+  // A task from which only the sheet exempts a student still counts in the gradebook's total.
+  void find_unknown_exemptions(const std::vector<Match>& matches) {
+    for (const TaskRecord& task : selection_.course.tasks()) {
+      if (!selection_.task.empty() && task.name != selection_.task) continue;
+      for (const std::size_t row : exempt_rows(sheet_, task)) {
+        if (!matches[row].is_certain()) continue;
+        const StudentId student = matches[row].students.front();
+        if (selection_.course.mark_for(task.name, student).standing == Standing::excused) continue;
+        result_.notes.push_back(
+            fmt::format("the sheet exempts {0} from {1}, which still counts in their total; 'warpgrade "
+                        "adjust {1} \"{0}\" "
+                        "--excuse --why exempt' leaves it out",
+                        directory_.at(student).handle, task.name));
+        if (selection_.task.empty()) disputed_totals_.insert(row);
+      }
+    }
+  }
+
   // Both platforms take a blank cell beside a stored grade as a change, and the sheet may be older than the
   // first upload.
   void remove_unchanged_rows() {
@@ -200,6 +219,11 @@ class Filler {
     if (is_exemption(before, sheet_.platform) && score.standing != Standing::excused)
       return lists_["left as they are, being excused or not assigned in the sheet"].push_back(
           fmt::format("{} ({})", name, before));
+    if (disputed_totals_.contains(row)) {
+      result_.needs_settling = true;
+      return lists_["left as they are, as the total counts a task that the sheet exempts them from"]
+          .push_back(name);
+    }
     if (score.standing == Standing::pending || score.standing == Standing::review)
       return unfinished_.push_back(name);
     if (score.standing == Standing::missing && !rules_.zeroes_missing)
@@ -238,6 +262,7 @@ class Filler {
 
   SheetEdits edits_;
   std::set<StudentId> placed_;
+  std::set<std::size_t> disputed_totals_;  // rows
   std::vector<std::string> unfinished_;
   std::map<std::string, std::vector<std::string>> lists_;
   bool knows_anybody_ = false;

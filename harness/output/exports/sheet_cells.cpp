@@ -20,10 +20,4 @@ bool is_locked(const ClassSheet& sheet, const SheetRow& row) {
   return contains(" no nein non nao nee ", " " + folded(sheet.text(row, Role::changeable)) + " ");
 }
 
-bool is_exemption(const std::string& cell, Platform platform) {
-  const std::string word = folded(cell);
-  return word == "ex" || word == "excused" || word == "exempt" ||
-         (word == "na" && platform == Platform::canvas);
-}
-
 }  // namespace warpgrade

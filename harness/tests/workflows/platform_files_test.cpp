@@ -118,6 +118,26 @@ SLOW_TEST_CASE_FIXTURE(PlatformFiles, "canvas: the sheet's other forms and its e
   CHECK_SAYS(fill(no_maximum, {"--out-of", "5"}).standard_output, "aquill,A,5\n");
 }
 
+SLOW_TEST_CASE_FIXTURE(PlatformFiles, "canvas: a task that the sheet exempts from counts in no total") {
+  const Words download = {"quillada_4801_990001_a.cu", "tarnbo_4802_990002_a.cu"};
+  const std::string sheet =
+      "Student,ID,SIS Login ID,Section,Scale (71),Total (72)\n    Points Possible,,,,20.00,10\n"
+      "\"Quill, Ada\",4801,aquill,A,,\n\"Tarn, Bo\",4802,btarn,A,EX,\n";
+  grade_entries(download);
+  CHECK_SAYS(fill(sheet).standard_error, "'warpgrade adjust scale \"tarnbo\" --excuse");
+  const ProcessResult total = run({"export", "--fill", "filled.csv"});
+  CHECK(total.code == 2);
+  CHECK(total.standard_output == edited(sheet, "aquill,A,,", "aquill,A,,10"));
+
+  CHECK_SAYS(grade_entries(download, sheet), "it is entered as an excuse");
+  CHECK_SAYS(marks(), "excused");
+  CHECK_FALSE(contains(fill(sheet).standard_error, "still counts"));
+  CHECK_FALSE(contains(grade_entries(download, sheet), "excuse"));
+  // Another assignment's column excuses nobody.
+  const std::string other = edited(edited(sheet, "Scale", "Essay"), "aquill,A,", "aquill,A,EX");
+  CHECK_FALSE(contains(grade_entries(download, other), "excuse"));
+}
+
 SLOW_TEST_CASE_FIXTURE(PlatformFiles, "canvas: a named download continues an anonymous one") {
   const Words anonymous = {"anon_aB3xZ_990001_a.cu", "anon_Qr7Tk_990002_a.cu"};
   grade_entries(anonymous);

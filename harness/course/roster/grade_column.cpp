@@ -1,4 +1,4 @@
-#include "output/exports/grade_column.hpp"
+#include "course/roster/grade_column.hpp"
 
 #include <algorithm>
 #include <regex>
@@ -45,11 +45,15 @@ bool names_task(const std::string& heading, const std::string& task) {
   return false;
 }
 
-std::size_t choose_column(const ClassSheet& sheet, const TaskRecord* task,
-                          const std::vector<TaskRecord>& tasks) {
-  std::vector<Assignment> assignments;
-  std::vector<Assignment> exact;
-  std::vector<Assignment> fitting;
+struct Candidates {
+  std::vector<Assignment> assignments;  // all of the sheet's
+  std::vector<Assignment> exact;        // headed by the task's name or title
+  std::vector<Assignment> fitting;      // whose heading holds one of those
+};
+
+Candidates candidates_for(const ClassSheet& sheet, const TaskRecord* task) {
+  Candidates candidates;
+  auto& [assignments, exact, fitting] = candidates;
   for (std::size_t column = 0; column < sheet.header.cells.size(); ++column) {
     const std::optional<Assignment> assignment = assignment_in(sheet, column);
     if (assignment) assignments.push_back(*assignment);
@@ -61,6 +65,12 @@ std::size_t choose_column(const ClassSheet& sheet, const TaskRecord* task,
       break;
     }
   }
+  return candidates;
+}
+
+std::size_t choose_column(const ClassSheet& sheet, const TaskRecord* task,
+                          const std::vector<TaskRecord>& tasks) {
+  auto [assignments, exact, fitting] = candidates_for(sheet, task);
   // The only assignment will do, unless it is named after another task.
   std::vector<Assignment> any = assignments;
   for (const TaskRecord& other : tasks) {
@@ -94,6 +104,22 @@ std::optional<bool> comma_in(const std::vector<std::string>& numbers) {
 std::optional<double> sheet_number(const std::string& text) {
   if (!contains(text, ".") || !contains(text, ",")) return typed_number(text);
   return typed_number(replace_all(text, text.rfind('.') > text.rfind(',') ? "," : ".", ""));
+}
+
+bool is_exemption(const std::string& cell, Platform platform) {
+  const std::string word = folded(cell);
+  return word == "ex" || word == "excused" || word == "exempt" ||
+         (word == "na" && platform == Platform::canvas);
+}
+
+std::vector<std::size_t> exempt_rows(const ClassSheet& sheet, const TaskRecord& task) {
+  const Candidates candidates = candidates_for(sheet, &task);
+  const std::vector<Assignment>& named = candidates.exact.empty() ? candidates.fitting : candidates.exact;
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < sheet.rows.size() && named.size() == 1; ++row) {
+    if (is_exemption(sheet.rows[row].text(named.front().column), sheet.platform)) rows.push_back(row);
+  }
+  return rows;
 }
 
 GradeColumn find_grade_column(const ClassSheet& sheet, const TaskRecord* task,
