@@ -107,6 +107,7 @@ CaseRun SimulatorBackend::run(const Case& test_case, const BuiltSubmission& subm
   const bool is_kernel_alone = std::holds_alternative<KernelShape>(task_.shape->form);
   if (is_kernel_alone || (!task_.support.empty() && entry_of(task_) == nullptr))
     point_at_only_store(submission.sources, run);
+  if (entry_of(task_) != nullptr) point_at_main_store(submission.sources, run);
   return run;
 }
 

@@ -35,4 +35,32 @@ void point_at_only_store(const Sources& sources, CaseRun& run) {
   finding.hint += " The line shown is the only one at which a kernel stores a result.";
 }
 
+void point_at_main_store(const Sources& sources, CaseRun& run) {
+  const auto is_wrong_answer = [](const Finding& finding) {
+    return finding.kind == FindingKind::wrong_answer;
+  };
+  // If elements are only missing, the launch or a copy is as likely at fault.
+  const auto lacks_elements = [](const MismatchMap& map) {
+    return map.cells.find(MismatchMap::unwritten) != std::string::npos &&
+           map.cells.find(MismatchMap::wrong) == std::string::npos;
+  };
+  const Profile& profile = run.profile;
+  if (profile.kernels.size() != 1 || profile.kernels.front().lines.empty() ||
+      profile.totals[Counter::global_atomics] > 0 || !std::ranges::all_of(run.findings, is_wrong_answer) ||
+      std::ranges::any_of(run.mismatches, lacks_elements))
+    return;
+  const auto stored = [](const LineProfile& line) { return line.counters[Counter::global_store_bytes]; };
+  const LineProfile& main = *std::ranges::max_element(profile.kernels.front().lines, {}, stored);
+  constexpr double least_share = 0.9;
+  if (stored(main) <= least_share * profile.totals[Counter::global_store_bytes] ||
+      !sources.contains(main.file))
+    return;
+  for (Finding& finding : run.findings) {
+    if (finding.line != 0 || !finding.index) continue;
+    finding.file = main.file;
+    finding.line = main.line;
+    finding.hint += " The line shown is where the kernel stores its results.";
+  }
+}
+
 }  // namespace warpgrade

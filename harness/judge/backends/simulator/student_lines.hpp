@@ -15,4 +15,8 @@ void point_at_launches(const SimulatorJob& job, SimulatorReport& report);
 // on one line alone, that is where the answer comes from.
 void point_at_only_store(const Sources& sources, CaseRun& run);
 
+// For a function that launches one kernel. If nearly all that it stores comes from one line, so do the wrong
+// elements.
+void point_at_main_store(const Sources& sources, CaseRun& run);
+
 }  // namespace warpgrade

@@ -102,6 +102,9 @@ SLOW_TEST_CASE("shapes: only the defined part of an output is compared") {
   const Result bad = check_shape("partial-output", "bad.cu");
   CHECK(bad.score == 0);
   CHECK_SAYS(describe(bad.findings), "the return value is ");
+  const auto element = std::ranges::find(bad.findings, "kept", &Finding::buffer);
+  REQUIRE_MESSAGE(element != bad.findings.end(), describe(bad.findings));
+  CHECK(element->line == 6);
 }
 
 SLOW_TEST_CASE("shapes: a weak definition is the entry") {
