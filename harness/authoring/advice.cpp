@@ -5,10 +5,12 @@
 
 #include <fmt/format.h>
 
+#include "course/intake/definitions.hpp"
 #include "judge/cases/layout.hpp"
 #include "judge/estimate/model.hpp"
 #include "judge/scoring/speed.hpp"
 #include "system/text/strings.hpp"
+#include "task/course_files.hpp"
 #include "task/shape.hpp"
 
 namespace warpgrade {
@@ -107,8 +109,35 @@ void advise_on_estimated_slope(const Criterion& criterion, const SpeedTest& spee
 
 }  // namespace
 
-Warnings advise_on_spec(const Task& task) {
+Warnings advise_on_support(const Task& task) {
+  std::set<std::string> solved;
+  for (const auto& file : task.reference) {
+    for (const FunctionDefinition& function : outline_of(file.second).definitions)
+      solved.insert(function.name);
+  }
   Warnings warnings;
+  for (const auto& [name, content] : task.support) {
+    // A backup, such as scan.cu.old, counts too.
+    if (!is_compiled_file(name) && !contains(name, ".cu")) continue;
+    const std::vector<FunctionDefinition> functions = outline_of(content).definitions;
+    // A driver has a main too, but no kernel.
+    const bool has_kernel = std::ranges::any_of(functions, &FunctionDefinition::is_kernel);
+    const auto shared = std::ranges::find_if(functions, [&](const FunctionDefinition& function) {
+      return solved.contains(function.name) &&
+             (function.name == "main" ? has_kernel : function.is_global_symbol || function.is_kernel);
+    });
+    if (shared == functions.end()) continue;
+    warnings.push_back(
+        fmt::format("{0} defines {1}, as the reference does, and students get it with 'support'; if it is a "
+                    "solution, add "
+                    "\"!{0}\" to that list",
+                    name, shared->name));
+  }
+  return warnings;
+}
+
+Warnings advise_on_spec(const Task& task) {
+  Warnings warnings = advise_on_support(task);
   const std::optional<std::string> statement = read_file_if_present(task.folder / "README.md");
   if (entry_of(task) != nullptr && statement && !contains(*statement, entry_name(task)))
     warnings.push_back(

@@ -10,6 +10,8 @@ using Warnings = std::vector<std::string>;
 
 // What the spec alone shows.
 Warnings advise_on_spec(const Task& task);
+// The part of that which is about files of the course's that look like a solution.
+Warnings advise_on_support(const Task& task);
 
 // Tries plainly wrong answers against the case's tolerances.
 Warnings advise_on_tolerances(const Task& task, const Case& test_case, const std::string& expected);

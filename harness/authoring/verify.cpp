@@ -76,10 +76,22 @@ std::string unmet_expectation(const CheckRun& run, const Result& result, bool is
   return "";
 }
 
+// What the task's checker has written for staff on the first case that is not right, such as a traceback.
+std::string checker_notes_in(const Evidence& evidence) {
+  for (const auto* runs : {&evidence.simulated, &evidence.on_gpu}) {
+    for (const auto& [name, run] : *runs) {
+      if (run.outcome != Outcome::right && !run.checker_notes.empty())
+        return fmt::format("\nOn case '{}' the checker says:\n{}", name, run.checker_notes);
+    }
+  }
+  return "";
+}
+
 void record_outcome(const Task& task, CheckRun& run, bool is_reference) {
   const Result result = grade(task, *run.evidence);
   const auto fault = std::ranges::find(result.findings, FindingKind::grader_fault, &Finding::kind);
-  if (fault != result.findings.end()) throw GraderFault(run.check.subject + ": " + fault->message);
+  if (fault != result.findings.end())
+    throw GraderFault(run.check.subject + ": " + fault->message + checker_notes_in(*run.evidence));
   const std::string missed = unmet_expectation(run, result, is_reference);
   SubmissionCheck& check = run.check;
   check.passed = missed.empty();
@@ -98,7 +110,7 @@ void record_outcome(const Task& task, CheckRun& run, bool is_reference) {
                                                 rough_number(estimate.ratio()), estimate.case_name);
   }
   if (check.passed) return;
-  check.outcome += "; " + missed;
+  check.outcome += "; " + missed + checker_notes_in(*run.evidence);
   if (is_reference || run.example != nullptr) check.findings = result.findings;
 }
 

@@ -35,7 +35,9 @@ std::vector<fs::path> staff_paths(const SpecValue& spec) {
     }
   }
   if (spec["checker"]) add(spec["checker"].path());
-  for (const char* name : {"starter.cu", "secret-seed", "gradebook.db"}) add(spec.folder() / name);
+  for (const char* name :
+       {"starter.cu", "secret-seed", "gradebook.db", "gradebook.db-wal", "gradebook.db-shm", "kits"})
+    add(spec.folder() / name);
   for (const SpecValue& example : spec["examples"].entries()) add(spec.folder() / example.key());
   for (const SpecValue& entry : spec["cases"].entries()) {
     if (spec["program"] && entry["data"]) add(entry["data"].path());
@@ -127,7 +129,10 @@ class SupportReader {
     const auto matches = [&](const std::string& pattern) {
       return fnmatch(("*/" + pattern).c_str(), path.c_str(), 0) == 0;
     };
-    return std::ranges::count(staff_paths_, real) > 0 || std::ranges::any_of(exclusions_, matches);
+    std::error_code unreadable;
+    const bool is_task_or_kit = fs::exists(path / "task.yaml", unreadable);
+    return is_task_or_kit || std::ranges::count(staff_paths_, real) > 0 ||
+           std::ranges::any_of(exclusions_, matches);
   }
 
   void read_item(const SpecValue& item) {

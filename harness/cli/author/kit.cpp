@@ -1,6 +1,7 @@
 // warpgrade kit: what students get, or what a grading platform gets.
 #include <fmt/format.h>
 
+#include "authoring/advice.hpp"
 #include "authoring/kit_output.hpp"
 #include "authoring/platforms/autograder.hpp"
 #include "authoring/program_archive.hpp"
@@ -81,6 +82,7 @@ void write_kit(const fs::path& target, const fs::path& top, const Sources& files
 
 std::string describe_student_kit(const Task& task, const fs::path& target) {
   const std::set<std::string> withheld = plan_for_students(task).withheld;
+  for (const std::string& warning : advise_on_support(task)) notice(warning);
   if (!fs::exists(task.folder / "README.md"))
     notice("the task has no README.md, so the kit has no statement");
   std::vector<std::string> timed;

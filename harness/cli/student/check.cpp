@@ -107,8 +107,9 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
   const std::string card = options.estimate.card();
   if (!card.empty() && std::ranges::none_of(task.cases, &Case::timed))
     notice("this task has no timed case, so there is nothing to estimate");
-  const auto [evidence, result, gpu_obstacle] = check_submission(
+  auto [evidence, result, gpu_obstacle] = check_submission(
       task, sources, machine, {backend_of(options), options.fresh, job_count(options), card});
+  result.findings.insert(result.findings.end(), input.files.findings.begin(), input.files.findings.end());
   if (!gpu_obstacle.empty()) notice(gpu_obstacle);
   const std::vector<fs::path> named = options.files.empty() ? std::vector{task.folder} : options.files;
   deliver(options, options.sarif  ? render_sarif(result, locate_sources(sources, named))

@@ -96,7 +96,7 @@ Download read_download(const fs::path& path, const DownloadRules& rules) {
   std::vector<Entry> entries =
       is_one_file ? std::vector<Entry>{{safe_source_name(decode_file_name(path.filename().string())),
                                         read_source(path)}}
-                  : read_entries(path, rules.submit);
+                  : read_entries(path, rules.names_to_read());
   Download download;
   for (const Entry& entry : entries) {
     if (entry.is_clutter && !entry.is_folder) download.clutter.push_back(entry.path);

@@ -10,6 +10,7 @@
 #include "course/intake/selection.hpp"
 #include "evidence/notebook_cells.hpp"
 #include "judge/compile/build.hpp"
+#include "judge/compile/course_project.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
 #include "system/text/encoding.hpp"
@@ -71,12 +72,20 @@ class Gatherer {
     }
     for (const Remark& remark : with_repeats_counted(upload.remarks))
       result_.notes.push_back(remark.path + ": " + remark.text);
+    result_.findings.insert(result_.findings.end(), upload.replaced_files.begin(),
+                            upload.replaced_files.end());
     return std::move(result_);
   }
 
  private:
   bool is_wanted(const std::string& name) const {
     return is_source_or_notebook(name) || is_named_in(rules_.submit, name);
+  }
+
+  void note_if_changed(const std::string& name, const std::string& content) {
+    if (!is_build_script(name)) return;
+    if (const auto note = replaced_file_note(name, content, rules_.course_files))
+      result_.findings.push_back(*note);
   }
 
   void add(const fs::path& given) {
@@ -86,8 +95,12 @@ class Gatherer {
     }
     const fs::path path = with_real_folder(given);
     if (fs::is_directory(path) || (archive_stem(given.string()) && fs::exists(path))) {
-      for (Entry& entry : read_entries(given, rules_.submit)) {
-        if (entry.is_folder || entry.is_clutter || !is_wanted(entry.path)) continue;
+      for (Entry& entry : read_entries(given, rules_.names_to_read())) {
+        if (entry.is_folder || entry.is_clutter) continue;
+        if (!is_wanted(entry.path)) {
+          if (entry.problem.empty()) note_if_changed(entry.path, entry.content);
+          continue;
+        }
         files_[path / entry.path] = {"", std::move(entry.content), (given / entry.path).lexically_normal(), 0,
                                      entry.problem};
       }
@@ -95,6 +108,8 @@ class Gatherer {
     }
     if (is_notebook_name(given.string())) return add_notebook(given, "");
     if (!is_wanted(given.string())) {
+      if (is_named_in(rules_.names_to_read(), given))
+        return note_if_changed(given.filename(), read_source(given));
       throw InputError(fmt::format(
           "{} is no folder, no notebook and no source file, whose name ends in .cu{}", given.string(),
           reach_ == IncludeReach::anywhere ? "; a program's own arguments follow --" : ""));

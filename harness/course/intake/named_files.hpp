@@ -14,6 +14,7 @@ struct NamedFiles {
   Sources headers;                 // those found through include folders
   std::set<std::string> taken;     // the files that gave the sources, under their own names
   std::vector<std::string> notes;  // on files that are left out or renamed
+  std::vector<Finding> findings;   // on changed copies of the course's files that are not among the sources
 };
 
 enum class IncludeReach : std::uint8_t {

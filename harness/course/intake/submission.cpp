@@ -67,13 +67,13 @@ class Assembler {
       if (is_source_or_notebook(file.name) || is_named_in(rules_.submit, file.name))
         return upload_.files.push_back(std::move(file));
       others_.push_back(file.name.substr(0, 200));
-      return upload_.leave_out(file, "it is not a source file");
+      return upload_.leave_out_unwanted(file, "it is not a source file", rules_);
     }
     try {
       if (!file.problem.empty()) throw InputError(file.problem);
       if (entry.is_folder) return;
       if (depth == deepest_archive) throw InputError("archives are nested too deeply");
-      for (Entry& inner : read_archive_entries(file.content, unpacked_, rules_.submit)) {
+      for (Entry& inner : read_archive_entries(file.content, unpacked_, rules_.names_to_read())) {
         const std::string inner_origin = origin + "/" + inner.path;
         add_entry(std::move(inner), inner_origin, upload, depth + 1);
       }

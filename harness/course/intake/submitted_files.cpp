@@ -60,6 +60,7 @@ std::set<std::string> missing_functions(const SubmissionRules& rules) {
   std::set<std::string> called;
   std::set<std::string> defined;
   for (const auto& [name, content] : rules.course_files) {
+    if (!is_source_file(name)) continue;
     SourceOutline outline = outline_of(content);
     called.merge(outline.called);
     for (const FunctionDefinition& definition : outline.definitions) defined.insert(definition.name);
@@ -147,7 +148,7 @@ void keep_submitted_files(Upload& upload, const SubmissionRules& rules) {
   std::vector<std::string> others;
   for (const UploadedFile& file : upload.files) {
     if (accounted.contains(&file)) continue;
-    upload.leave_out(file, "the task takes only " + names);
+    upload.leave_out_unwanted(file, "the task takes only " + names, rules);
     others.push_back(file.name.substr(0, 200));
   }
   for (const UploadedFile& notebook : upload.broken_notebooks) {

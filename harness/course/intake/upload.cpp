@@ -8,6 +8,7 @@
 
 #include "evidence/notebook_cells.hpp"
 #include "judge/compile/build.hpp"
+#include "judge/compile/course_project.hpp"
 #include "judge/compile/units.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -50,18 +51,36 @@ std::vector<Remark> with_repeats_counted(const std::vector<Remark>& remarks) {
   return kept;
 }
 
+std::vector<std::string> SubmissionRules::names_to_read() const {
+  std::vector<std::string> names = submit;
+  for (const auto& file : course_files) {
+    if (is_build_script(file.first)) names.push_back(file.first);
+  }
+  return names;
+}
+
 SubmissionRules rules_of(const Task& task) {
   SubmissionRules rules{entry_name(task), {}, task.submit, task.support};
   rules.course_files.insert(task.headers.begin(), task.headers.end());
   // Data sets can be large, and only their names matter here.
   for (auto& [name, content] : rules.course_files) {
-    if (!is_compiled_file(name) && !is_header_file(name)) content.clear();
+    if (!is_compiled_file(name) && !is_header_file(name) && !is_build_script(name)) content.clear();
   }
   return rules;
 }
 
 void Upload::leave_out(const UploadedFile& file, std::string_view why) {
   remarks.push_back({shortened(file.origin), fmt::format("left out, as {}", why)});
+}
+
+void Upload::leave_out_unwanted(const UploadedFile& file, std::string_view why,
+                                const SubmissionRules& rules) {
+  const bool is_comparable =
+      file.problem.empty() && (is_source_file(file.name) || is_build_script(file.name));
+  const std::optional<Finding> note =
+      is_comparable ? replaced_file_note(file.name, file.content, rules.course_files) : std::nullopt;
+  if (note) replaced_files.push_back(*note);
+  leave_out(file, note ? "the course's own is used, from which it differs" : why);
 }
 
 void Upload::refuse(const UploadedFile& file, const SubmissionRules& rules) {

@@ -22,6 +22,9 @@ struct SubmissionRules {
   std::vector<std::string> submit;   // the only files that are taken; empty for all
   Sources course_files;              // that are built with each submission
   bool can_skip = true;              // whether advice may name --skip
+
+  // Those whose content matters although they may be no sources: `submit`, and the course's build scripts.
+  std::vector<std::string> names_to_read() const;
 };
 
 // What a task takes from an upload.
@@ -42,8 +45,11 @@ struct Upload {
   std::vector<std::string> problems;  // each keeps it from being graded until somebody leaves a file out
   std::string lack;                   // why there is nothing to grade, if that is so
   std::vector<UploadedFile> broken_notebooks;
+  std::vector<Finding> replaced_files;  // left out although the student has changed them
 
   void leave_out(const UploadedFile& file, std::string_view why);
+  // The same, but a changed copy of one of the course's files is named as that.
+  void leave_out_unwanted(const UploadedFile& file, std::string_view why, const SubmissionRules& rules);
   void refuse(const UploadedFile& file, const SubmissionRules& rules);
   // `what` the two have in common, as in "both define main".
   void refuse_either(const UploadedFile& first, const UploadedFile& second, std::string_view what,

@@ -45,6 +45,15 @@ std::shared_ptr<const CourseProject> project_of(const Task& task) {
   return std::make_shared<const CourseProject>(std::move(project));
 }
 
+std::optional<Finding> replaced_file_note(const std::string& name, const std::string& content,
+                                          const Sources& course_files) {
+  const Sources::value_type* own = counterpart_of(name, course_files);
+  if (own == nullptr || text_digest(own->second) == text_digest(content)) return std::nullopt;
+  return Finding{FindingKind::replaced_file,
+                 fmt::format("the course's own {} is used, and the submitted one is not", own->first),
+                 "Changes to the course's files do not count. Keep your code in your own files.", name};
+}
+
 void remove_course_files(BuildRequest& request, std::vector<Finding>& findings) {
   if (!request.course) return;
   std::erase_if(request.sources, [&](const auto& source) {
@@ -52,13 +61,9 @@ void remove_course_files(BuildRequest& request, std::vector<Finding>& findings) 
     if (std::ranges::count(request.course->submit, name) > 0) return false;
     const Sources::value_type* own = counterpart_of(name, request.course->files);
     if (own == nullptr) own = counterpart_of(name, request.headers);
-    if (own != nullptr && text_digest(own->second) != text_digest(content)) {
-      findings.push_back(
-          {FindingKind::replaced_file,
-           fmt::format("the course's own {} is used, and the submitted one is not", own->first),
-           "Changes to the course's files do not count. Keep your code in your own files.", name});
-    }
-    return own != nullptr;
+    if (own == nullptr) return false;
+    if (const auto note = replaced_file_note(name, content, {*own})) findings.push_back(*note);
+    return true;
   });
 }
 

@@ -25,6 +25,10 @@ struct CourseProject {
 
 std::shared_ptr<const CourseProject> project_of(const Task& task);
 
+// Nothing unless the submitted file has the name of one of the course's, and differs from it.
+std::optional<Finding> replaced_file_note(const std::string& name, const std::string& content,
+                                          const Sources& course_files);
+
 // The course's files always win: takes out each submitted file that has the name of one, in whatever folder.
 // Adds a note for each that differs from the course's.
 void remove_course_files(BuildRequest& request, std::vector<Finding>& findings);

@@ -107,6 +107,15 @@ class CourseBuild {
       case Ending::task_limit: return build_.findings.push_back({FindingKind::memory_limit, message});
       default: break;
     }
+    // A program gets the CUDA runtime from a back end, so in the build the loader stops it.
+    if (contains(log, "symbol lookup error") &&
+        (contains(log, "symbol: __cuda") || contains(log, "symbol: cuda"))) {
+      refuse(fmt::format(
+                 "the build ('{}') runs a CUDA program, which no build can do; use a target that only builds",
+                 course_.build),
+             "warpgrade runs the program itself, after the build.");
+      return;
+    }
     const Finding unexplained{
         FindingKind::compile_error, message,
         contains(log, "No rule to make target") || contains(log, "Cannot find source file")

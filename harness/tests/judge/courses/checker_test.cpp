@@ -44,6 +44,18 @@ SLOW_TEST_CASE("checker: one that crashes or hangs gives review") {
   }
 }
 
+SLOW_TEST_CASE("checker: verify shows why it has crashed or rejected the reference") {
+  const Course course;
+  course.set_spec(Course::spec + "checker: check.sh\n");
+  for (const char* script : {"echo 'line 3: no such key' >&2; exit 1",
+                             "echo 'line 3: no such key' > $3judgemessage.txt; exit 43"}) {
+    course.write("assignments/scale/check.sh", script);
+    const ProcessResult verified = course.run({"verify", "scale", "--backend", "sim"});
+    CHECK(verified.code != 0);
+    CHECK_SAYS(verified.standard_output + verified.standard_error, "line 3: no such key");
+  }
+}
+
 SLOW_TEST_CASE("checker: a function's inputs and answers come as lines of numbers") {
   const Course course;
   course.set_spec(Course::spec + "checker: any-order.sh\n");

@@ -61,6 +61,16 @@ SLOW_TEST_CASE("course build: a build that fails or hangs or floods or trespasse
   CHECK(run_project(project.path(), "no-such-build-tool", {"./app"})["status"] == "review");
 }
 
+SLOW_TEST_CASE("course build: one that runs the CUDA program is told that it cannot") {
+  const TempFolder project;
+  write_file(project.path() / "app.cpp",
+             "extern \"C\" int cudaFree(void*);\nint main() { return cudaFree(0); }");
+  write_file(project.path() / "Makefile", "app:\n\tnvcc app.cpp -o app\ncheck: app\n\t./app\n");
+  const Json run = run_project(project.path(), "make check", {"./app"});
+  REQUIRE_MESSAGE(run["findings"].size() == 1, run.dump(1));
+  CHECK_SAYS(run["findings"][0]["message"].get<std::string>(), "('make check') runs a CUDA program");
+}
+
 TEST_CASE("course build: a command line keeps the course's options and loses those that warpgrade decides") {
   const Invocation call = read_invocation({"-O3",          "--gpu-architecture",
                                            "compute_35",   "-gencode=arch=compute_20,code=sm_20",

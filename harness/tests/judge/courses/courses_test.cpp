@@ -1,4 +1,5 @@
 // Tasks that keep a course's own driver, library, build and data.
+#include "authoring/advice.hpp"
 #include "tests/judge/courses/course_copy.hpp"
 
 namespace warpgrade::testing {
@@ -55,6 +56,37 @@ TEST_CASE("courses: the course's files win over a student's copies") {
   CHECK(result.score == 0);
   CHECK(std::ranges::count(result.findings, FindingKind::replaced_file, &Finding::kind) == 1);
   CHECK_SAYS(finding_of(result.findings, FindingKind::replaced_file).message, "labkit.cpp");
+}
+
+SLOW_TEST_CASE("courses: a changed Makefile or driver is noted although the task takes neither") {
+  const CourseCopy course("course-driver");
+  const TempFolder download;
+  const fs::path upload = download.path() / "ada";
+  write_file(upload / "student.cu", course.text("good.cu"));
+  write_file(upload / "seq/runs.h", course.text("seq/runs.h"));
+  for (const char* name : {"Makefile", "driver.cpp"}) write_file(upload / name, course.text(name) + "#\n");
+  const Result result = decode_result(
+      run_warpgrade({"check", course.path(), upload, "--json", "--backend", "sim"}).standard_output);
+  CHECK(result.score == 100);
+  REQUIRE_MESSAGE(result.findings.size() == 2, describe(result.findings));
+  CHECK(kinds_in(result.findings) == std::set<std::string>{"note replaced-file"});
+  CHECK_SAYS(describe(result.findings), "the course's own Makefile is used");
+  const ProcessResult graded = run_warpgrade(
+      {"grade", course.path(), download.path(), "--backend", "sim", "--db", course.path() / "grades.db"});
+  CHECK_SAYS(graded.standard_error, "Makefile: left out, as the course's own is used");
+}
+
+TEST_CASE("courses: a folder of support holds no kit and a second solution in it is warned of") {
+  const CourseCopy course("course-driver");
+  course.edit_spec("[driver.cpp, seq, Makefile]", "[.]");
+  for (const char* name : {"kits/autograder.zip", "for-students/task.yaml"}) course.write(name, "secret");
+  Task task = load_task(course.path());
+  CHECK(std::ranges::none_of(task.support, [](const auto& file) { return file.second == "secret"; }));
+  CHECK(advise_on_support(task).empty());
+  course.write("old/mine.cu.bak", course.text("bad.cu"));
+  task = load_task(course.path());
+  REQUIRE(advise_on_support(task).size() == 1);
+  CHECK_SAYS(advise_on_support(task).front(), "add \"!old/mine.cu.bak\"");
 }
 
 TEST_CASE("courses: a reference that prints a time is the task's fault") {
