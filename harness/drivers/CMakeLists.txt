@@ -12,5 +12,9 @@ warpgrade_driver(gpu-driver gpu)
 
 include(${PROJECT_SOURCE_DIR}/cmake/runtime_functions.cmake)
 warpgrade_driver(sim-driver simulator)
+# The driver stands in front of the allocator, for the libraries too.
+foreach(symbol malloc calloc realloc aligned_alloc posix_memalign free _Znwm _Znam)
+  target_link_options(sim-driver PRIVATE -Wl,--export-dynamic-symbol=${symbol})
+endforeach()
 # The student's module finds the stand-in runtime in the driver itself.
 target_link_options(sim-driver PRIVATE -Wl,--export-dynamic-symbol=cuda* -Wl,--export-dynamic-symbol=__cuda*)

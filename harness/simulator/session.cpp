@@ -13,10 +13,14 @@
 #include "simulator/fixes/forgiveness.hpp"
 #include "simulator/flow/copying_kernels.hpp"
 #include "simulator/parallel/monitor.hpp"
+#include "simulator/runtime/allocation_names.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/entry_buffers.hpp"
 #include "simulator/runtime/graphs/capture.hpp"
 #include "simulator/runtime/host_lines.hpp"
+#include "simulator/runtime/host_pointers.hpp"
+#include "simulator/runtime/progress.hpp"
+#include "simulator/runtime/shutdown.hpp"
 #include "simulator/runtime/summary.hpp"
 #include "simulator/sampling/sampling.hpp"
 #include "system/errors.hpp"
@@ -57,6 +61,8 @@ class Session {
     }
     install_fix(runtime_.device);
     install_sampling(runtime_.device);
+    publish_progress(runtime_.device);
+    runtime_.device.program.gpu_frame_bytes = job.stack_frames;
     runtime_.answer_watch.records_uploads = job.experiment == Experiment::scramble_host_view;
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
     runtime_.host.locate = [this](const Request& request) { return lines_.locate(request); };
@@ -134,11 +140,15 @@ class Session {
     if (name == fault_request) return static_cast<Word>(judge_fault(request));
     if (name == begin_call_request) return begin_call(request.words[0]);
     if (name == end_call_request) return end_call(request.words[0]);
+    // An entry's caller ends the program, so what happens then is not the submission's concern.
+    if (name == shutdown_request) return static_cast<Word>(has_shut_down_ = !job_.entry);
     const bool per_thread = name.ends_with("_ptds") || name.ends_with("_ptsz");
     const RuntimeCall* call = find_call(per_thread ? name.substr(0, name.rfind('_')) : name);
     runtime_.call = {call != nullptr ? call->name : "", lines_.locate(request), request.thread, per_thread};
     if (call == nullptr) runtime_.stop_unsupported(feature_of(name));
     charge_call();
+    if (has_shut_down_ && !outlives_runtime(call->name)) return refuse_after_shutdown(runtime_, request);
+    if (is_allocation_call(name)) ++runtime_.device.state.get<AllocationCalls>().made[runtime_.call.location];
     try {
       if (runtime_.sticky_error != cudaSuccess && !call->works_after_fault)
         throw ApiError{runtime_.sticky_error};
@@ -224,12 +234,17 @@ class Session {
          "very large array on the stack."},
         {SIGFPE, "Look for an integer division by zero."},
         {SIGABRT,
-         "Look for a failed assertion or an exception that nothing catches; the program's output may say "
-         "which."},
+         "Look for a failed assertion, an exception that nothing catches, or a free of memory that is freed "
+         "already or not from malloc; the program's output may say which."},
     };
-    runtime_.device.log.stop(runtime_.finding(FindingKind::crash,
-                                              fmt::format("the host code crashes ({})", strsignal(signal)),
-                                              hints.contains(signal) ? hints.at(signal) : ""));
+    Finding crash =
+        runtime_.finding(FindingKind::crash, fmt::format("the host code crashes ({})", strsignal(signal)),
+                         hints.contains(signal) ? hints.at(signal) : "");
+    if (request.words[6] != 0 && signal != SIGFPE) {
+      blame_heap_overrun(runtime_.device.locations, request.words[4],
+                         lines_.locate({.frames = {request.words[5]}}), crash);
+    }
+    runtime_.device.log.stop(std::move(crash));
   }
 
   Word begin_call(Word arguments) {
@@ -267,6 +282,7 @@ class Session {
   std::optional<EntryBuffers> buffers_;
   unsigned calls_made_ = 0;
   bool in_call_ = false;
+  bool has_shut_down_ = false;
   std::vector<std::pair<std::size_t, cudaError_t>> failures_;  // positions in the log
   SimulatorReport report_;
 };

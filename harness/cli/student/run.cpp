@@ -8,15 +8,18 @@
 
 #include "cli/context.hpp"
 #include "cli/student/estimate_options.hpp"
+#include "cli/student/nvcc_flags.hpp"
 #include "cli/student/project.hpp"
 #include "course/intake/named_files.hpp"
 #include "evidence/estimate_json.hpp"
+#include "judge/compile/needs.hpp"
 #include "judge/estimate/workload_estimate.hpp"
 #include "judge/program.hpp"
 #include "judge/scoring/result_json.hpp"
 #include "output/terminal/estimates.hpp"
 #include "output/terminal/findings.hpp"
 #include "output/terminal/profile.hpp"
+#include "output/terminal/progress_line.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
 
@@ -32,7 +35,9 @@ struct RunOptions : Options {
   std::string build;
   bool profile = false;
   EstimateOptions estimate;
-  unsigned architecture = default_architecture;
+  unsigned architecture = 0;  // 0 for the one that nvcc's flags name, or else that the program needs
+  NvccFlags nvcc;
+  unsigned device_memory_mb = default_program_memory_mb;
   double instructions = 5e8;
   unsigned devices = 1;
 };
@@ -44,6 +49,7 @@ void give_files(const RunOptions& options, Command& driver) {
     const fs::path relative = path.lexically_normal();
     const bool is_below = relative.is_relative() && *relative.begin() != "..";
     if (is_below) write_file(driver.scratch / relative, read_file(path));
+    if (is_below) driver.limits.disk_bytes += fs::file_size(path);
     if (!is_below) driver.readable.push_back(fs::canonical(path));
     return is_below ? path.string() : fs::canonical(path).string();
   };
@@ -52,8 +58,14 @@ void give_files(const RunOptions& options, Command& driver) {
     driver.arguments.push_back(fs::is_regular_file(argument, error) ? give(argument) : argument);
   }
   for (const fs::path& file : options.data_files) {
-    if (!fs::is_regular_file(file)) throw InputError(fmt::format("there is no file {}", file.string()));
-    give(file);
+    if (fs::is_regular_file(file)) {
+      give(file);
+      continue;
+    }
+    if (!fs::is_directory(file)) throw InputError(fmt::format("there is no file {}", file.string()));
+    for (const auto& entry : fs::recursive_directory_iterator(file)) {
+      if (entry.is_regular_file()) give(entry.path());
+    }
   }
 }
 
@@ -112,7 +124,27 @@ std::string closing_line(const ProgramRun& run) {
                      run.exit_code.value_or(0) != 0 ? "; the program " + describe_ending(run.process) : "");
 }
 
+ProgramRun run_showing_progress(const RunOptions& options, const Machine& machine,
+                                const BuildRequest& request, Command driver) {
+  ProgressLine progress;
+  if (!options.json)
+    driver.echo = [&](int descriptor, std::string_view text) { progress.print(descriptor, text); };
+  ProgramSettings settings{.instructions = static_cast<std::uint64_t>(options.instructions),
+                           .threads = job_count(options),
+                           .records_workload = !options.estimate.card().empty(),
+                           .devices = options.devices,
+                           .device_memory_mb = options.device_memory_mb,
+                           .architectures = options.nvcc.architectures,
+                           .progress_file = progress.file(),
+                           .on_note = notice};
+  if (options.architecture != 0) settings.architectures = {options.architecture};
+  if (settings.architectures.empty())
+    settings.architectures.assign(simulated_architectures.begin(), simulated_architectures.end());
+  return run_program(machine, request, std::move(driver), settings);
+}
+
 Exit run(RunOptions options) {
+  for (const std::string& note : options.nvcc.notes) notice(note);
   if (options.build.empty() && options.files.empty())
     throw InputError("name the program's source files, or give --build and the command that builds it");
   const std::string card = options.estimate.card();
@@ -134,20 +166,16 @@ Exit run(RunOptions options) {
   const Machine machine = inspect_machine(isolation_with_notice(options), {course_folder()}, false);
   const TempFolder scratch;
   Command driver{.scratch = scratch.path(), .standard_input = STDIN_FILENO};
-  if (!options.json)
-    driver.echo = [](int descriptor, std::string_view text) {
-      write_exactly(descriptor, text.data(), text.size());
-    };
   give_data(project, driver);
   give_files(options, driver);
-  BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines, options.architecture};
+  BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines};
   request.course = project.build;
   if (!card.empty()) request.card_architecture = profiled_architecture;
-  const ProgramRun result = run_program(machine, request, std::move(driver),
-                                        {.instructions = static_cast<std::uint64_t>(options.instructions),
-                                         .threads = job_count(options),
-                                         .records_workload = !card.empty(),
-                                         .devices = options.devices});
+  request.flags = options.nvcc.flags;
+  request.libraries = options.nvcc.libraries;
+  add_needed_flags(request);
+  const ProgramRun result = run_showing_progress(options, machine, request, std::move(driver));
+  files.sources.merge(files.headers);
   keep_written_files(scratch.path(), project.folder, options.output);
 
   std::optional<Estimate> estimate;
@@ -177,7 +205,9 @@ Subcommand run_command() {
       "run",
       "Run a CUDA program on the simulator, with all checkers",
       "run --profile scan.cu -- 1024",
-      {{.names = "files", .target = &options->files, .help = "Its source files; its own arguments follow --"},
+      {{.names = "files",
+        .target = &options->files,
+        .help = "Its source files, and any of nvcc's usual options; its own arguments follow --"},
        {"--build", &options->build,
         "Build this folder's project with a command such as make; the program that it makes follows --",
         "COMMAND"},
@@ -187,11 +217,11 @@ Subcommand run_command() {
        gpu_flag(options->estimate),
        {"-I", &options->include_folders, "Look for headers here", "FOLDER"},
        {"-D", &options->defines, "Define a macro", "NAME[=VALUE]"},
-       {"--file", &options->data_files, "Let the program read this file", "PATH"},
+       {"--file", &options->data_files, "Let the program read this file, or those in this folder", "PATH"},
        {"-o,--output", &options->output, "Keep the files that the program writes here", "FOLDER"},
        {"--arch",
         &options->architecture,
-        "The compute capability to compile for and simulate",
+        "The compute capability to compile for and simulate (default: the lowest that the program can use)",
         "N",
         {"75", "80", "86", "89", "90"}},
        {.names = "--instructions",
@@ -204,11 +234,19 @@ Subcommand run_command() {
         .help = "Simulate this many devices (default: 1)",
         .value_name = "N",
         .range = {{1, most_devices}}},
+       {.names = "--device-memory",
+        .target = &options->device_memory_mb,
+        .help =
+            "The simulated device's memory, of which only what is touched costs anything (default: 16384)",
+        .value_name = "MB",
+        .range = {{1, 1 << 18}}},
        backend,
        jobs_flag(*options),
        no_sandbox_flag(*options)},
       [options] { return run(*options); },
-      &options->program_arguments};
+      &options->program_arguments,
+      false,
+      [options](std::vector<std::string>& words) { options->nvcc = take_nvcc_flags(words); }};
 }
 
 }  // namespace warpgrade::cli

@@ -3,13 +3,16 @@
 #include <execinfo.h>
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <cstring>
 #include <mutex>
 
+#include "drivers/simulator/heap.hpp"
 #include "protocol/addresses.hpp"
 #include "system/descriptor.hpp"
 #include "system/errors.hpp"
@@ -70,6 +73,22 @@ void print(const Order& order) {
   }
 }
 
+// The kernel reads the 8 bytes of a signal mask before it finds that there is no such way to apply it.
+bool can_read_word(Word address) {
+  return address != 0 && syscall(SYS_rt_sigprocmask, -1, address, nullptr, sizeof(Word)) != 0 &&
+         errno == EINVAL;
+}
+
+void inspect(Word address) {
+  Request answer;
+  if (const std::optional<HeapBlock> block = heap_block_at(address)) {
+    answer.words = {block->start, block->bytes};
+    answer.frames = {frame_of(block->caller)};
+  }
+  if (can_read_word(address)) std::memcpy(&answer.words[2], pointer_to(address), sizeof(Word));
+  transmit(&answer, sizeof answer);
+}
+
 void obey(const Order& order) {
   const Request answer;
   switch (order.kind) {
@@ -89,7 +108,7 @@ void obey(const Order& order) {
       reinterpret_cast<void (*)(Word, Word, Word)>(order.address)(order.arguments[0], order.arguments[1],
                                                                   order.arguments[2]);
       return transmit(&answer, sizeof answer);
-    case Order::Kind::inspect: return transmit(&answer, sizeof answer);
+    case Order::Kind::inspect: return inspect(order.address);
     case Order::Kind::finish: return;
   }
 }
@@ -116,7 +135,13 @@ void connect(int socket, int mapped_file, std::string_view module_path) {
   }
   close(mapped_file);
   capture_stack();  // loads the unwinder, which a signal handler could not
+  watch_heap();
   install_fault_handlers();
+}
+
+Word frame_of(Word return_address) {
+  return connection().module_code.holds(return_address - 1) ? return_address - 1 - connection().load_offset
+                                                            : 0;
 }
 
 CallStack capture_stack(Word faulting) {

@@ -17,6 +17,9 @@ void connect(int socket, int mapped_file, std::string_view module_path);
 // The calling thread's frames in the student's module. With `faulting`, the stack starts at that instruction.
 CallStack capture_stack(Word faulting = 0);
 
+// A return address as a frame of such a stack; zero outside the module.
+Word frame_of(Word return_address);
+
 // Safe in a signal handler. Ends the process if the simulator has stopped the run.
 Word forward(std::string_view name, std::span<const Word> words, const CallStack& stack);
 

@@ -2,6 +2,7 @@
 // Nearly all take integers, pointers and small structs of integers, which both supported ABIs pass as a flat
 // list of words. So one body serves them all, and the simulator alone knows what a call means, or that it is
 // unsupported.
+#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -35,7 +36,13 @@ thread_local std::size_t configuration_count = 0;
 // Only at the push does the stack show the line of the launch.
 thread_local std::optional<CallStack> launch_stack;
 
+// The real runtime registers its exit handler at the program's first call, which decides what runs after it.
+void arrange_shutdown() {
+  [[maybe_unused]] static const int registered = std::atexit([] { forward(shutdown_request, {}, {}); });
+}
+
 Word forward_call(std::string_view name, const std::array<Word, most_call_words>& words) {
+  if (!name.starts_with("__cudaRegister")) arrange_shutdown();
   const std::optional<CallStack> known = std::exchange(launch_stack, std::nullopt);
   return forward(name, words, known ? *known : capture_stack());
 }

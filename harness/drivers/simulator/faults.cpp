@@ -8,6 +8,8 @@
 #include <cstdlib>
 
 #include "drivers/simulator/connection.hpp"
+#include "drivers/simulator/heap.hpp"
+#include "protocol/addresses.hpp"
 #include "system/mapping.hpp"
 
 namespace warpgrade::cudart {
@@ -66,8 +68,16 @@ void on_signal(int signal, siginfo_t* info, void* raw_context) {
     return set_stepping(context, false);
   }
   const Word address = signal == SIGSEGV ? reinterpret_cast<Word>(info->si_addr) : 0;
-  const std::array<Word, 4> words = {static_cast<Word>(signal), address,
-                                     static_cast<Word>(was_write(context)), static_cast<Word>(errno)};
+  // A fault on a guarded page is no crash, and may come very often.
+  const HeapBlock overrun =
+      mapped_window.holds(address) ? HeapBlock{} : overrun_heap_block().value_or(HeapBlock{});
+  const std::array<Word, 7> words = {static_cast<Word>(signal),
+                                     address,
+                                     static_cast<Word>(was_write(context)),
+                                     static_cast<Word>(errno),
+                                     overrun.bytes,
+                                     frame_of(overrun.caller),
+                                     static_cast<Word>(overrun.start != 0)};
   switch (static_cast<FaultVerdict>(forward(fault_request, words, capture_stack(instruction_of(context))))) {
     case FaultVerdict::retry: return;
     case FaultVerdict::step_then_close: return open_for_one_step(address, PROT_NONE, context);

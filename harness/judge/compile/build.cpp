@@ -20,7 +20,8 @@ namespace warpgrade {
 
 void to_json(Json& json, const KernelResources& value);
 void from_json(const Json& json, KernelResources& value);
-WARPGRADE_JSON_FIELDS(Build, succeeded, findings, source_root, imports, kernels, course_imports, course_files)
+WARPGRADE_JSON_FIELDS(Build, succeeded, findings, source_root, imports, kernels, course_imports, course_files,
+                      stack_frames)
 
 namespace {
 
@@ -83,7 +84,7 @@ Build cached_build(const Toolkit& toolkit, const Confinement& confinement, const
 }  // namespace
 
 std::string build_key(const Toolkit& toolkit, const Confinement& confinement, const BuildRequest& request) {
-  Digest digest("build 3");
+  Digest digest("build 4");
   // What compiles without a sandbox may have included anything.
   digest.add("sandbox", name_of(confinement.isolation));
   digest.add("grader", WARPGRADE_VERSION)
@@ -91,6 +92,7 @@ std::string build_key(const Toolkit& toolkit, const Confinement& confinement, co
       .add("nvcc", toolkit.nvcc.string());
   digest.add("host compiler", toolkit.host_compiler.string());
   for (const std::string& flag : compiler_flags(request)) digest.add("flag", flag);
+  for (const std::string& library : request.libraries) digest.add("library", library);
   for (const auto& [name, content] : request.sources) digest.add("source", name).add("content", content);
   for (const auto& [name, content] : request.headers) digest.add("header", name).add("content", content);
   if (request.course) digest.add("course", request.course->identity);

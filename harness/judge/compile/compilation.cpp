@@ -42,7 +42,8 @@ class Compilation {
           {FindingKind::missing_entry, "the submission holds no .cu file", "Hand in your CUDA source file."});
       return build_;
     }
-    relocatable_ = std::ranges::count_if(units_, &Unit::is_cuda) > 1;
+    relocatable_ =
+        std::ranges::count_if(units_, &Unit::is_cuda) > 1 || has_flag("--relocatable-device-code=true");
     build_.succeeded =
         std::ranges::all_of(units_, [&](const Unit& unit) { return reuse(unit) || compile(unit); }) && link();
     if (build_.succeeded && request_.accepts_legacy)
@@ -59,6 +60,8 @@ class Compilation {
   }
 
  private:
+  bool has_flag(std::string_view flag) const { return std::ranges::count(request_.flags, flag) > 0; }
+
   void write_sources() {
     build_.source_root = scratch_.string() + "/";
     sources_ = decode_sources(request_.sources, request_.accepts_legacy, build_.findings);
@@ -74,6 +77,7 @@ class Compilation {
     for (const auto& file : request_.headers) optional_headers_.keep_for(file.second);
     add_course_paths(course_, build_.source_root, build_);
     units_ = choose_units(all);
+    for (Unit& unit : units_) unit.is_cuda = unit.is_cuda || has_flag("--x=cu");
   }
 
   // Whether the unit is the course's, and its object has been put in place.
@@ -85,6 +89,7 @@ class Compilation {
     write_file(scratch_ / unit.object, object->code);
     relocatable_ = relocatable_ || object->relocatable;
     build_.kernels.merge(read_kernel_resources(object->log, request_.architecture));
+    add_stack_frames(object->log, request_.architecture, build_.stack_frames);
     add_course_paths(course_, object->root, build_);
     reused_.insert(unit.object);
     return true;
@@ -121,6 +126,7 @@ class Compilation {
       if (result.succeeded()) {
         last_log_ = log;
         build_.kernels.merge(read_kernel_resources(log, request_.architecture));
+        add_stack_frames(log, request_.architecture, build_.stack_frames);
         for (const Shim* shim : shims) build_.findings.push_back(legacy_note(*shim, sources_));
         return true;
       }
@@ -145,7 +151,8 @@ class Compilation {
 
   // Whether the errors name something that another attempt can supply.
   bool adapt_to(const std::string& log, std::vector<const Shim*>& shims) {
-    if (!relocatable_ && contains(log, "requires separate compilation mode")) {
+    if (!relocatable_ && (contains(log, "requires separate compilation mode") ||
+                          contains(log, "Unresolved extern function 'cuda"))) {
       relocatable_ = true;
       return true;
     }
@@ -211,6 +218,17 @@ class Compilation {
     }
   }
 
+  // Whether any of the libraries that the request names is on this machine.
+  bool add_installed_libraries(Arguments& arguments) const {
+    const std::size_t before = arguments.size();
+    for (const std::string& name : request_.libraries) {
+      const ProcessResult found =
+          run_tool({toolkit_.host_compiler, fmt::format("-print-file-name=lib{}.so", name)});
+      if (found.standard_output.starts_with('/')) arguments.push_back("-l" + name);
+    }
+    return arguments.size() > before;
+  }
+
   bool link() {
     weaken_mains();
     Arguments objects;
@@ -238,7 +256,9 @@ class Compilation {
     append(arguments, ready_made_libraries(course_.files, scratch_, symbols));
     append(arguments, library_flags(symbols.undefined, toolkit_.runtime_library.parent_path()));
     if (!link_without_cpp_library(arguments, symbols)) {
-      const ProcessResult result = run_tool(std::move(arguments));
+      ProcessResult result = run_tool(arguments);
+      // A library that was named but is not needed may as well be missing.
+      if (!result.succeeded() && add_installed_libraries(arguments)) result = run_tool(std::move(arguments));
       if (!result.succeeded()) return fail(result);
     }
     Symbols linked;

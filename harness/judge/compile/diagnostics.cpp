@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "judge/compile/legacy.hpp"
+#include "judge/compile/missing_libraries.hpp"
 #include "judge/compile/toolkit_headers.hpp"
 #include "judge/compile/units.hpp"
 #include "system/errors.hpp"
@@ -16,6 +17,7 @@ namespace warpgrade {
 namespace {
 
 constexpr std::size_t most_errors = 20;
+constexpr std::size_t most_errors_read = 500;
 
 // std::regex recurses for every character, so lines are cut to a length that it can take.
 std::vector<std::string> log_lines(const std::string& log) {
@@ -61,8 +63,10 @@ void finish(Finding& finding, const Sources& sources) {
   if (const auto source = sources.find(finding.file); source != sources.end()) {
     source_line = line_of(source->second, finding.line);
   } else {
-    if (!finding.file.empty() && !finding.file.starts_with(own_file_prefix)) {
-      finding.message += fmt::format(" (in {})", fs::path(finding.file).filename().string());
+    const std::string name = fs::path(finding.file).filename();
+    // These are warpgrade's and nvcc's temporary files.
+    if (!name.empty() && !name.starts_with(own_file_prefix) && !name.starts_with("tmpxft_")) {
+      finding.message += fmt::format(" (in {})", name);
     }
     finding.file.clear();
     finding.line = 0;
@@ -141,7 +145,7 @@ std::vector<Finding> explain_failure(const ProcessResult& result, const Sources&
   std::vector<Finding> findings;
   for (const std::string& line : log_lines(log)) {
     if (auto finding = read_error(line)) {
-      if (findings.size() == most_errors) break;
+      if (findings.size() == most_errors_read) break;
       finding->file = own_name(finding->file);
       findings.push_back(std::move(*finding));
     } else if (!findings.empty()) {
@@ -150,6 +154,8 @@ std::vector<Finding> explain_failure(const ProcessResult& result, const Sources&
   }
   std::erase_if(findings, [](const Finding& finding) { return finding.file.ends_with(epilogue_name); });
   for (Finding& finding : findings) finish(finding, sources);
+  name_missing_libraries(findings);
+  if (findings.size() > most_errors) findings.resize(most_errors);
   if (findings.empty() && otherwise) return {*otherwise};
   if (findings.empty()) {
     findings.push_back(
@@ -168,6 +174,26 @@ std::vector<std::string> errors_in_epilogue(const std::string& log) {
     messages.push_back(error->message);
   }
   return messages;
+}
+
+void add_stack_frames(const std::string& log, unsigned architecture,
+                      std::map<std::string, unsigned>& frames) {
+  // There is a report for each architecture, and only its kernels say for which.
+  constexpr std::string_view opening = " bytes gmem";
+  const std::size_t kernel = log.find(fmt::format("' for 'sm_{}'", architecture));
+  const std::size_t start = kernel == std::string::npos ? log.find(opening) : log.rfind(opening, kernel);
+  if (start == std::string::npos) return;
+  constexpr std::string_view heading = "Function properties for ";
+  std::string function;
+  for (const std::string& line : split(log.substr(start, log.find(opening, start + 1) - start), '\n')) {
+    if (!function.empty() && contains(line, " bytes stack frame")) {
+      const unsigned bytes = number_before(line, " bytes stack frame");
+      unsigned& least = frames.try_emplace(function, bytes).first->second;
+      least = std::min(least, bytes);
+    }
+    function.clear();
+    if (contains(line, heading)) function = trim(line.substr(line.find(heading) + heading.size()));
+  }
 }
 
 std::map<std::string, KernelResources> read_kernel_resources(const std::string& log, unsigned architecture) {

@@ -18,6 +18,9 @@ std::vector<Finding> explain_failure(const ProcessResult& result, const Sources&
 // The messages of the errors in a wrapper's epilogue. Empty if the submission has an error of its own.
 std::vector<std::string> errors_in_epilogue(const std::string& log);
 
+// Adds each function's bytes of stack, from the output of ptxas -v. Of several compilations the least counts.
+void add_stack_frames(const std::string& log, unsigned architecture, std::map<std::string, unsigned>& frames);
+
 // By kernel symbol, from the output of ptxas -v.
 std::map<std::string, KernelResources> read_kernel_resources(const std::string& log, unsigned architecture);
 

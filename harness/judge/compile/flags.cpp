@@ -38,18 +38,22 @@ std::vector<std::string> architecture_flags(const BuildRequest& request) {
 std::vector<std::string> code_generation_flags(const BuildRequest& request) {
   std::vector<std::string> flags = architecture_flags(request);
   // The PTX stays readable and carries lines. Host code keeps a frame for every runtime call, to find its
-  // line.
-  flags.insert(flags.end(),
-               {"--no-compress", "-lineinfo", "-Xptxas=-v", "--expt-relaxed-constexpr", "-w",
-                "-Xcompiler=-fPIC,-g1,-ffunction-sections,-fdata-sections,-fno-optimize-sibling-calls",
-                "-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge"});
+  // line. With DWARF 5, some versions of ld give an error's line to the file that included it.
+  flags.insert(
+      flags.end(),
+      {"--no-compress", "-lineinfo", "-Xptxas=-v", "--expt-relaxed-constexpr", "-w",
+       "-Xcompiler=-fPIC,-gdwarf-4,-g1,-ffunction-sections,-fdata-sections,-fno-optimize-sibling-calls",
+       "-Xcompiler=-fno-crossjumping,-fno-tree-tail-merge"});
   for (const std::string& define : request.defines) flags.push_back("-D" + define);
+  flags.insert(flags.end(), request.flags.begin(), request.flags.end());
   return flags;
 }
 
 std::vector<std::string> compiler_flags(const BuildRequest& request) {
   std::vector<std::string> flags = code_generation_flags(request);
-  flags.insert(flags.end(), {"-std=c++17", "-O2", "-I."});
+  if (std::ranges::none_of(flags, [](const std::string& flag) { return flag.starts_with("--std="); }))
+    flags.emplace_back("-std=c++17");
+  flags.insert(flags.end(), {"-O2", "-I."});
   for (const std::string& flag : include_flags(request.headers, header_folder)) flags.push_back(flag);
   if (!request.course) return flags;
   // These come last, so that a library's private "time.h" does not hide the system's.

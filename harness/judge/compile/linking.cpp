@@ -36,7 +36,7 @@ std::vector<std::string> library_flags(const std::vector<std::string>& undefined
     if (!is_identifier(symbol)) continue;
     if (symbol.starts_with("cuda") || symbol.starts_with("__cuda"))
       flags.insert("-Wl,--ignore-unresolved-symbol=" + symbol);
-    if (symbol.starts_with("omp_")) flags.insert("-lgomp");
+    if (symbol.starts_with("omp_") || symbol.starts_with("GOMP_")) flags.insert("-lgomp");
     if (!library_of(symbol).empty()) flags.insert(fmt::format("-l{}", library_of(symbol)));
   }
   const std::string folder = toolkit_libraries.string() + "/";

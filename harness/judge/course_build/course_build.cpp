@@ -179,6 +179,7 @@ class CourseBuild {
       CompileRecord record;
       if (!name.ends_with(".json") || !decode(text, record)) continue;
       build_.kernels.merge(read_kernel_resources(record.log, request_.architecture));
+      add_stack_frames(record.log, request_.architecture, build_.stack_frames);
       if (is_course_only(record)) {
         roots.insert(record.project);
         const std::string object = fs::path(name).replace_extension(".o");

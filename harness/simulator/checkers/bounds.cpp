@@ -41,6 +41,10 @@ void describe_overrun(Finding& finding, const Access& access, Word address) {
   finding.message =
       fmt::format("{} of {}, but it has {} ({})", access.noun(), element,
                   count_of(region.size / element_bytes, "element"), count_of(region.size, "byte"));
+  if (region.size < element_bytes) {
+    finding.message = fmt::format("{}-byte {} of {}, but it has {}", element_bytes, access.noun(), element,
+                                  region.size == 0 ? "no bytes" : "only " + count_of(region.size, "byte"));
+  }
   finding.hint = offset < 0 ? "The index is negative. Guard the access at the lower edge too."
                             : "Guard the access so that threads past the end of the data do nothing, or "
                               "check the allocation's size.";
@@ -50,6 +54,12 @@ void describe_overrun(Finding& finding, const Access& access, Word address) {
     access.warp.device.locations.relate(finding, access.warp.launch.operation.issued_at, "launched here");
   } else if (region.kind == RegionKind::static_shared) {
     finding.hint = "Check the index against the array's declared size, and the block's size against both.";
+  }
+  if (region.size % element_bytes != 0 && offset >= 0 && region.owned_by_program) {
+    finding.hint =
+        "Its size is no whole number of such elements. Check the type, and that the size is in bytes: count "
+        "* sizeof(element).";
+    return;
   }
   const bool is_one_past_end = offset == static_cast<std::int64_t>(region.size);
   if (is_one_past_end && region.kind != RegionKind::dynamic_shared)

@@ -51,6 +51,7 @@ Finding describe_undefined(const Device& device, const Origin& origin, Use use, 
     finding.hint = hint_for_unwritten(origin.kind);
     device.locations.relate(finding, origin.allocated_at, "allocated here");
   }
+  if (finding.line == 0) device.locations.place(finding, used_at);
   if (origin.operation != nullptr) {
     if (finding.line == 0) device.locations.place(finding, origin.operation->issued_at);
     set_thread(finding, *origin.operation, origin.block, origin.thread);

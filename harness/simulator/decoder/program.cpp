@@ -113,6 +113,8 @@ Function* Program::function_at(Word address) {
 const Routine& Program::routine_of(Function& function) {
   if (function.routine) return *function.routine;
   function.routine = std::make_unique<Routine>(Decoder(*this, locations_, function).run());
+  if (const auto known = gpu_frame_bytes.find(function.syntax->name); known != gpu_frame_bytes.end())
+    function.routine->gpu_frame_bytes = known->second;
   if (on_decoded) on_decoded(*function.routine);
   return *function.routine;
 }

@@ -1,6 +1,8 @@
 // Branches, calls and exits.
 #include <algorithm>
 
+#include <fmt/format.h>
+
 #include "simulator/isa/opcodes.hpp"
 #include "simulator/machine/launch.hpp"
 #include "simulator/runtime/children/device_runtime.hpp"
@@ -67,6 +69,24 @@ void copy_slots(Warp& warp, Mask lanes, const Frame& from, const std::vector<Slo
   }
 }
 
+// A GPU gives a kernel all the stack that its calls can need, unless they are recursive.
+void check_stack_limit(Warp& warp, In in, Mask lanes, const Routine& callee) {
+  std::size_t bytes = callee.gpu_frame_bytes;
+  bool is_recursive = false;
+  for (const Frame* frame = &warp.frame(); frame != nullptr; frame = frame->caller) {
+    bytes += frame->routine->gpu_frame_bytes;
+    is_recursive |= frame->routine == &callee;
+  }
+  // Frames differ a little from card to card, and what runs on some card must pass.
+  if (!is_recursive || bytes / 5 * 4 <= warp.device.stack_limit) return;
+  const std::string message =
+      fmt::format("the thread's stack overflows: {} nested calls need {} bytes, and it has {}",
+                  warp.frame().depth + 1, bytes, warp.device.stack_limit);
+  abort_kernel(warp, in, lanes, DeviceFault::illegal_address, message.c_str(),
+               "Check that the recursion ends. If it must go this deep, write it as a loop, or call "
+               "cudaDeviceSetLimit(cudaLimitStackSize, bytes) before the launch.");
+}
+
 void run_call(Warp& warp, In in, Mask lanes) {
   require_defined(warp, in, in.in[0], lanes, Use::address);
   const Frame& caller = warp.frame();
@@ -81,7 +101,13 @@ void run_call(Warp& warp, In in, Mask lanes) {
     }
     if (!function->routine) warp.require_order();
     const Routine& routine = warp.device.program.routine_of(*function);
+    check_stack_limit(warp, in, alike, routine);
     const Frame* callee = warp.call(in, routine, alike);
+    if (callee == nullptr && routine.gpu_frame_bytes > 0) {
+      warp.require_order();
+      warp.log().stop(warp.finding(FindingKind::unsupported, in, first_lane(alike),
+                                   "the simulator does not support calls that need so much stack", ""));
+    }
     if (callee == nullptr)
       abort_kernel(warp, in, lanes, DeviceFault::illegal_address, "the thread's stack overflows",
                    "Look for a recursion that does not end.");

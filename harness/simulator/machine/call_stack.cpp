@@ -10,13 +10,21 @@ namespace {
 
 constexpr Word garbage_register = Word{garbage_word} << 32 | garbage_word;
 
+// Frames are larger here than on a GPU, which passes arguments in registers.
+std::size_t room_for_calls(const Device& device) {
+  constexpr std::size_t factor = 8;
+  constexpr std::size_t largest_limit = 128 << 10;
+  return std::max(model::stack_bytes, factor * std::min(device.stack_limit, largest_limit));
+}
+
 }  // namespace
 
 CallStack::CallStack(Block& block)
     : block_(block),
-      bytes_per_lane_(round_up(
-          block.launch.kernel.frame_bytes + (block.launch.kernel.calls_functions ? model::stack_bytes : 0),
-          16)) {}
+      bytes_per_lane_(
+          round_up(block.launch.kernel.frame_bytes +
+                       (block.launch.kernel.calls_functions ? room_for_calls(block.launch.device) : 0),
+                   16)) {}
 
 Region& CallStack::memory() {
   if (memory_.data == nullptr) {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "protocol/job.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -32,6 +33,7 @@ LocationId Locations::intern(const std::vector<Place>& stack) {
     std::string name = std::filesystem::path(frame.file).lexically_normal().string();
     const auto of_course = course_files_.find(name);
     if (name.starts_with(source_root_)) name.erase(0, source_root_.size());
+    if (name.starts_with(header_folder)) name.erase(0, header_folder.size() + 1);
     if (of_course != course_files_.end()) {
       if (location.frames.empty() && !location.course_line)
         location.course_line = {of_course->second, frame.line};

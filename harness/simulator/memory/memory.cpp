@@ -48,7 +48,9 @@ Region* Memory::allocate(RegionKind kind, std::size_t size, std::string name) {
   if (mapped) {
     region.storage = {};
     region.data = mapped_bytes(base);
-    fill_with_garbage(region.data, size);
+    // Beyond this much, pages cost nothing until they are touched.
+    constexpr std::size_t most_garbage = 64 << 20;
+    fill_with_garbage(region.data, std::min(size, most_garbage));
   }
   return &region;
 }

@@ -6,6 +6,7 @@
 
 #include "simulator/machine/transfer.hpp"
 #include "simulator/runtime/graphs/capture.hpp"
+#include "simulator/runtime/host_pointers.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -55,6 +56,7 @@ struct End {
 
 // The real runtime cannot tell, so the copy goes ahead.
 void check_pageable_range(Runtime& runtime, Word address, std::size_t extent, const char* verb) {
+  check_heap_range(runtime, address, extent, verb);
   for (const auto& [base, argument] : runtime.pageable_arguments) {
     if (address - base >= argument->bytes || address - base + extent <= argument->bytes) continue;
     runtime.report(
@@ -86,11 +88,13 @@ End resolve(Runtime& runtime, Rows rows, Shape shape, const char* verb) {
   return {rows, shape.height, region};
 }
 
-void check_direction(const End& to, const End& from, int direction) {
+void check_direction(Runtime& runtime, const End& to, const End& from, int direction) {
   if (direction < cudaMemcpyHostToHost || direction > cudaMemcpyDefault)
     throw ApiError{cudaErrorInvalidMemcpyDirection, "there is no such direction"};
   const bool to_device = direction == cudaMemcpyHostToDevice || direction == cudaMemcpyDeviceToDevice;
   const bool from_device = direction == cudaMemcpyDeviceToHost || direction == cudaMemcpyDeviceToDevice;
+  if (to_device && to.region == nullptr) reject_address_of_pointer(runtime, to.rows.address, "destination");
+  if (from_device && from.region == nullptr) reject_address_of_pointer(runtime, from.rows.address, "source");
   if ((to_device && to.region == nullptr) || (from_device && from.region == nullptr)) {
     throw ApiError{cudaErrorInvalidValue,
                    fmt::format("the direction says that the {} is on the device, but it is host memory",
@@ -235,7 +239,7 @@ void issue_copy(Runtime& runtime, Rows to_rows, Rows from_rows, Shape shape, int
     throw ApiError{cudaErrorInvalidPitchValue, "a pitch is smaller than the width"};
   const End to = resolve(runtime, to_rows, shape, "writes");
   const End from = resolve(runtime, from_rows, shape, "reads");
-  check_direction(to, from, direction);
+  check_direction(runtime, to, from, direction);
 
   operation.kind = OperationKind::copy;
   operation.bytes = shape.bytes();
@@ -279,9 +283,12 @@ void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::opti
   if (shape.empty()) return;
   if (shape.width > rows.pitch) throw ApiError{cudaErrorInvalidValue, "the pitch is smaller than the width"};
   const End to = resolve(runtime, rows, shape, "writes");
-  if (to.region == nullptr)
+  if (to.region == nullptr) {
+    reject_address_of_pointer(runtime, rows.address, "destination");
     throw ApiError{cudaErrorInvalidValue, "the pointer is to pageable host memory",
-                   "Use memset for host memory."};
+                   "Pass the pointer that cudaMalloc gave, without &. If this is meant to fill an array on "
+                   "the host, use memset."};
+  }
   const bool awaited = !stream && (to.is_on_host() || to.region->is_mapped());
   operation.bytes = shape.bytes();
   const auto fill = [&runtime, to, value, value_bytes, shape, awaited](Work& work) {

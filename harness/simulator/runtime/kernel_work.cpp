@@ -121,6 +121,9 @@ GridWork::GridWork(Runtime& runtime, Kernel& kernel, const LaunchShape& shape)
         "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor and the number of multiprocessors.",
         FindingKind::invalid_launch};
   }
+  // A GPU enlarges the stack for a kernel that it knows to need more, and leaves it so.
+  runtime.device.stack_limit =
+      std::max<std::size_t>(runtime.device.stack_limit, kernel.resources.local_bytes);
   kernel.launched_at.insert(runtime.call.location);
 }
 

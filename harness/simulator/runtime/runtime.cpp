@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 
 #include "simulator/fixes/forgiveness.hpp"
+#include "simulator/runtime/allocation_names.hpp"
 #include "simulator/runtime/graphs/capture.hpp"
-#include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -29,13 +29,30 @@ cudaError_t error_of(DeviceFault fault) {
   return cudaSuccess;
 }
 
-// "d_out" from "cudaMalloc((void**)&d_out, bytes)". This only labels messages.
-std::string variable_in(const std::string& line) {
-  const std::size_t ampersand = line.find('&', line.find("cuda"));
-  if (ampersand == std::string::npos) return "";
-  const std::string name(
-      trim(line.substr(ampersand + 1, line.find_first_of(",)", ampersand) - ampersand - 1)));
-  return name.find_first_of(" (&") == std::string::npos ? name : "";
+// What a real GPU would have had room for is not the student's fault.
+[[noreturn]] void refuse_allocation(Runtime& runtime, std::size_t size) {
+  Device& device = runtime.device;
+  constexpr std::size_t smallest_real_device = 4ULL << 30;
+  const std::size_t capacity = device.memory.capacity();
+  const std::size_t used = device.memory.used();
+  const std::string& advice = device.job.memory_advice;
+  const auto stop = [&](const std::string& what, const std::string& hint) {
+    device.log.stop(
+        runtime.finding(FindingKind::unsupported, "the simulator does not support " + what, hint));
+  };
+  if (size <= capacity - used)
+    stop("an allocation of 4 GB or more", "Use a smaller size, or several arrays.");
+  if (size <= smallest_real_device && used < smallest_real_device - size)
+    stop(fmt::format("more than {} MB of device and pinned memory in one run", capacity >> 20), advice);
+  constexpr std::size_t largest_real_device = 1ULL << 40;
+  if (size > largest_real_device || advice.empty()) {
+    throw ApiError{cudaErrorMemoryAllocation, fmt::format("there is no room for {} bytes", size),
+                   "Check the size: a negative or overflowed int becomes a huge size_t."};
+  }
+  throw ApiError{cudaErrorMemoryAllocation,
+                 fmt::format("there is no room for {} bytes, with {} of the device's {} MB in use", size,
+                             used >> 20, capacity >> 20),
+                 "Check the size, and that memory is freed. " + advice};
 }
 
 }  // namespace
@@ -97,20 +114,13 @@ void Runtime::wait_for(const VectorClock& clock) {
 }
 
 Region& Runtime::allocate(RegionKind kind, std::size_t size) {
-  std::string name = variable_in(device.locations.source_line(call.location));
+  const std::size_t made = device.state.get<AllocationCalls>().made[call.location];
+  std::string name =
+      made == 0 ? "" : variable_allocated_in(device.locations.source_line(call.location), made - 1);
   if (name.empty()) name = "the memory allocated at " + device.locations.text(call.location);
   kind = fixed_kind(device.job, kind, name);
   Region* region = device.memory.allocate(kind, size, std::move(name));
-  if (region == nullptr) {
-    // A real GPU would have had room, so the student is not to blame.
-    constexpr std::size_t smallest_real_device = 4ULL << 30;
-    if (size <= smallest_real_device && device.memory.used() < smallest_real_device - size) {
-      stop_unsupported(fmt::format("more than {} MB of device and pinned memory in one run",
-                                   device.memory.capacity() >> 20));
-    }
-    throw ApiError{cudaErrorMemoryAllocation, fmt::format("there is no room for {} bytes", size),
-                   "Check the size: a negative or overflowed int becomes a huge size_t."};
-  }
+  if (region == nullptr) refuse_allocation(*this, size);
   region->allocated_at = call.location;
   region->owned_by_program = true;
   region->device = current_device();

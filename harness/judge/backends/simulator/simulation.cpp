@@ -10,6 +10,7 @@
 #include "protocol/addresses.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
+#include "system/machine_memory.hpp"
 #include "system/mapping.hpp"
 #include "system/text/encoding.hpp"
 #include "system/text/strings.hpp"
@@ -23,14 +24,16 @@ SandboxLimits simulator_limits(const SimulatorJob& job) {
   constexpr std::uint64_t slowest_instructions_per_second = 100'000;
   constexpr std::uint64_t shadow_factor = 10;
   constexpr std::uint64_t megabytes_per_thread = 128;
-  const auto seconds = static_cast<unsigned>(60 + job.limits.instructions / slowest_instructions_per_second);
+  const std::uint64_t seconds = 60 + job.limits.instructions / slowest_instructions_per_second;
+  const std::uint64_t bytes =
+      (shadow_factor * job.limits.device_memory_mb + 1024 + megabytes_per_thread * job.threads) << 20;
   // Every thread may spend the whole budget before a launch starts over on one of them.
-  return {.wall_seconds = job.waits_for_user ? 1e9 : 10.0 * seconds,
-          .cpu_seconds = seconds * (job.threads + 1),
-          .memory_bytes =
-              (shadow_factor * job.limits.device_memory_mb + 1024 + megabytes_per_thread * job.threads) << 20,
+  return {.wall_seconds = job.waits_for_user ? 1e9 : 10.0 * static_cast<double>(seconds),
+          .cpu_seconds = static_cast<unsigned>(std::min<std::uint64_t>(seconds * (job.threads + 1), 1 << 30)),
+          .memory_bytes = std::min(bytes, machine_memory_bytes() / 10 * 9),
           .tasks = SandboxLimits().tasks + job.threads,
-          .output_bytes = 64 << 20};
+          .output_bytes = 64 << 20,
+          .reserved_bytes = 4 * bytes};
 }
 
 std::optional<Finding> find_library_call(const Build& build) {
@@ -71,6 +74,7 @@ void make_printable(SimulatorReport& report) {
 SimulatorJob job_for(const Build& build, const Sources& sources) {
   SimulatorJob job{.module_path = build.module, .source_root = build.source_root, .kernels = build.kernels};
   job.fix = build.fix;
+  job.stack_frames = build.stack_frames;
   job.may_make_non_blocking_streams = std::ranges::any_of(
       build.imports, [](const std::string& symbol) { return symbol.starts_with("cudaStreamCreateWith"); });
   job.course_files = build.course_files;
@@ -94,6 +98,7 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
                          std::to_string(mapped.get()), std::to_string(data_file)};
   simulator.environment = {"WARPGRADE_SIMD=" + environment_value("WARPGRADE_SIMD")};
   if (data_file >= 0) simulator.shared.push_back(data_file);
+  if (job.progress_file >= 0) simulator.shared.push_back(job.progress_file);
   simulator.handed_over.push_back(std::move(simulator_end));
 
   driver.arguments.insert(driver.arguments.begin(),
@@ -113,6 +118,12 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   Sandbox simulator_box(confinement, std::move(simulator));
   Sandbox driver_box(confinement, std::move(driver));
   const ProcessResult simulator_result = simulator_box.wait();
+  if (simulator_result.ending == Ending::memory_limit) {
+    throw GraderFault(
+        fmt::format("checking the device memory that the program touches takes more than {}; use smaller "
+                    "sizes, or a machine with more memory",
+                    simulator_result.allowed));
+  }
   if (!simulator_result.succeeded()) {
     throw GraderFault(fmt::format("the simulator {}: {}", describe_ending(simulator_result),
                                   printable(trim(simulator_result.standard_error))));

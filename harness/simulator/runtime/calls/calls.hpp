@@ -25,6 +25,7 @@ std::span<const RuntimeCall> graph_structure_calls();
 std::span<const RuntimeCall> graph_node_calls();
 std::span<const RuntimeCall> graph_executable_calls();
 std::span<const RuntimeCall> peer_calls();
+std::span<const RuntimeCall> stream_attribute_calls();
 std::span<const RuntimeCall> module_calls();
 std::span<const RuntimeCall> launch_calls();
 std::span<const RuntimeCall> texture_calls();

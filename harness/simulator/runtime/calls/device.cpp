@@ -73,7 +73,8 @@ void reset_device(Runtime& runtime) {
 }
 
 std::size_t default_limit(int limit) {
-  constexpr std::array<std::size_t, 7> defaults = {1024, 1 << 20, model::default_heap_bytes, 2, 2048, 64, 0};
+  constexpr std::array<std::size_t, 7> defaults = {
+      model::default_stack_limit, 1 << 20, model::default_heap_bytes, 2, 2048, 64, 0};
   require(limit >= 0 && static_cast<std::size_t>(limit) < defaults.size(), "there is no such limit");
   return defaults[limit];
 }
@@ -86,6 +87,7 @@ void set_limit(Runtime& runtime, int limit, std::size_t value) {
   default_limit(limit);
   runtime.limits[static_cast<cudaLimit>(limit)] = value;
   if (limit == cudaLimitMallocHeapSize) runtime.device.heap_limit = value;
+  if (limit == cudaLimitStackSize) runtime.device.stack_limit = value;
 }
 
 Word peek_at_last_error(Runtime& runtime) {

@@ -38,6 +38,9 @@ void set_limits(cudaDeviceProp& device, const Runtime& runtime) {
   device.maxTexture2DLinear[2] = 2097120;
   device.memoryBusWidth = memory_bus_bits;
   device.l2CacheSize = 4 << 20;
+  if (runtime.device.job.architecture < 80) return;
+  device.persistingL2CacheMaxSize = device.l2CacheSize / 4 * 3;
+  device.accessPolicyMaxWindowSize = 128 << 20;
 }
 
 cudaDeviceProp properties_of(const Runtime& runtime) {
@@ -93,6 +96,8 @@ std::map<int, std::size_t> attributes_of(const cudaDeviceProp& device) {
       {cudaDevAttrMemoryClockRate, memory_kilohertz},
       {cudaDevAttrGlobalMemoryBusWidth, device.memoryBusWidth},
       {cudaDevAttrL2CacheSize, device.l2CacheSize},
+      {cudaDevAttrMaxPersistingL2CacheSize, device.persistingL2CacheMaxSize},
+      {cudaDevAttrMaxAccessPolicyWindowSize, device.accessPolicyMaxWindowSize},
       {cudaDevAttrSingleToDoublePrecisionPerfRatio, 32},
       {cudaDevAttrTextureAlignment, device.textureAlignment},
       {cudaDevAttrTexturePitchAlignment, device.texturePitchAlignment},

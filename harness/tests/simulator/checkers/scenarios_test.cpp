@@ -77,6 +77,30 @@ SLOW_TEST_CASE("checkers: calls and endings") {
   check_scenarios("calls.cu");
 }
 
+// The address sanitizer takes the place of the driver's allocator.
+#if !defined(WARPGRADE_SANITIZED)
+SLOW_TEST_CASE("checkers: host memory and stacks and the end of the program") {
+  check_scenarios("host.cu");
+  const std::vector<std::pair<std::string, std::string>> messages = {
+      {"malloc_without_sizeof", "writes 16 bytes from byte 0 of results, but it has only 4 bytes"},
+      {"upload_past_the_end", "reads 400 bytes from byte 0 of values, but it has only 396 bytes"},
+      {"heap_overrun", "after a write past the end of grid, which has 9600 bytes"},
+      {"memset_of_an_address", "the address of the pointer to tally"},
+      {"copy_to_an_address", "Drop the &"},
+      {"second_allocation_of_a_line", "write of tax[60], but it has 60 elements"},
+      {"smaller_than_an_element", "4-byte write of pair[0], but it has only 2 bytes"},
+      {"recursion_past_the_stack", "cudaLimitStackSize"}};
+  const std::string file = repository("harness/tests/simulator/checkers/programs/host.cu");
+  for (const auto& message : messages)
+    CHECK_SAYS(run_warpgrade({"run", file, "--", message.first}).standard_error, message.second);
+  for (const char* megabytes : {"100", "5000"}) {
+    CHECK_SAYS(run_warpgrade({"run", file, "--device-memory", megabytes, "--", "gigabytes_untouched"})
+                   .standard_error,
+               "--device-memory MB gives the simulated device more");
+  }
+}
+#endif
+
 SLOW_TEST_CASE("checkers: a per-thread default stream orders no other stream") {
   const ProcessResult process =
       run_warpgrade({"run", repository("harness/tests/simulator/checkers/programs/streams.cu"),
