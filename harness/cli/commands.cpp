@@ -37,6 +37,7 @@ std::vector<Subcommand> all_commands() {
       kit_command(),
       // Anybody.
       doctor_command(),
+      calibrate_command(),
       // Slurm jobs and autograders.
       internal(work_command()),
       internal(autograde_command()),

@@ -11,5 +11,6 @@ std::vector<Subcommand> all_commands();
 Subcommand check_command();
 Subcommand run_command();
 Subcommand doctor_command();
+Subcommand calibrate_command();
 
 }  // namespace warpgrade::cli

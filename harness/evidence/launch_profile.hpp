@@ -14,6 +14,11 @@ inline constexpr std::size_t pipeline_count = 9;
 
 enum class AccessKind : std::uint8_t { load, store, atomic };
 
+inline constexpr unsigned sector_size = 32;
+inline constexpr unsigned burst_size = 64;  // what DRAM moves at a time
+inline constexpr unsigned cache_line_size = 128;
+inline constexpr unsigned segment_size = 512;  // what lies together in one slice of the L2 cache
+
 // Bucket i counts the reuses that came after fewer than 2^(i + 1) other cache lines of the same block.
 inline constexpr std::size_t reuse_buckets = 20;
 
@@ -28,9 +33,11 @@ struct GlobalTraffic {
   double passes = 0;          // through the L1 cache's banks
   double new_sectors = 0;     // that the block had not touched before
   double new_lines = 0;       // visits to a cache line that touch such sectors
-  double new_bursts = 0;      // the same for the 64 bytes that DRAM moves at a time
+  double new_bursts = 0;      // bursts that the block had not touched before
   double irregular = 0;       // the sectors of requests whose lanes are in no order
   double updates = 0;         // for atomics: in each sector, the most lanes that update one address
+  double cold_requests = 0;  // that need a new sector, whether this warp or another has just asked for it
+  std::size_t batch = 0;     // loads with one number are in flight together
   double waits = 0;           // times that a warp stops until such a request is answered
   std::vector<double> reuse;  // sectors that the block had touched before, by distance
 };
@@ -43,7 +50,7 @@ struct ArrayUse {
   bool is_local = false;   // the threads' stacks and spilled registers
   // The share of a block's bursts that its neighbour touches too, along x, y and z of the grid.
   std::array<double, 3> overlap{};
-  double busiest_line_updates = 0;     // atomic updates of the cache line that gets most
+  double busiest_segment_updates = 0;  // atomic updates of the segment that gets most
   double busiest_address_updates = 0;  // and of the address that does
   bool has_float_atomics = false;
 };
@@ -57,10 +64,13 @@ struct LineWork {
   double flops = 0;         // in single or half precision, outside the tensor cores
   double double_flops = 0;
   double tensor_flops = 0;
+  double tensor_work = 0;  // the flops in half precision that would take as long
   double shared_passes = 0;     // through the banks, by loads, stores and shuffles
   double shared_conflicts = 0;  // those of the passes that a better layout would save
   double shared_atomic_passes = 0;
   double shared_atomic_conflicts = 0;
+  double shared_swaps = 0;  // rounds of the compare-and-swap loops that stand for atomics on floats
+  double shared_swap_retries = 0;
   double constant_passes = 0;  // one for each address that a warp's lanes read from constant memory
   // The cycles that each warp would take alone if global memory answered at once, summed over the warps.
   double dependent_cycles = 0;
@@ -83,6 +93,10 @@ struct LaunchProfile {
 
   double blocks() const { return static_cast<double>(grid[0]) * grid[1] * grid[2]; }
 };
+
+GlobalTraffic& operator+=(GlobalTraffic& sum, const GlobalTraffic& more);
+// Multiplies every count.
+LineWork& operator*=(LineWork& line, double factor);
 
 void to_json(Json& json, const LaunchProfile& value);
 void from_json(const Json& json, LaunchProfile& value);

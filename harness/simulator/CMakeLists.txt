@@ -1,4 +1,4 @@
-warpgrade_library(simulator wg_protocol PkgConfig::libdw cuda_headers ${WARPGRADE_CUDART_STATIC} ${CMAKE_DL_LIBS} rt)
+warpgrade_library(simulator wg_protocol PkgConfig::libdw PkgConfig::libelf cuda_headers ${WARPGRADE_CUDART_STATIC} ${CMAKE_DL_LIBS} rt)
 warpgrade_program(simulator libexec/warpgrade main.cpp wg_simulator)
 
 if(WARPGRADE_SANITIZE)

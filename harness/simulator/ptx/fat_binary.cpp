@@ -9,6 +9,7 @@ namespace {
 
 struct EntryHeader {
   static constexpr std::uint16_t ptx_kind = 1;
+  static constexpr std::uint16_t cubin_kind = 2;
 
   std::uint16_t kind;
   std::uint16_t version;
@@ -32,23 +33,50 @@ std::string_view take_record(std::string_view& bytes, Header& header) {
   return body;
 }
 
-}  // namespace
+struct FatBinaryEntry {
+  std::uint16_t kind = 0;
+  std::uint32_t architecture = 0;
+  std::string_view body;
+};
 
-std::vector<std::string_view> extract_ptx(std::string_view bytes) {
-  std::vector<std::string_view> texts;
+std::vector<FatBinaryEntry> uncompressed_entries(std::string_view bytes) {
+  constexpr std::size_t architecture_offset = 28;
+  std::vector<FatBinaryEntry> found;
   while (!bytes.empty()) {
     FatBinaryHeader header{};
     std::string_view entries = take_record(bytes, header);
     if (header.magic != FatBinaryHeader::expected_magic)
       throw Unsupported("device code that is not a fat binary");
     while (!entries.empty()) {
+      const char* start = entries.data();
       EntryHeader entry{};
       const std::string_view body = take_record(entries, entry);
-      if (entry.kind == EntryHeader::ptx_kind && entry.compressed_bytes == 0)
-        texts.push_back(body.substr(0, body.find('\0')));
+      std::uint32_t architecture = 0;
+      if (entry.header_bytes >= architecture_offset + sizeof architecture)
+        std::memcpy(&architecture, start + architecture_offset, sizeof architecture);
+      if (entry.compressed_bytes == 0) found.push_back({entry.kind, architecture, body});
     }
   }
+  return found;
+}
+
+}  // namespace
+
+std::vector<std::string_view> extract_ptx(std::string_view bytes) {
+  std::vector<std::string_view> texts;
+  for (const FatBinaryEntry& entry : uncompressed_entries(bytes)) {
+    if (entry.kind == EntryHeader::ptx_kind) texts.push_back(entry.body.substr(0, entry.body.find('\0')));
+  }
   return texts;
+}
+
+Cubin extract_cubin(std::string_view bytes) {
+  Cubin newest;
+  for (const FatBinaryEntry& entry : uncompressed_entries(bytes)) {
+    if (entry.kind == EntryHeader::cubin_kind && entry.architecture > newest.architecture)
+      newest = {entry.body, entry.architecture};
+  }
+  return newest;
 }
 
 }  // namespace warpgrade::ptx

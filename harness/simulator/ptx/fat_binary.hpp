@@ -19,4 +19,12 @@ struct FatBinaryHeader {
 // The uncompressed PTX in one or more fat binaries laid end to end. Throws Unsupported if they are malformed.
 std::vector<std::string_view> extract_ptx(std::string_view bytes);
 
+struct Cubin {
+  std::string_view bytes;
+  unsigned architecture = 0;
+};
+
+// The uncompressed machine code for the newest architecture that is there, if there is any. It throws alike.
+Cubin extract_cubin(std::string_view bytes);
+
 }  // namespace warpgrade::ptx

@@ -22,6 +22,7 @@ constexpr auto rows = std::to_array<Row>({
     {"kernels", measure_kernels},
     {"memory", measure_memory},
     {"class", measure_large_class},
+    {"estimates", measure_estimates},
     {"gpu", measure_gpu_stage},
     {"repeat", measure_repeatability},
     {"references", measure_references},

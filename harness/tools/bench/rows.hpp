@@ -12,6 +12,7 @@ void measure_repeatability(Bench& bench);
 void measure_references(Bench& bench);
 void measure_simulator(Bench& bench);
 void measure_kernels(Bench& bench);
+void measure_estimates(Bench& bench);
 void measure_memory(Bench& bench);
 void measure_large_class(Bench& bench);
 

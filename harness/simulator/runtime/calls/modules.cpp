@@ -5,6 +5,7 @@
 
 #include "simulator/fixes/forgiveness.hpp"
 #include "simulator/machine/limits.hpp"
+#include "simulator/profiler/profiler.hpp"
 #include "simulator/ptx/fat_binary.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "simulator/runtime/children/device_runtime.hpp"
@@ -49,8 +50,12 @@ Word load_images(Runtime& runtime, std::string_view fat_binaries) {
 Word register_fat_binary(Runtime& runtime, HostPointer<FatBinaryWrapper> pointer) {
   const FatBinaryWrapper wrapper = runtime.host.get(pointer);
   if (wrapper.version != FatBinaryWrapper::linked_version) {
-    return load_images(runtime, read_fat_binary(runtime, wrapper.fat_binary));
+    const std::string bytes = read_fat_binary(runtime, wrapper.fat_binary);
+    if (keeps_machine_code(runtime.device)) keep_machine_code(runtime.device, bytes);
+    return load_images(runtime, bytes);
   }
+  if (keeps_machine_code(runtime.device))
+    keep_machine_code(runtime.device, read_fat_binary(runtime, wrapper.fat_binary));
   constexpr Word most_files = 256;
   std::string bytes;
   for (Word index = 0; index < most_files; ++index) {

@@ -2,7 +2,7 @@
 //
 //   PROGRAM          launches every kernel once, which is what an estimate needs
 //   PROGRAM NAME     launches only that one
-//   PROGRAM --time   prints the median time of each on a GPU, as the lines of h100.csv
+//   PROGRAM --time   prints the median time of each on a GPU, for times.csv
 #pragma once
 
 #include <algorithm>

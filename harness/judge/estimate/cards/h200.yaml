@@ -1,0 +1,22 @@
+name: H200
+title: NVIDIA H200
+architecture: 90
+multiprocessors: 132
+clock_mhz: 1980
+resident_warps: 64
+resident_blocks: 32
+shared_kb: 228
+l1_kb: 256
+fp32_lanes: 128
+fp64_lanes: 64
+tensor_flops: 2500
+l2_bytes: 35
+l2_mb: 30
+dram_gb_per_s: 4400
+l1_latency_cycles: 40
+l2_latency_cycles: 280
+dram_latency_cycles: 680
+pinned_gb_per_s: 50
+both_ways_gb_per_s: 70
+pageable_gb_per_s: 12
+pageable_download_gb_per_s: 12
