@@ -36,5 +36,5 @@ struct Residency {
 
 }  // namespace warpgrade
 #ifndef T
-#define T(name, value) (value)
+#define T(name, value) (1.0 * (value))
 #endif
