@@ -7,15 +7,25 @@ namespace warpgrade {
 namespace {
 
 constexpr std::array traffic_counts = {
-    &GlobalTraffic::requests,   &GlobalTraffic::bytes,       &GlobalTraffic::sectors,   &GlobalTraffic::cache_lines,
-    &GlobalTraffic::passes,     &GlobalTraffic::new_sectors, &GlobalTraffic::new_lines, &GlobalTraffic::new_bursts,
-    &GlobalTraffic::irregular,  &GlobalTraffic::updates,     &GlobalTraffic::cold_requests, &GlobalTraffic::waits};
+    &GlobalTraffic::requests,    &GlobalTraffic::bytes,         &GlobalTraffic::sectors,
+    &GlobalTraffic::cache_lines, &GlobalTraffic::passes,        &GlobalTraffic::new_sectors,
+    &GlobalTraffic::new_lines,   &GlobalTraffic::new_bursts,    &GlobalTraffic::irregular,
+    &GlobalTraffic::updates,     &GlobalTraffic::cold_requests, &GlobalTraffic::waits};
 
-constexpr std::array line_work_counts = {
-    &LineWork::active_lanes, &LineWork::flops, &LineWork::double_flops, &LineWork::tensor_flops,
-    &LineWork::tensor_work, &LineWork::shared_passes, &LineWork::shared_conflicts, &LineWork::shared_atomic_passes,
-    &LineWork::shared_atomic_conflicts, &LineWork::shared_swaps, &LineWork::shared_swap_retries,
-    &LineWork::constant_passes, &LineWork::dependent_cycles, &LineWork::barriers};
+constexpr std::array line_work_counts = {&LineWork::active_lanes,
+                                         &LineWork::flops,
+                                         &LineWork::double_flops,
+                                         &LineWork::tensor_flops,
+                                         &LineWork::tensor_work,
+                                         &LineWork::shared_passes,
+                                         &LineWork::shared_conflicts,
+                                         &LineWork::shared_atomic_passes,
+                                         &LineWork::shared_atomic_conflicts,
+                                         &LineWork::shared_swaps,
+                                         &LineWork::shared_swap_retries,
+                                         &LineWork::constant_passes,
+                                         &LineWork::dependent_cycles,
+                                         &LineWork::barriers};
 
 }  // namespace
 

@@ -36,8 +36,8 @@ struct GlobalTraffic {
   double new_bursts = 0;      // bursts that the block had not touched before
   double irregular = 0;       // the sectors of requests whose lanes are in no order
   double updates = 0;         // for atomics: in each sector, the most lanes that update one address
-  double cold_requests = 0;  // that need a new sector, whether this warp or another has just asked for it
-  std::size_t batch = 0;     // loads with one number are in flight together
+  double cold_requests = 0;   // that need a new sector, whether this warp or another has just asked for it
+  std::size_t batch = 0;      // loads with one number are in flight together
   double waits = 0;           // times that a warp stops until such a request is answered
   std::vector<double> reuse;  // sectors that the block had touched before, by distance
 };
@@ -64,7 +64,7 @@ struct LineWork {
   double flops = 0;         // in single or half precision, outside the tensor cores
   double double_flops = 0;
   double tensor_flops = 0;
-  double tensor_work = 0;  // the flops in half precision that would take as long
+  double tensor_work = 0;       // the flops in half precision that would take as long
   double shared_passes = 0;     // through the banks, by loads, stores and shuffles
   double shared_conflicts = 0;  // those of the passes that a better layout would save
   double shared_atomic_passes = 0;

@@ -31,8 +31,8 @@ class Caches {
   const Residency& residency_;
   double l2_bytes_;
   std::vector<double> block_footprints_;  // by array
-  double window_ = 1;                     // how many consecutive blocks find each other's data in the L2 cache
-  double cold_ = 1;                       // the share of the data that an earlier launch has not left there
+  double window_ = 1;  // how many consecutive blocks find each other's data in the L2 cache
+  double cold_ = 1;    // the share of the data that an earlier launch has not left there
 };
 
 }  // namespace warpgrade

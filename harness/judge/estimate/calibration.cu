@@ -14,9 +14,9 @@ constexpr size_t megabyte = 1 << 20;
 cudaDeviceProp card;
 double cycles_per_second;
 char* buffer;
-size_t buffer_bytes;   // a power of two, far larger than the L2 cache
-size_t cached_bytes;   // one that fits in it
-long long* results;    // on the host
+size_t buffer_bytes;  // a power of two, far larger than the L2 cache
+size_t cached_bytes;  // one that fits in it
+long long* results;   // on the host
 
 void check(cudaError_t status) {
   if (status == cudaSuccess) return;
@@ -114,8 +114,9 @@ void measure_multiprocessor() {
   print("special_lanes", lanes_of<special, float>());
   constexpr int rounds = 1 << 13;
   const double warps = card.maxThreadsPerMultiProcessor / 32;
-  print("tensor_flops", warps * rounds * 4 * 2 * 16 * 16 * 16 /
-                            cycles_for([] { multiply_fragments<<<full_grid(), 256>>>((float*)buffer, rounds); }));
+  print("tensor_flops", warps * rounds * 4 * 2 * 16 * 16 * 16 / cycles_for([] {
+                          multiply_fragments<<<full_grid(), 256>>>((float*)buffer, rounds);
+                        }));
   print("l1_bytes", warps * 8 * rounds * 128 /
                         cycles_for([] { read_shared<<<full_grid(), 256>>>((int*)buffer, 8 * rounds); }));
 }
@@ -223,7 +224,8 @@ void measure_delays() {
   print("dram_latency_cycles", latency_within(buffer_bytes));
   constexpr int blocks = 1 << 14;
   print("atomic_cycles", cycles_for([] { contend<<<blocks, 256>>>((unsigned*)buffer, 0); }) / blocks / 256);
-  print("float_atomic_cycles", cycles_for([] { contend<<<blocks, 256>>>((float*)buffer, 0); }) / blocks / 256);
+  print("float_atomic_cycles",
+        cycles_for([] { contend<<<blocks, 256>>>((float*)buffer, 0); }) / blocks / 256);
   print("block_start_cycles", cycles_for([] { do_nothing<<<256 * blocks, 32>>>(); }) / blocks / 256);
   constexpr int waves = 1000, busy = 4000;
   const double wave = cycles_for([] { spin<<<full_grid() * waves, 256>>>(busy); }) / waves;
@@ -239,13 +241,17 @@ void measure_host() {
   check(cudaStreamCreate(&up));
   check(cudaStreamCreate(&down));
   const auto upload = [&] { cudaMemcpyAsync(buffer, pinned, bytes, cudaMemcpyHostToDevice, up); };
-  const auto download = [&] { cudaMemcpyAsync(pinned + bytes, buffer + bytes, bytes, cudaMemcpyDeviceToHost, down); };
+  const auto download = [&] {
+    cudaMemcpyAsync(pinned + bytes, buffer + bytes, bytes, cudaMemcpyDeviceToHost, down);
+  };
   print("pinned_gb_per_s", 2e-9 * bytes / (seconds_for(upload) + seconds_for(download)));
   print("both_ways_gb_per_s", 2e-9 * bytes / seconds_for([&] { upload(), download(); }));
-  print("pageable_gb_per_s",
-        1e-9 * bytes / seconds_for([&] { cudaMemcpy(buffer, pageable.data(), bytes, cudaMemcpyHostToDevice); }));
-  print("pageable_download_gb_per_s",
-        1e-9 * bytes / seconds_for([&] { cudaMemcpy(pageable.data(), buffer, bytes, cudaMemcpyDeviceToHost); }));
+  print("pageable_gb_per_s", 1e-9 * bytes / seconds_for([&] {
+                               cudaMemcpy(buffer, pageable.data(), bytes, cudaMemcpyHostToDevice);
+                             }));
+  print("pageable_download_gb_per_s", 1e-9 * bytes / seconds_for([&] {
+                                        cudaMemcpy(pageable.data(), buffer, bytes, cudaMemcpyDeviceToHost);
+                                      }));
   const auto microseconds_each = [](int calls, auto call) {
     return 1e6 / calls * seconds_for([&] {
              for (int i = 0; i < calls; ++i) call();
@@ -273,7 +279,8 @@ int main() {
   check(cudaGetDeviceProperties(&card, 0));
   size_t free_bytes, all_bytes;
   check(cudaMemGetInfo(&free_bytes, &all_bytes));
-  for (buffer_bytes = 2048 * megabyte; buffer_bytes > 128 * megabyte && buffer_bytes > free_bytes / 2;) buffer_bytes /= 2;
+  for (buffer_bytes = 2048 * megabyte; buffer_bytes > 128 * megabyte && buffer_bytes > free_bytes / 2;)
+    buffer_bytes /= 2;
   for (cached_bytes = megabyte / 2; cached_bytes * 6 <= size_t(card.l2CacheSize);) cached_bytes *= 2;
   check(cudaMalloc(&buffer, buffer_bytes));
   check(cudaMemset(buffer, 0, buffer_bytes));

@@ -37,9 +37,9 @@ struct CardFigure {
   double most;
 };
 
-#define FIGURE(name, least, most) \
-  CardFigure {                    \
-    #name, &CardDescription::name, least, most \
+#define FIGURE(name, least, most)              \
+  CardFigure {                                 \
+#name, &CardDescription::name, least, most \
   }
 constexpr std::array card_figures = {
     FIGURE(multiprocessors, 1, 1e4),
@@ -102,7 +102,8 @@ CardDescription parse_card_description(const std::string& text, const std::strin
   for (const CardFigure& figure : card_figures) {
     keys.emplace_back(figure.key);
     double& value = card.*figure.member;
-    value = (value == 0 ? spec.required(figure.key) : spec[figure.key]).number(value, figure.least, figure.most);
+    value =
+        (value == 0 ? spec.required(figure.key) : spec[figure.key]).number(value, figure.least, figure.most);
   }
   spec.expect_keys(keys);
   spec.throw_problems();
@@ -125,9 +126,10 @@ CardDescription find_card_description(const std::string& name) {
       throw InputError(fmt::format("{} is too large for the description of a card", name));
     return parse_card_description(read_file(name), name);
   }
-  throw InputError(fmt::format("there is no card named '{}'; choose from {}, or name a file that "
-                               "'warpgrade calibrate' has written",
-                               printable_line(name), fmt::join(card_names(), ", ")));
+  throw InputError(
+      fmt::format("there is no card named '{}'; choose from {}, or name a file that "
+                  "'warpgrade calibrate' has written",
+                  printable_line(name), fmt::join(card_names(), ", ")));
 }
 
 }  // namespace warpgrade

@@ -47,7 +47,7 @@ struct CardDescription {
   double dram_latency_cycles = 600;
   double atomic_cycles = 1.4;  // from one update of an address to the next
   double float_atomic_cycles = 3.5;
-  double block_start_cycles = 1.2;         // from one start to the next, on the whole card
+  double block_start_cycles = 1.2;       // from one start to the next, on the whole card
   double block_turnaround_cycles = 400;  // from a block's end until another runs in its place
 
   double pinned_gb_per_s = 0;

@@ -12,8 +12,8 @@ inline constexpr std::size_t resource_count = static_cast<std::size_t>(Resource:
 // alone, and those of `latency` are what the warps would take if nothing were in their way.
 struct Demand {
   std::array<double, resource_count> cycles{};
-  double port_cycles = 0;      // of a multiprocessor's way to the L2 cache
-  double memory_waits = 0;     // the part of the latency that is spent on global memory
+  double port_cycles = 0;   // of a multiprocessor's way to the L2 cache
+  double memory_waits = 0;  // the part of the latency that is spent on global memory
   double dram_bytes = 0;
 
   double& operator[](Resource resource) { return cycles[static_cast<std::size_t>(resource)]; }

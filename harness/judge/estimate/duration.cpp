@@ -1,13 +1,12 @@
-// A wave of blocks takes as long as its busiest resource needs, or as one block needs alone. Work never overlaps
-// perfectly, so limits that lie close together give more than the largest of them: they are combined as a norm.
+// A wave of blocks takes as long as its busiest resource needs, or as one block needs alone.
 #include "judge/estimate/duration.hpp"
 
 #include <numeric>
 
+#include "judge/estimate/fitted.hpp"
+
 namespace warpgrade {
 namespace {
-
-#define overlap_exponent T("p", 4)
 
 // Resources that work side by side, or share one way in, with the cycles that each needs in a wave.
 struct Limit {
@@ -28,7 +27,8 @@ class WaveModel {
       : launch_(launch), card_(card), residency_(residency), total_(total) {}
 
   // Adds `count` waves of `blocks`, of which the busiest multiprocessor has `resident`.
-  void add_waves(double count, double blocks, double resident, std::array<double, resource_count>& cycles) const {
+  void add_waves(double count, double blocks, double resident,
+                 std::array<double, resource_count>& cycles) const {
     if (count <= 0 || blocks <= 0) return;
     const double own = resident / launch_.blocks();
     const double all = blocks / launch_.blocks();
@@ -45,13 +45,13 @@ class WaveModel {
         single(Resource::latency, block_alone()),
     };
     double sum = 0;
-    for (const Limit& limit : limits) sum += std::pow(limit.cycles, overlap_exponent);
-    const double wave = std::pow(sum, 1 / overlap_exponent);
+    for (const Limit& limit : limits) sum += std::pow(limit.cycles, fitted::overlap_of_parts);
+    const double wave = std::pow(sum, 1 / fitted::overlap_of_parts);
     for (const Limit& limit : limits) {
       double parts = 0;
       for (const auto& part : limit.parts) parts += part.second;
       if (parts <= 0) continue;
-      const double blame = count * wave * std::pow(limit.cycles, overlap_exponent) / sum;
+      const double blame = count * wave * std::pow(limit.cycles, fitted::overlap_of_parts) / sum;
       for (const auto& [resource, part] : limit.parts)
         cycles[static_cast<std::size_t>(resource)] += blame * part / parts;
     }
@@ -70,10 +70,12 @@ class WaveModel {
     }
     const double in_step = std::min((barriers + warps) / std::max(waits, 1.0), 1.0);
     const double own = 1 / launch_.blocks();
-    const double busy = std::max(arithmetic(1).cycles,
-                                 sum_of({Resource::l1_cache, Resource::shared_memory, Resource::shared_atomics}, own).cycles);
-    return T("turn",1) * card_.block_turnaround_cycles + T("wait",1) * waiting + T("port",1) * in_step * own * total_.port_cycles +
-           norm_of({T("work",1) * working, T("busy",1) * in_step * busy}, T("q",2));
+    const double busy =
+        std::max(arithmetic(1).cycles,
+                 sum_of({Resource::l1_cache, Resource::shared_memory, Resource::shared_atomics}, own).cycles);
+    return fitted::idle_turnaround * card_.block_turnaround_cycles + waiting +
+           fitted::burst_delay * in_step * own * total_.port_cycles +
+           norm_of({working, in_step * busy}, fitted::overlap_of_parts);
   }
 
  private:
@@ -93,11 +95,12 @@ class WaveModel {
     const double warps = resident * residency_.warps_in_block;
     const double share = resident / launch_.blocks() * 4 * std::ceil(warps / 4) / warps;
     Resource busiest = Resource::fp32;
-    for (const Resource unit : {Resource::integer, Resource::fp64, Resource::special_functions, Resource::tensor_cores}) {
+    for (const Resource unit :
+         {Resource::integer, Resource::fp64, Resource::special_functions, Resource::tensor_cores}) {
       if (total_[unit] > total_[busiest]) busiest = unit;
     }
     const double issue = total_[Resource::issue_slots];
-    const double cycles = share * norm_of({issue, total_[busiest]}, T("r",8));
+    const double cycles = share * norm_of({issue, total_[busiest]}, fitted::overlap_of_units);
     return {{{total_[busiest] >= 0.8 * issue ? busiest : Resource::issue_slots, cycles}}, cycles};
   }
 

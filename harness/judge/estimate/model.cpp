@@ -23,12 +23,14 @@ LineCost cost_of_line(const LineWork& line, const Demand& demand, const LaunchDu
 }
 
 double peak_flops_of(Pipeline pipeline, const CardDescription& card) {
-  const double in_cycle = pipeline == Pipeline::tensor ? card.tensor_flops
-                                                       : 2 * (pipeline == Pipeline::fp64 ? card.fp64_lanes : card.fp32_lanes);
+  const double in_cycle = pipeline == Pipeline::tensor
+                              ? card.tensor_flops
+                              : 2 * (pipeline == Pipeline::fp64 ? card.fp64_lanes : card.fp32_lanes);
   return in_cycle * card.multiprocessors * card.clock_mhz * 1e6;
 }
 
-Roofline roofline_of(const LaunchProfile& launch, const CardDescription& card, const LaunchDuration& duration) {
+Roofline roofline_of(const LaunchProfile& launch, const CardDescription& card,
+                     const LaunchDuration& duration) {
   double singles = 0;
   double doubles = 0;
   double tensor = 0;
@@ -39,17 +41,24 @@ Roofline roofline_of(const LaunchProfile& launch, const CardDescription& card, c
   }
   const Pipeline plain = doubles > singles ? Pipeline::fp64 : Pipeline::fp32;
   return {singles + doubles + tensor, std::max(duration.total.dram_bytes, duration.bytes_touched),
-          peak_flops_of(tensor > singles + doubles ? Pipeline::tensor : plain, card), card.dram_gb_per_s * 1e9};
+          peak_flops_of(tensor > singles + doubles ? Pipeline::tensor : plain, card),
+          card.dram_gb_per_s * 1e9};
 }
 
 // The largest of the bound that is to blame for most.
 Resource limit_of(const LaunchDuration& duration) {
   std::array<double, resource_count> by_bound{};
-  const auto bound_at = [](std::size_t index) { return static_cast<std::size_t>(bound_of(static_cast<Resource>(index))); };
-  for (std::size_t index = 0; index < resource_count; ++index) by_bound[bound_at(index)] += duration.ms_by_resource[index];
-  const auto weight = [&](std::size_t index) { return std::pair(by_bound[bound_at(index)], duration.ms_by_resource[index]); };
+  const auto bound_at = [](std::size_t index) {
+    return static_cast<std::size_t>(bound_of(static_cast<Resource>(index)));
+  };
+  for (std::size_t index = 0; index < resource_count; ++index)
+    by_bound[bound_at(index)] += duration.ms_by_resource[index];
+  const auto weight = [&](std::size_t index) {
+    return std::pair(by_bound[bound_at(index)], duration.ms_by_resource[index]);
+  };
   std::size_t limit = 0;
-  for (std::size_t index = 0; index < resource_count; ++index) limit = weight(index) > weight(limit) ? index : limit;
+  for (std::size_t index = 0; index < resource_count; ++index)
+    limit = weight(index) > weight(limit) ? index : limit;
   return static_cast<Resource>(limit);
 }
 
@@ -83,7 +92,8 @@ LaunchEstimate estimate_launch(const LaunchProfile& launch, const CardDescriptio
   std::vector<std::size_t> dearest(launch.lines.size());
   std::iota(dearest.begin(), dearest.end(), 0);
   std::erase_if(dearest, [&](std::size_t index) { return launch.lines[index].line == 0; });
-  std::ranges::stable_sort(dearest, std::greater(), [&](std::size_t index) { return estimate.lines[index].ms; });
+  std::ranges::stable_sort(dearest, std::greater(),
+                           [&](std::size_t index) { return estimate.lines[index].ms; });
   dearest.resize(std::min(dearest.size(), most_lines_tried));
   estimate.what_ifs = find_what_ifs(launch, card, estimate.ms, dearest);
   std::ranges::stable_sort(estimate.lines, std::greater(), &LineCost::ms);
@@ -100,7 +110,8 @@ double estimate_memset_ms(double bytes, const CardDescription& card) {
   return card.launch_us / 1e3 + bytes / card.dram_gb_per_s / 1e6;
 }
 
-LaunchEstimate estimate_library_call(double flops, Pipeline pipeline, double bytes, const CardDescription& card) {
+LaunchEstimate estimate_library_call(double flops, Pipeline pipeline, double bytes,
+                                     const CardDescription& card) {
   // What cuBLAS reaches of the peak on large matrices.
   constexpr double efficiency = 0.8;
   const Roofline roofline{flops, bytes, peak_flops_of(pipeline, card), card.dram_gb_per_s * 1e9};
@@ -108,7 +119,8 @@ LaunchEstimate estimate_library_call(double flops, Pipeline pipeline, double byt
   const double moving = bytes / roofline.peak_bytes_per_s;
   const double working = 1e3 * std::hypot(computing, moving);
   const Resource unit = pipeline == Pipeline::fp64 ? Resource::fp64 : Resource::fp32;
-  LaunchEstimate estimate{.ms = card.launch_us / 1e3 + working, .occupancy = 1, .waves = 1, .roofline = roofline};
+  LaunchEstimate estimate{
+      .ms = card.launch_us / 1e3 + working, .occupancy = 1, .waves = 1, .roofline = roofline};
   estimate.limit = pipeline == Pipeline::tensor ? Resource::tensor_cores : unit;
   if (moving > computing) estimate.limit = Resource::dram;
   if (working < card.launch_us / 1e3) estimate.limit = Resource::launch_overhead;

@@ -21,11 +21,13 @@ struct Residency {
     constexpr double schedulers = 4;
     const double reserved_shared = card.architecture >= 80 ? 1024 : 0;
     warps_in_block = std::max(std::ceil(launch.threads / 32.0), 1.0);
-    const double registers = 32 * register_granule * std::max(std::ceil(launch.registers / register_granule), 1.0);
+    const double registers =
+        32 * register_granule * std::max(std::ceil(launch.registers / register_granule), 1.0);
     const double warps =
         std::min(card.resident_warps, schedulers * std::floor(card.registers / schedulers / registers));
     const double shared = launch.shared_bytes + reserved_shared;
-    const double room = std::min({card.resident_blocks, warps / warps_in_block, card.shared_kb * 1024 / std::max(shared, 1.0)});
+    const double room = std::min(
+        {card.resident_blocks, warps / warps_in_block, card.shared_kb * 1024 / std::max(shared, 1.0)});
     const double most = std::max(std::floor(room), 1.0);
     busiest = std::max(std::ceil(launch.blocks() / card.multiprocessors), 1.0);
     resident = std::min(most, busiest);
@@ -35,6 +37,3 @@ struct Residency {
 };
 
 }  // namespace warpgrade
-#ifndef T
-#define T(name, value) (1.0 * (value))
-#endif

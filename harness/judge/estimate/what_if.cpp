@@ -39,7 +39,8 @@ Figure coalesce_line(LaunchProfile& launch, LineWork& line) {
       reuse[bucket - std::min(bucket, shorter)] += traffic.reuse[bucket] * (needed - fresh) / again;
     traffic.reuse = reuse;
     // What neighbouring blocks share, DRAM moves only once already.
-    traffic.new_bursts *= std::max(std::min(fresh / 2 / traffic.new_bursts, 1.0), std::ranges::max(use.overlap));
+    traffic.new_bursts *=
+        std::max(std::min(fresh / 2 / traffic.new_bursts, 1.0), std::ranges::max(use.overlap));
     traffic.sectors = needed;
     traffic.new_sectors = fresh;
     traffic.cache_lines = std::max(needed / 4, traffic.requests);
@@ -70,9 +71,11 @@ Figure combine_atomics(LaunchProfile& launch, LineWork& line) {
     busiest = std::max({busiest, use.busiest_address_updates, 1.0});
     use.busiest_address_updates = std::min(use.busiest_address_updates, launch.blocks());
     use.busiest_segment_updates *= left;
-    for (double* count : {&traffic.updates, &traffic.sectors, &traffic.cache_lines, &traffic.waits}) *count *= left;
+    for (double* count : {&traffic.updates, &traffic.sectors, &traffic.cache_lines, &traffic.waits})
+      *count *= left;
   }
-  if (const double retries = line.shared_swap_retries + line.shared_atomic_conflicts; busiest == 0 && retries > 0) {
+  if (const double retries = line.shared_swap_retries + line.shared_atomic_conflicts;
+      busiest == 0 && retries > 0) {
     busiest = (line.shared_swaps + line.shared_atomic_passes) / launch.blocks();
     line.shared_swaps -= std::exchange(line.shared_swap_retries, 0);
     line.shared_atomic_passes -= std::exchange(line.shared_atomic_conflicts, 0);
@@ -135,7 +138,8 @@ Figure enlarge_blocks(LaunchProfile& launch, const CardDescription& /*card*/) {
     for (GlobalTraffic& part : line.traffic) {
       const double fewer = std::max(fuller, part.bytes / sector_size / std::max(part.sectors, 1e-9));
       for (double* count : {&part.requests, &part.cold_requests, &part.waits, &part.passes}) *count *= fuller;
-      for (double* count : {&part.sectors, &part.new_sectors, &part.cache_lines, &part.new_lines}) *count *= fewer;
+      for (double* count : {&part.sectors, &part.new_sectors, &part.cache_lines, &part.new_lines})
+        *count *= fewer;
     }
   }
   return threads;
@@ -156,7 +160,8 @@ Figure free_room(LaunchProfile& launch, const CardDescription& card) {
   launch.registers = launch.shared_bytes = 0;
   const double occupancy = before.resident * before.warps_in_block / card.resident_warps;
   // A kernel that keeps tiles in registers does well on few warps, and could not have more.
-  return occupancy <= 0.2 && Residency(launch, card).resident >= 2 * before.resident ? Figure(occupancy) : std::nullopt;
+  return occupancy <= 0.2 && Residency(launch, card).resident >= 2 * before.resident ? Figure(occupancy)
+                                                                                     : std::nullopt;
 }
 
 constexpr auto line_edits = std::to_array<std::pair<Change, Figure (*)(LaunchProfile&, LineWork&)>>({
@@ -169,11 +174,12 @@ constexpr auto line_edits = std::to_array<std::pair<Change, Figure (*)(LaunchPro
     {Change::keep_in_registers, use_registers},
 });
 
-constexpr auto launch_edits = std::to_array<std::pair<Change, Figure (*)(LaunchProfile&, const CardDescription&)>>({
-    {Change::larger_blocks, enlarge_blocks},
-    {Change::more_blocks, add_blocks},
-    {Change::raise_occupancy, free_room},
-});
+constexpr auto launch_edits =
+    std::to_array<std::pair<Change, Figure (*)(LaunchProfile&, const CardDescription&)>>({
+        {Change::larger_blocks, enlarge_blocks},
+        {Change::more_blocks, add_blocks},
+        {Change::raise_occupancy, free_room},
+    });
 
 }  // namespace
 

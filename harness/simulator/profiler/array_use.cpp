@@ -54,7 +54,8 @@ double ArrayObservation::bursts_in_common(const BlockPart& own, const BlockPart&
     }
     return common;
   }
-  for (const std::uint32_t burst : bursts) common += std::ranges::binary_search(neighbour.bursts, burst) ? 1 : 0;
+  for (const std::uint32_t burst : bursts)
+    common += std::ranges::binary_search(neighbour.bursts, burst) ? 1 : 0;
   return common;
 }
 
@@ -65,7 +66,8 @@ double ArrayObservation::overlap_along(const Dim3& grid, unsigned axis) const {
   double all = 0;
   for (const auto& [block, part] : parts_) {
     const auto next = parts_.find(block + steps[axis]);
-    if (grid.coordinates(block)[axis] + 1 == sizes[axis] || next == parts_.end() || next->second.bursts.empty())
+    if (grid.coordinates(block)[axis] + 1 == sizes[axis] || next == parts_.end() ||
+        next->second.bursts.empty())
       continue;
     common += bursts_in_common(part, next->second);
     all += static_cast<double>(part.bursts.size());

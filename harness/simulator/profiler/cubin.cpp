@@ -118,7 +118,16 @@ class CubinReader {
 
   // A DWARF line program. libdw reads none from a section of this name, or with NVIDIA's relocations.
   void read_lines(CubinCursor unit) {
-    enum Step { extended, copy, advance_pc, advance_line, set_file, set_column, constant_add_pc = 8, fixed_advance_pc };
+    enum Step {
+      extended,
+      copy,
+      advance_pc,
+      advance_line,
+      set_file,
+      set_column,
+      constant_add_pc = 8,
+      fixed_advance_pc
+    };
     unit.number(2);
     CubinCursor header{unit.bytes(unit.number(4))};
     const std::uint64_t quantum = header.number(1);

@@ -33,7 +33,8 @@ PtxRuns::Form form_of(const StatementWork& statement) {
   const std::string& opcode = statement.syntax->opcode;
   if (opcode == "call") return PtxRuns::Form::call;
   if (is_one_of(opcode, {"wmma", "mma"})) return PtxRuns::Form::compound;
-  const bool is_guarded = is_one_of(opcode, {"div", "rcp", "sqrt", "rsqrt"}) && ptx::is_float(statement.instruction->type);
+  const bool is_guarded =
+      is_one_of(opcode, {"div", "rcp", "sqrt", "rsqrt"}) && ptx::is_float(statement.instruction->type);
   return is_guarded ? PtxRuns::Form::guarded : PtxRuns::Form::simple;
 }
 
@@ -166,7 +167,8 @@ class LineAccounts {
   }
 
   // Without separate compilation, a kernel's code includes the functions that it calls.
-  void count_function(const Routine& routine, const MachineFunction& function, const MachineFunctions& machine) {
+  void count_function(const Routine& routine, const MachineFunction& function,
+                      const MachineFunctions& machine) {
     StatementsByLine by_line;
     PtxRunsByLine ptx;
     const auto include = [&](const Routine* part) {
@@ -181,7 +183,8 @@ class LineAccounts {
     }
     const std::vector<StatementWork>& own = statements_[&routine];
     const double warps = own.empty() ? 0 : own.front().count;
-    add_instructions(function.code, infer_machine_runs(function.code, warps, ptx), by_line, function.stack_bytes);
+    add_instructions(function.code, infer_machine_runs(function.code, warps, ptx), by_line,
+                     function.stack_bytes);
   }
 
   void add_instructions(std::span<const MachineInstruction> code, std::span<const MachineRuns> runs,
@@ -192,7 +195,8 @@ class LineAccounts {
     for (std::size_t index = 0; index < code.size(); ++index) {
       const double count = runs[index].count;
       if (count == 0) continue;
-      if (const auto found = by_line.find(runs[index].ptx_line); found != by_line.end()) statement = found->second;
+      if (const auto found = by_line.find(runs[index].ptx_line); found != by_line.end())
+        statement = found->second;
       const MachineInstruction& at = code[index];
       LineWork& line = *statement->line;
       line.issued[static_cast<std::size_t>(at.pipeline)] += count;
@@ -253,15 +257,18 @@ class LineAccounts {
     const bool swaps = seen.shared_atomic == MachineRole::shared_swap;
     (swaps ? line.shared_swaps : line.shared_atomic_passes) += seen.shared_atomic_passes;
     (swaps ? line.shared_swap_retries : line.shared_atomic_conflicts) += seen.shared_atomic_conflicts;
-    line.constant_passes += share(statement.constant_requests, seen.constant_requests) * seen.constant_addresses;
+    line.constant_passes +=
+        share(statement.constant_requests, seen.constant_requests) * seen.constant_addresses;
     double requests = 0;
     for (const ObservedTraffic& observed : seen.traffic) requests += observed.all.requests;
     for (const ObservedTraffic& observed : seen.traffic) {
       if (statement.global_requests == 0 && statement.instruction->space == Space::local) continue;
       GlobalTraffic traffic = with_reuse(observed);
       traffic.batch = statement.batch;
-      traffic.waits = statement.waits * share(traffic.requests, std::max(requests, statement.global_requests));
-      traffic.passes *= share(statement.global_requests, requests);
+      traffic.waits =
+          statement.waits * share(traffic.requests, std::max(requests, statement.global_requests));
+      if (statement.instruction->role == Role::load && statement.syntax->opcode != "tex")
+        traffic.passes *= share(statement.global_requests, requests);
       add_traffic(line, traffic);
     }
   }
@@ -276,8 +283,8 @@ class LineAccounts {
 
 }  // namespace
 
-std::vector<LineWork> work_by_line(Launch& launch, const LaunchObservation& seen, const MachineFunctions& machine,
-                                   std::size_t spills) {
+std::vector<LineWork> work_by_line(Launch& launch, const LaunchObservation& seen,
+                                   const MachineFunctions& machine, std::size_t spills) {
   return LineAccounts(launch, seen, spills).settle(machine);
 }
 

@@ -88,7 +88,8 @@ class RunInference {
     };
     for (std::size_t index = 0; index < blocks_.size(); ++index) {
       const MachineInstruction& last = code_[blocks_[index].end - 1];
-      const bool goes_on = last.role < MachineRole::branch || last.role == MachineRole::call || last.is_predicated;
+      const bool goes_on =
+          last.role < MachineRole::branch || last.role == MachineRole::call || last.is_predicated;
       if (goes_on && index + 1 < blocks_.size()) link(index, index + 1);
       if (last.role == MachineRole::branch && last.target < code_.size())
         link(index, runs_[last.target].basic_block);
@@ -199,18 +200,9 @@ class RunInference {
 
   void vote(const MachineLoop& loop) {
     const std::map<unsigned, double> copies = copies_in(loop);
-    std::map<unsigned, double> most_runs;
-    for (const std::size_t number : loop.own_blocks) {
-      MachineBlock& block = blocks_[number];
-      block.count = elect(block, copies);
-      for (std::size_t index = block.begin; index < block.end; ++index) {
-        double& most = most_runs[code_[index].ptx_line];
-        most = std::max(most, block.count);
-      }
-    }
-    for (const auto& [line, count] : copies) {
-      const auto found = ptx_.find(line);
-      if (found != ptx_.end()) found->second.count = std::max(found->second.count - count * most_runs[line], 0.0);
+    for (const std::size_t block : loop.own_blocks) blocks_[block].count = elect(blocks_[block], copies);
+    for (const auto& copied : copies) {
+      if (const auto line = ptx_.find(copied.first); line != ptx_.end()) line->second.count = 0;
     }
   }
 
@@ -219,20 +211,15 @@ class RunInference {
       loop.most = loop.outer->most;
       for (const std::size_t latch : loop.latches) loop.most += blocks_[latch].count;
     }
-    // Lanes that have parted may run a block one after the other.
-    constexpr double most_paths = 32;
-    for (const std::size_t block : loop.own_blocks) {
-      if (blocks_[block].count > most_paths * loop.most || is_preheader(blocks_[block], loop))
-        blocks_[block].count = std::min(blocks_[block].count, loop.most);
+    for (const std::size_t number : loop.own_blocks) {
+      // Lanes that have parted may run a block one after the other.
+      double arrivals = 0;
+      for (const std::size_t before : blocks_[number].previous) {
+        if (before < number && std::ranges::binary_search(loop.own_blocks, before))
+          arrivals += blocks_[before].count;
+      }
+      blocks_[number].count = std::min(blocks_[number].count, std::max(loop.most, arrivals));
     }
-  }
-
-  // Whether it leads into an inner loop, and so holds what was moved out of that.
-  bool is_preheader(const MachineBlock& block, const MachineLoop& loop) const {
-    return std::ranges::any_of(block.next, [&](std::size_t next) {
-      return loop.body.contains(next) && !std::ranges::binary_search(loop.own_blocks, next) &&
-             !is_slow_path(blocks_[next]);
-    });
   }
 
   // Such as the division of 64-bit integers. They hardly branch.
@@ -240,7 +227,8 @@ class RunInference {
     std::map<std::size_t, MachineRuns> calls;  // by target
     for (std::size_t index = 0; index < code_.size(); ++index) {
       const MachineInstruction& at = code_[index];
-      if (at.role != MachineRole::call || form_of(at) == PtxRuns::Form::call || runs_[index].count == 0) continue;
+      if (at.role != MachineRole::call || form_of(at) == PtxRuns::Form::call || runs_[index].count == 0)
+        continue;
       MachineRuns& call = calls[at.target];
       if (runs_[index].count > call.count) call.ptx_line = at.ptx_line;
       call.count += runs_[index].count;

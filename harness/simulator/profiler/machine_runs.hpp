@@ -1,4 +1,5 @@
-// How often each machine instruction ran, inferred from how often the simulator ran the PTX that it stands for.
+// How often each machine instruction ran, inferred from how often the simulator ran the PTX that it stands
+// for.
 #pragma once
 
 #include <map>

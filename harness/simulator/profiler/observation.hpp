@@ -13,7 +13,7 @@ namespace warpgrade::sim {
 
 struct ObservedTraffic {
   GlobalTraffic all;
-  ReuseTally replayed;  // a long block is replayed only in part
+  ReuseTally replayed;     // a long block is replayed only in part
   std::size_t number = 0;  // among those of the launch
 };
 
@@ -49,8 +49,9 @@ struct LaunchObservation {
   double longest_block = 0;
 };
 
-// The lines' work, for the blocks that ran. `spills` is the number of the array that stands for spilled registers.
-std::vector<LineWork> work_by_line(Launch& launch, const LaunchObservation& seen, const MachineFunctions& machine,
-                                   std::size_t spills);
+// The lines' work, for the blocks that ran. `spills` is the number of the array that stands for spilled
+// registers.
+std::vector<LineWork> work_by_line(Launch& launch, const LaunchObservation& seen,
+                                   const MachineFunctions& machine, std::size_t spills);
 
 }  // namespace warpgrade::sim

@@ -64,7 +64,8 @@ ObservedStatement& statement_of(Warp& warp, const Instruction& instruction, Laun
 ObservedTraffic& traffic_of(ObservedStatement& statement, const Region& region, AccessKind kind,
                             LaunchObservation& seen) {
   const bool is_local = region.kind == RegionKind::local;
-  const auto [named, is_new] = seen.array_numbers.try_emplace(is_local ? nullptr : &region, seen.arrays.size());
+  const auto [named, is_new] =
+      seen.array_numbers.try_emplace(is_local ? nullptr : &region, seen.arrays.size());
   if (is_new) {
     const bool on_host = region.kind == RegionKind::pinned || region.kind == RegionKind::registered;
     seen.arrays.emplace_back(ArrayUse{.on_host = on_host, .is_local = is_local});
@@ -86,9 +87,10 @@ void profile_shared(const Access& access, ObservedStatement& statement) {
     statement.shared_conflicts += passes.taken - passes.needed;
     return;
   }
-  const bool takes_turns = statement.shared_atomic != MachineRole::shared_increment && !statement.combines_lanes;
-  const BankPasses passes =
-      count_bank_passes(access.offsets, access.lanes, access.width, takes_turns ? BankUse::atomic : BankUse::plain);
+  const bool takes_turns =
+      statement.shared_atomic != MachineRole::shared_increment && !statement.combines_lanes;
+  const BankPasses passes = count_bank_passes(access.offsets, access.lanes, access.width,
+                                              takes_turns ? BankUse::atomic : BankUse::plain);
   statement.shared_atomic_passes += passes.taken;
   statement.shared_atomic_conflicts += passes.taken - passes.needed;
 }
@@ -125,8 +127,10 @@ void trace_request(Warp& warp, ObservedTraffic& traffic, std::span<const std::ui
 void profile_global(const Access& access, ObservedStatement& statement, LaunchObservation& seen) {
   const bool is_atomic = access.instruction.role == Role::atomic;
   const AccessKind plain = access.writes() ? AccessKind::store : AccessKind::load;
-  ObservedTraffic& traffic = traffic_of(statement, *access.region, is_atomic ? AccessKind::atomic : plain, seen);
-  const Offsets offsets = access.region->kind == RegionKind::local ? interleave_stacks(access) : access.offsets;
+  ObservedTraffic& traffic =
+      traffic_of(statement, *access.region, is_atomic ? AccessKind::atomic : plain, seen);
+  const Offsets offsets =
+      access.region->kind == RegionKind::local ? interleave_stacks(access) : access.offsets;
   Offsets room;
   std::span<const std::uint32_t> sorted = sorted_offsets(offsets, access.lanes, room);
   if (is_atomic && statement.combines_lanes && sorted.front() == sorted.back()) sorted = sorted.first(1);
@@ -168,18 +172,23 @@ void profile_access(const Access& access) {
 
 // The event has no addresses. Textures are taken to be read as they are meant to be, by neighbours together.
 void profile_texture_fetch(const TextureFetch& event) {
-  constexpr unsigned texels_in_pass = 4;
+  constexpr double texels_in_pass = 4;
+  constexpr double miss_rate = 0.25;
   constexpr double texel_bytes = 4;
   LaunchObservation& seen = event.warp.launch.state.get<LaunchObservation>();
   ObservedStatement& statement = statement_of(event.warp, event.instruction, seen);
-  GlobalTraffic& all = traffic_of(statement, event.region, AccessKind::load, seen).all;
+  ObservedTraffic& traffic = traffic_of(statement, event.region, AccessKind::load, seen);
   const double bytes = texel_bytes * lane_count(event.lanes);
-  ++all.requests;
-  all.bytes += bytes;
-  all.sectors += bytes / sector_size;
-  all.cache_lines += bytes / cache_line_size;
-  all.passes += static_cast<double>(lane_count(event.lanes)) / texels_in_pass;
-  seen.arrays[all.array].note_access(event.warp.block.number(), 0, static_cast<std::uint32_t>(event.region.size));
+  traffic.all += {.requests = 1,
+                  .bytes = bytes,
+                  .sectors = bytes / sector_size,
+                  .cache_lines = bytes / cache_line_size,
+                  .passes = lane_count(event.lanes) / texels_in_pass};
+  traffic.replayed.requests = traffic.replayed.sectors = 1;
+  traffic.replayed.cold_requests = traffic.replayed.new_sectors = miss_rate;
+  traffic.replayed.new_lines = miss_rate / 2;
+  seen.arrays[traffic.all.array].note_access(event.warp.block.number(), 0,
+                                             static_cast<std::uint32_t>(event.region.size));
 }
 
 // Returns the instructions of the average warp so far.
@@ -227,7 +236,8 @@ bool keeps_machine_code(const Device& device) {
 
 void keep_machine_code(Device& device, std::string_view fat_binary) {
   const ptx::Cubin cubin = ptx::extract_cubin(fat_binary);
-  device.state.get<KeptMachineCode>().functions.merge(read_cubin(std::string(cubin.bytes), cubin.architecture));
+  device.state.get<KeptMachineCode>().functions.merge(
+      read_cubin(std::string(cubin.bytes), cubin.architecture));
 }
 
 void subscribe_profiler(Observers& observers) {
@@ -258,7 +268,8 @@ LaunchProfile profile_launch(Launch& launch, double scale) {
     profile.slowest_block = seen.longest_block * seen.blocks / seen.block_time;
   }
   for (const ArrayObservation& array : seen.arrays) profile.arrays.push_back(array.conclude(grid, scale));
-  profile.arrays.push_back({.bytes = stack_bytes * profile.blocks(), .block_bytes = stack_bytes, .is_local = true});
+  profile.arrays.push_back(
+      {.bytes = stack_bytes * profile.blocks(), .block_bytes = stack_bytes, .is_local = true});
   profile.lines =
       work_by_line(launch, seen, launch.device.state.get<KeptMachineCode>().functions, seen.arrays.size());
   for (LineWork& line : profile.lines) line *= scale;

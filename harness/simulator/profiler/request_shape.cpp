@@ -10,7 +10,8 @@ constexpr unsigned bytes_of_bank = 4;
 
 bool reads_in_pairs(const Offsets& offsets, Mask lanes, unsigned width, unsigned partner) {
   for (const unsigned lane : EachLane(lanes)) {
-    if (has_lane(lanes, lane ^ partner) && offsets[lane] / width != offsets[lane ^ partner] / width) return false;
+    if (has_lane(lanes, lane ^ partner) && offsets[lane] / width != offsets[lane ^ partner] / width)
+      return false;
   }
   return true;
 }

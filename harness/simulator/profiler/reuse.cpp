@@ -6,6 +6,8 @@
 namespace warpgrade::sim {
 namespace {
 
+// A warp issues the loads of an unrolled loop together.
+constexpr unsigned requests_in_turn = 8;
 constexpr std::array<unsigned, 2> sectors_of_burst = {0b0011, 0b1100};
 
 std::size_t lowest_bit(std::size_t number) {
@@ -28,19 +30,19 @@ void ReuseTrace::add(unsigned warp, ReuseTally& tally, std::span<const std::uint
 }
 
 void ReuseTrace::replay() {
-  for (bool has_more = true; has_more;) {
+  for (bool has_more = true; has_more; first_step_ += requests_in_turn) {
     has_more = false;
-    ++round_;
     for (WarpVisits& warp : warps_) {
-      if (warp.next == warp.waiting.size()) continue;
-      bool is_cold = false;
-      do {
-        is_cold |= replay(warp.waiting[warp.next]);
-      } while (!warp.waiting[warp.next++].ends_request);
-      ReuseTally& tally = *warp.waiting[warp.next - 1].tally;
-      ++tally.requests;
-      tally.cold_requests += is_cold ? 1 : 0;
-      has_more = true;
+      for (unsigned step = 0; step < requests_in_turn && warp.next < warp.waiting.size(); ++step) {
+        bool is_cold = false;
+        do {
+          is_cold |= replay(warp.waiting[warp.next], first_step_ + step);
+        } while (!warp.waiting[warp.next++].ends_request);
+        ReuseTally& tally = *warp.waiting[warp.next - 1].tally;
+        ++tally.requests;
+        tally.cold_requests += is_cold ? 1 : 0;
+        has_more = true;
+      }
     }
   }
   for (WarpVisits& warp : warps_) {
@@ -49,7 +51,7 @@ void ReuseTrace::replay() {
   }
 }
 
-bool ReuseTrace::replay(const Visit& visit) {
+bool ReuseTrace::replay(const Visit& visit, std::uint32_t step) {
   ReuseTally& tally = *visit.tally;
   CacheLine& line = lines_[std::uint64_t{tally.array} << 32 | visit.line];
   const bool loads = tally.kind == AccessKind::load;
@@ -66,10 +68,8 @@ bool ReuseTrace::replay(const Visit& visit) {
   }
   move_to_front(line);
   (loads ? line.read : line.written) |= visit.sectors;
-  if (line.round != round_) line.fetched = 0;
-  line.round = round_;
-  line.fetched |= fresh;
-  return (visit.sectors & line.fetched) != 0;
+  if (fresh != 0) line.fetched_at = step;
+  return line.fetched_at == step;
 }
 
 std::uint32_t ReuseTrace::lines_visited_since(std::uint32_t time) const {

@@ -1,7 +1,7 @@
 // Finds what a block's accesses to global memory have in common with its earlier ones.
 //
 // The simulator runs a warp until it must wait, but a GPU's warps advance side by side. So requests are
-// collected up to each barrier and then replayed a request from each warp in turn.
+// collected up to each barrier and then replayed a few from each warp in turn.
 #pragma once
 
 #include <span>
@@ -47,15 +47,14 @@ class ReuseTrace {
     std::size_t total = 0;
   };
   struct CacheLine {
-    std::uint32_t time = 0;  // of its last visit
-    std::uint32_t round = 0;
-    std::uint8_t fetched = 0;  // the sectors that were new in that round
+    std::uint32_t time = 0;        // of its last visit
+    std::uint32_t fetched_at = 0;  // the step of the request that last needed a new sector
     std::uint8_t read = 0;
     std::uint8_t written = 0;
   };
 
-  // Returns whether it must wait for a sector.
-  bool replay(const Visit& visit);
+  // `step` counts a warp's requests. Returns whether it waits for a sector, perhaps with other warps.
+  bool replay(const Visit& visit, std::uint32_t step);
   std::uint32_t lines_visited_since(std::uint32_t time) const;
   void move_to_front(CacheLine& line);
 
@@ -63,7 +62,7 @@ class ReuseTrace {
   std::unordered_map<std::uint64_t, CacheLine> lines_;  // by array and number
   // A Fenwick tree over time, with a one at the last visit of each line.
   std::vector<std::uint32_t> last_visits_ = {0};
-  std::uint32_t round_ = 0;
+  std::uint32_t first_step_ = 0;
 };
 
 }  // namespace warpgrade::sim

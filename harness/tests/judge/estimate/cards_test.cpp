@@ -37,7 +37,8 @@ TEST_CASE("cards: mistakes in a description are named") {
 TEST_CASE("cards: what the micro-benchmarks print becomes a description") {
   const std::string text = t4_description();
   const std::string figures = text.substr(text.find("architecture:"));
-  const CardDescription card = parse_card_description(describe_card("NVIDIA GeForce RTX 3060 Ti: it's #1", figures), "");
+  const CardDescription card =
+      parse_card_description(describe_card("NVIDIA GeForce RTX 3060 Ti: it's #1", figures), "");
   CHECK(card.title == "NVIDIA GeForce RTX 3060 Ti: it's #1");
   CHECK(short_card_name("NVIDIA GeForce RTX 3060 Ti") == "RTX3060Ti");
   CHECK(card.is_measured);

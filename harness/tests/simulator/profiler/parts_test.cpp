@@ -37,16 +37,19 @@ TEST_CASE("profiler: passes through the banks are the cycles that a GPU takes") 
   };
   for (const Pattern& pattern : measured) {
     const auto passes = [&](unsigned width, BankUse use) {
-      const sim::Offsets offsets = offsets_by_lane([&](unsigned lane) { return width * pattern.element(lane); });
+      const sim::Offsets offsets =
+          offsets_by_lane([&](unsigned lane) { return width * pattern.element(lane); });
       return sim::count_bank_passes(offsets, sim::all_lanes, width, use).taken;
     };
-    for (unsigned size = 0; size < 3; ++size) CHECK(passes(4 << size, BankUse::shared_load) == pattern.loads[size]);
+    for (unsigned size = 0; size < 3; ++size)
+      CHECK(passes(4 << size, BankUse::shared_load) == pattern.loads[size]);
     CHECK(passes(4, BankUse::atomic) == pattern.atomics);
   }
 }
 
 TEST_CASE("profiler: only a gather is irregular") {
-  CHECK_FALSE(sim::is_irregular(offsets_by_lane([](unsigned lane) { return lane / 4 * 8192 + lane % 4 * 4; }), ~0U));
+  CHECK_FALSE(
+      sim::is_irregular(offsets_by_lane([](unsigned lane) { return lane / 4 * 8192 + lane % 4 * 4; }), ~0U));
   CHECK(sim::is_irregular(offsets_by_lane([](unsigned lane) { return lane * lane * 52; }), ~0U));
 }
 
@@ -111,12 +114,14 @@ TEST_CASE("profiler: narrow blocks share bursts by the average, wherever the sam
 TEST_CASE("profiler: machine instructions are read as the disassembler reads them") {
   // LDS.64, LDG.E.U8 with its result on scoreboard 2, and one backward branch for Turing and for Hopper.
   CHECK(sim::decode_machine_instruction(0x00000000041c7984, 0x000fe80000000a00, 0, 90).width == 8);
-  const MachineInstruction load = sim::decode_machine_instruction(0x0000000410127981, 0x0000a2000c1e1100, 0, 90);
+  const MachineInstruction load =
+      sim::decode_machine_instruction(0x0000000410127981, 0x0000a2000c1e1100, 0, 90);
   CHECK(load.role == MachineRole::global_load);
   CHECK(load.width == 1);
   CHECK(load.result_scoreboard == 2);
   CHECK(sim::decode_machine_instruction(0xfffff9d000008947, 0x000fea000383ffff, 0xcc, 75).target == 0x6a);
-  const MachineInstruction branch = sim::decode_machine_instruction(0xfffffffc00148947, 0x000fec000383ffff, 0x5a, 90);
+  const MachineInstruction branch =
+      sim::decode_machine_instruction(0xfffffffc00148947, 0x000fec000383ffff, 0x5a, 90);
   CHECK(branch.target == 0x20);
   CHECK(branch.is_predicated);
 }
@@ -126,13 +131,18 @@ MachineInstruction fma_of_line(unsigned line) {
 }
 
 MachineInstruction branch_of_line(unsigned line, std::size_t target) {
-  return {.opcode = 0x147, .role = MachineRole::branch, .is_predicated = true, .target = target, .ptx_line = line};
+  return {.opcode = 0x147,
+          .role = MachineRole::branch,
+          .is_predicated = true,
+          .target = target,
+          .ptx_line = line};
 }
 
-TEST_CASE("profiler: an unrolled loop gets the runs, and neither its remainder nor what was moved out of it") {
-  const std::vector code = {fma_of_line(3), fma_of_line(3),  // moved out
-                            fma_of_line(2), fma_of_line(2), fma_of_line(2), fma_of_line(2), branch_of_line(4, 2),
-                            fma_of_line(2), branch_of_line(4, 7),  // the remainder
+TEST_CASE(
+    "profiler: an unrolled loop gets the runs, and neither its remainder nor what was moved out of it") {
+  const std::vector code = {fma_of_line(3),       fma_of_line(3),  // moved out
+                            fma_of_line(2),       fma_of_line(2), fma_of_line(2),       fma_of_line(2),
+                            branch_of_line(4, 2), fma_of_line(2), branch_of_line(4, 7),  // the remainder
                             fma_of_line(5)};
   sim::PtxRunsByLine ptx = {{2, {4000}}, {3, {4000}}, {4, {1000}}, {5, {10}}};
   std::vector<double> counts;
@@ -145,7 +155,8 @@ TEST_CASE("profiler: loads in flight together cost one wait") {
   const MachineInstruction use{.awaited_scoreboards = 2};
   const auto waits_in = [](const std::vector<MachineInstruction>& code) {
     double waits = 0;
-    for (const sim::MachineDelay& delay : sim::schedule_alone(code, std::vector<sim::MachineRuns>(code.size(), {1})))
+    for (const sim::MachineDelay& delay :
+         sim::schedule_alone(code, std::vector<sim::MachineRuns>(code.size(), {1})))
       waits += delay.waits;
     return waits;
   };
@@ -159,13 +170,17 @@ TEST_CASE("profiler: any machine code gives finite counts") {
     std::vector<MachineInstruction> code;
     sim::PtxRunsByLine ptx;
     for (std::size_t count = 1 + engine() % 60; code.size() < count;) {
-      MachineInstruction& at = code.emplace_back(sim::decode_machine_instruction(engine(), engine(), code.size(), 90));
-      if (engine() % 3 == 0) at.role = static_cast<MachineRole>(static_cast<int>(MachineRole::branch) + engine() % 4);
+      MachineInstruction& at =
+          code.emplace_back(sim::decode_machine_instruction(engine(), engine(), code.size(), 90));
+      if (engine() % 3 == 0)
+        at.role = static_cast<MachineRole>(static_cast<int>(MachineRole::branch) + engine() % 4);
       at.target = engine() % (count + 2);
       at.ptx_line = engine() % 12;
-      ptx[engine() % 12] = {static_cast<double>(engine() % 1000), static_cast<sim::PtxRuns::Form>(engine() % 4)};
+      ptx[engine() % 12] = {static_cast<double>(engine() % 1000),
+                            static_cast<sim::PtxRuns::Form>(engine() % 4)};
     }
-    const std::vector<sim::MachineRuns> runs = sim::infer_machine_runs(code, static_cast<double>(round % 3), ptx);
+    const std::vector<sim::MachineRuns> runs =
+        sim::infer_machine_runs(code, static_cast<double>(round % 3), ptx);
     double sum = 0;
     for (const sim::MachineDelay& delay : sim::schedule_alone(code, runs)) sum += delay.cycles + delay.waits;
     CHECK(sum >= 0);
@@ -183,7 +198,8 @@ SLOW_TEST_CASE("profiler: a cubin gives registers and lines, and damage to it do
              "  x[threadIdx.x] = s[63 - threadIdx.x];\n"
              "}\n");
   for (const unsigned architecture : {75, 90}) {
-    REQUIRE(execute({machine().toolkit.nvcc, fmt::format("-arch=sm_{}", architecture), "-lineinfo", "-cubin", "k.cu"},
+    REQUIRE(execute({machine().toolkit.nvcc, fmt::format("-arch=sm_{}", architecture), "-lineinfo", "-cubin",
+                     "k.cu"},
                     folder.path())
                 .succeeded());
     const std::string bytes = read_file(folder.path() / "k.cubin");
@@ -200,7 +216,8 @@ SLOW_TEST_CASE("profiler: a cubin gives registers and lines, and damage to it do
     std::mt19937 engine(architecture);
     for (int round = 0; round < 300; ++round) {
       std::string damaged = bytes.substr(0, round % 10 == 0 ? engine() % bytes.size() + 1 : bytes.size());
-      for (int change = 0; change < 20; ++change) damaged[engine() % damaged.size()] = static_cast<char>(engine());
+      for (int change = 0; change < 20; ++change)
+        damaged[engine() % damaged.size()] = static_cast<char>(engine());
       CHECK(sim::read_cubin(damaged, architecture).size() <= 2);
     }
   }

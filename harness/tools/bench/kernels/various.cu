@@ -70,7 +70,8 @@ __global__ void sum_column_per_block(const float* in, float* out, int rows, int 
 __global__ void normalise(const float* in, float* out, int width, int team) {
   const int row = thread_x() / team, first = thread_x() % team;
   float sum = 0, squares = 0;
-  for (int i = first; i < width; i += team) sum += in[row * width + i], squares += in[row * width + i] * in[row * width + i];
+  for (int i = first; i < width; i += team)
+    sum += in[row * width + i], squares += in[row * width + i] * in[row * width + i];
   if (team > 1) sum = warp_sum(sum), squares = warp_sum(squares);
   const float mean = sum / width, scale = rsqrtf(squares / width - mean * mean + 1e-5f);
   for (int i = first; i < width; i += team) out[row * width + i] = (in[row * width + i] - mean) * scale;
@@ -126,7 +127,8 @@ __global__ void transform_fast(const float2* in, float2* out) {
     const int k = threadIdx.x % half, i = threadIdx.x / half * 2 * half + k;
     float sine, cosine;
     __sincosf(-3.1415927f * k / half, &sine, &cosine);
-    const float2 a = part[i], b = part[i + half], turned = {b.x * cosine - b.y * sine, b.x * sine + b.y * cosine};
+    const float2 a = part[i], b = part[i + half],
+                 turned = {b.x * cosine - b.y * sine, b.x * sine + b.y * cosine};
     part[i] = {a.x + turned.x, a.y + turned.y}, part[i + half] = {a.x - turned.x, a.y - turned.y};
   }
   __syncthreads();
@@ -134,7 +136,8 @@ __global__ void transform_fast(const float2* in, float2* out) {
 }
 
 __global__ void push_ranks(const int* edges, const float* ranks, float* next, int degree) {
-  for (int i = 0; i < degree; ++i) atomicAdd(&next[edges[thread_x() * degree + i]], ranks[thread_x()] / degree);
+  for (int i = 0; i < degree; ++i)
+    atomicAdd(&next[edges[thread_x() * degree + i]], ranks[thread_x()] / degree);
 }
 
 __global__ void pull_ranks(const int* edges, const float* ranks, float* next, int degree) {
@@ -146,7 +149,8 @@ __global__ void pull_ranks(const int* edges, const float* ranks, float* next, in
 __global__ void eliminate(const double* in, double* out, int n, int pivot) {
   const int row = thread_y(), column = thread_x();
   if (row > pivot && column > pivot)
-    out[row * n + column] = in[row * n + column] - in[row * n + pivot] / in[pivot * n + pivot] * in[pivot * n + column];
+    out[row * n + column] =
+        in[row * n + column] - in[row * n + pivot] / in[pivot * n + pivot] * in[pivot * n + column];
 }
 
 __global__ void eliminate_rows(const double* in, double* out, int n, int pivot) {
