@@ -8,13 +8,14 @@
 namespace warpgrade {
 namespace {
 
-// These have been the same on every card since Volta.
+// As micro-benchmarks show them on Hopper. Other cards are taken to be alike.
 constexpr double issues_per_cycle = 4;
 constexpr double constant_pass_cycles = 2;
 constexpr double barrier_latency = 14;
 constexpr double barrier_cycles = 2;  // for each warp
 constexpr double port_load_bytes = 64;
 constexpr double port_store_bytes = 32;
+constexpr double least_stored_sectors = 2;  // that a request costs
 // A round of a compare-and-swap loop on shared memory: the passes that it takes, and how long.
 constexpr double swap_passes = 5;
 constexpr double swap_retry_passes = 12;
@@ -80,7 +81,8 @@ void add_transfers(Demand& demand, const GlobalTraffic& traffic, const RoutedTra
                    const ArrayUse& use, const CardDescription& card) {
   const double l2_bytes = card.l2_bytes * card.multiprocessors;
   const double per_gb_per_s = card.clock_mhz / 1e3;
-  const double bytes = sector_size * std::max(routed.l2_sectors, fitted::least_sectors * routed.l2_lines);
+  const double least_sectors = traffic.kind == AccessKind::load ? fitted::least_sectors : least_stored_sectors;
+  const double bytes = sector_size * std::max(routed.l2_sectors, least_sectors * routed.l2_lines);
   const double passes =
       traffic.passes +
       (traffic.kind == AccessKind::load ? fitted::fill_passes * (routed.l2_lines + routed.l2_sectors) : 0);

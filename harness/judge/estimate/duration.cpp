@@ -33,7 +33,7 @@ class WaveModel {
     const double own = resident / launch_.blocks();
     const double all = blocks / launch_.blocks();
     const double l2 = std::max(all * total_[Resource::l2_cache], own * total_.port_cycles);
-    const std::array limits = {
+    std::array limits = {
         arithmetic(resident),
         sum_of({Resource::l1_cache, Resource::shared_memory, Resource::shared_atomics}, own),
         sum_of({Resource::constant_cache}, own),
@@ -47,6 +47,10 @@ class WaveModel {
     double sum = 0;
     for (const Limit& limit : limits) sum += std::pow(limit.cycles, fitted::overlap_of_parts);
     const double wave = std::pow(sum, 1 / fitted::overlap_of_parts);
+    // With most warps resident and another part busy, that part is what they wait for.
+    const Limit& busiest = *std::ranges::max_element(limits.begin(), limits.end() - 1, {}, &Limit::cycles);
+    if (resident * residency_.warps_in_block >= 0.7 * card_.resident_warps && busiest.cycles >= 0.4 * wave)
+      limits.back().parts = busiest.parts;
     for (const Limit& limit : limits) {
       double parts = 0;
       for (const auto& part : limit.parts) parts += part.second;
@@ -59,7 +63,8 @@ class WaveModel {
 
   double block_alone() const {
     const double warps = launch_.blocks() * residency_.warps_in_block;
-    const double waiting = launch_.slowest_warp * total_.memory_waits / warps;
+    // The warp that runs most instructions makes only somewhat more requests than the others.
+    const double waiting = std::sqrt(launch_.slowest_warp) * total_.memory_waits / warps;
     const double working = launch_.slowest_warp * (total_[Resource::latency] - total_.memory_waits) / warps;
     // Warps that start together or meet at barriers all wait at the same time, and then all compete.
     double barriers = 0;

@@ -22,7 +22,7 @@ inline constexpr double dram_latency_in_use = 1.3;
 inline constexpr double pass_delay = 4;
 // The passes that it takes to fill the L1 cache, for each line and for each sector.
 inline constexpr double fill_passes = 0.125;
-// A request to the L2 cache costs as much as this many sectors, however few it wants.
+// A load from the L2 cache costs as much as this many sectors, however few it wants.
 inline constexpr double least_sectors = 1.6;
 // How much longer a block's transfers take than their bytes need, if its warps all wait at once.
 inline constexpr double burst_delay = 2;

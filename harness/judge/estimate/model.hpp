@@ -78,7 +78,7 @@ struct LaunchEstimate {
   Resource limit = Resource::launch_overhead;
   double occupancy = 0;  // the share of the card's warps that are resident, in a full wave or the only one
   double waves = 0;
-  std::vector<LineCost> lines;   // the dearest first; with the launch's overhead they add up to `ms`
+  std::vector<LineCost> lines;   // the dearest first; they add up to `ms`, but for what starting takes
   std::vector<WhatIf> what_ifs;  // those that save a tenth or more, the best first
   Roofline roofline;
 };

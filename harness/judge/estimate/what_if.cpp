@@ -20,15 +20,17 @@ bool is_uncoalesced(const GlobalTraffic& traffic) {
   return traffic.sectors >= 4 * traffic.requests && traffic.bytes <= 0.55 * traffic.sectors * sector_size;
 }
 
+// The index that scatters a line's loads mostly scatters its stores too, so both are changed.
 template <AccessKind kind>
 Figure coalesce_line(LaunchProfile& launch, LineWork& line) {
   double bytes = 0;
   double sectors = 0;
   for (GlobalTraffic& traffic : line.traffic) {
     const ArrayUse& use = launch.arrays[traffic.array];
-    if (traffic.kind != kind || use.is_local || !is_uncoalesced(traffic)) continue;
-    bytes += traffic.bytes;
-    sectors += traffic.sectors;
+    if (traffic.kind == AccessKind::atomic || use.is_local || !is_uncoalesced(traffic)) continue;
+    if (kind == AccessKind::store && traffic.kind == AccessKind::load) return std::nullopt;
+    bytes += traffic.kind == kind ? traffic.bytes : 0;
+    sectors += traffic.kind == kind ? traffic.sectors : 0;
     const double needed = std::max(traffic.bytes / sector_size, traffic.requests);
     const double fresh = std::min(traffic.new_sectors, needed);
     const double again = traffic.sectors - traffic.new_sectors;
@@ -40,7 +42,7 @@ Figure coalesce_line(LaunchProfile& launch, LineWork& line) {
     traffic.reuse = reuse;
     // What neighbouring blocks share, DRAM moves only once already.
     traffic.new_bursts *=
-        std::max(std::min(fresh / 2 / traffic.new_bursts, 1.0), std::ranges::max(use.overlap));
+        std::max(std::min(fresh / 2 / std::max(traffic.new_bursts, 1.0), 1.0), std::ranges::max(use.overlap));
     traffic.sectors = needed;
     traffic.new_sectors = fresh;
     traffic.cache_lines = std::max(needed / 4, traffic.requests);

@@ -21,6 +21,7 @@ struct ObservedTraffic {
 struct ObservedStatement {
   // What ptxas has made of it.
   unsigned shared_width = 0;  // with the neighbouring accesses that it has merged into this one
+  bool is_merged_away = false;
   MachineRole shared_atomic = MachineRole::shared_atomic;
   bool combines_lanes = false;  // one lane makes the atomic update for all
 

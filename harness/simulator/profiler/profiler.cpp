@@ -37,8 +37,10 @@ const MachineFunction* machine_code_of(Device& device, const Routine& routine) {
 }
 
 void note_machine_code(ObservedStatement& statement, unsigned ptx_line, const MachineFunction& function) {
+  statement.is_merged_away = true;
   for (const MachineInstruction& at : function.code) {
     if (at.ptx_line != ptx_line) continue;
+    statement.is_merged_away &= at.pipeline != Pipeline::memory;
     if (at.role == MachineRole::shared_access)
       statement.shared_width = std::max<unsigned>(statement.shared_width, at.width);
     if (at.role == MachineRole::shared_increment || at.role == MachineRole::shared_swap)
@@ -79,9 +81,12 @@ ObservedTraffic& traffic_of(ObservedStatement& statement, const Region& region, 
 
 void profile_shared(const Access& access, ObservedStatement& statement) {
   if (access.instruction.role != Role::atomic) {
-    const BankPasses passes =
-        count_bank_passes(access.offsets, access.lanes, std::max(access.width, statement.shared_width),
-                          access.writes() ? BankUse::plain : BankUse::shared_load);
+    if (statement.is_merged_away) return;
+    const unsigned width = std::max(access.width, statement.shared_width);
+    const BankPasses passes = width <= 4 && access.pattern != Pattern::scattered
+                                  ? BankPasses{1, 1}
+                                  : count_bank_passes(access.offsets, access.lanes, width,
+                                                      access.writes() ? BankUse::plain : BankUse::shared_load);
     ++statement.shared_requests;
     statement.shared_passes += passes.taken;
     statement.shared_conflicts += passes.taken - passes.needed;

@@ -19,6 +19,14 @@ bool reads_in_pairs(const Offsets& offsets, Mask lanes, unsigned width, unsigned
 unsigned passes_of_phase(const Offsets& offsets, Mask lanes, unsigned unit_bytes, bool takes_turns) {
   const unsigned shift = std::countr_zero(unit_bytes);
   const unsigned groups = banks * bytes_of_bank / unit_bytes;
+  if (lanes == 0) return 0;
+  std::uint32_t lowest = ~std::uint32_t{0};
+  std::uint32_t highest = 0;
+  for (const unsigned lane : EachLane(lanes)) {
+    lowest = std::min(lowest, offsets[lane] >> shift);
+    highest = std::max(highest, offsets[lane] >> shift);
+  }
+  if (!takes_turns && highest - lowest < groups) return 1;
   std::array<std::array<std::uint32_t, warp_size>, banks> queues;  // NOLINT: `lengths` says what is set
   std::array<unsigned, banks> lengths{};
   unsigned longest = 0;
