@@ -112,6 +112,7 @@ void measure_multiprocessor() {
   print("integer_lanes", lanes_of<integer, unsigned>());
   print("half_lanes", lanes_of<halves, half2>());
   print("special_lanes", lanes_of<special, float>());
+  check(cudaMemset(buffer, 0, megabyte));
   constexpr int rounds = 1 << 13;
   const double warps = card.maxThreadsPerMultiProcessor / 32;
   print("tensor_flops", warps * rounds * 4 * 2 * 16 * 16 * 16 / cycles_for([] {

@@ -134,7 +134,10 @@ LaunchDuration predict_duration(const LaunchProfile& launch, const CardDescripti
       std::max(launch.slowest_block * model.block_alone() - std::reduce(cycles.begin(), cycles.end()), 0.0);
   for (std::size_t index = 0; index < resource_count; ++index)
     duration.ms_by_resource[index] = cycles[index] / card.clock_mhz / 1e3;
-  duration.ms_by_resource[static_cast<std::size_t>(Resource::launch_overhead)] = card.launch_us / 1e3;
+  // The host prepares the next launch while this one runs, which hides about half of its cost.
+  const double working = std::reduce(duration.ms_by_resource.begin(), duration.ms_by_resource.end());
+  duration.ms_by_resource[static_cast<std::size_t>(Resource::launch_overhead)] =
+      std::max(card.launch_us / 1e3 - working, card.launch_us / 2e3);
   duration.ms = std::reduce(duration.ms_by_resource.begin(), duration.ms_by_resource.end());
   return duration;
 }
