@@ -81,7 +81,8 @@ void add_transfers(Demand& demand, const GlobalTraffic& traffic, const RoutedTra
                    const ArrayUse& use, const CardDescription& card) {
   const double l2_bytes = card.l2_bytes * card.multiprocessors;
   const double per_gb_per_s = card.clock_mhz / 1e3;
-  const double least_sectors = traffic.kind == AccessKind::load ? fitted::least_sectors : least_stored_sectors;
+  const double least_sectors =
+      traffic.kind == AccessKind::load ? fitted::least_sectors : least_stored_sectors;
   const double bytes = sector_size * std::max(routed.l2_sectors, least_sectors * routed.l2_lines);
   const double passes =
       traffic.passes +

@@ -83,10 +83,11 @@ void profile_shared(const Access& access, ObservedStatement& statement) {
   if (access.instruction.role != Role::atomic) {
     if (statement.is_merged_away) return;
     const unsigned width = std::max(access.width, statement.shared_width);
-    const BankPasses passes = width <= 4 && access.pattern != Pattern::scattered
-                                  ? BankPasses{1, 1}
-                                  : count_bank_passes(access.offsets, access.lanes, width,
-                                                      access.writes() ? BankUse::plain : BankUse::shared_load);
+    const BankPasses passes =
+        width <= 4 && access.pattern != Pattern::scattered
+            ? BankPasses{1, 1}
+            : count_bank_passes(access.offsets, access.lanes, width,
+                                access.writes() ? BankUse::plain : BankUse::shared_load);
     ++statement.shared_requests;
     statement.shared_passes += passes.taken;
     statement.shared_conflicts += passes.taken - passes.needed;

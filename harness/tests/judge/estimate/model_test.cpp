@@ -96,7 +96,8 @@ TEST_CASE("model: each weakness has its bound and its remedy") {
 
 TEST_CASE("model: registers and shared memory limit the blocks on a multiprocessor") {
   const auto resident = [](unsigned threads, unsigned registers, unsigned shared_bytes) {
-    const LaunchProfile launch{.grid = {100000, 1, 1}, .threads = threads, .registers = registers, .shared_bytes = shared_bytes};
+    const LaunchProfile launch{
+        .grid = {100000, 1, 1}, .threads = threads, .registers = registers, .shared_bytes = shared_bytes};
     return Residency(launch, find_card_description("H100")).resident;
   };
   CHECK(resident(256, 32, 0) == 8);
@@ -124,13 +125,15 @@ TEST_CASE("model: a last wave that is nearly empty costs its time") {
   const auto ms_for = [&](unsigned blocks) {
     LineWork line;
     line.issued[0] = 1e6 * blocks;
-    return estimate_launch({.grid = {blocks, 1, 1}, .threads = 1024, .registers = 64, .lines = {line}}, card).ms;
+    return estimate_launch({.grid = {blocks, 1, 1}, .threads = 1024, .registers = 64, .lines = {line}}, card)
+        .ms;
   };
   CHECK(ms_for(132) == doctest::Approx(ms_for(10)));
   CHECK(ms_for(133) / ms_for(132) == doctest::Approx(2).epsilon(0.03));
 }
 
-TEST_CASE("model: any profile gives a finite time, which its lines do not exceed and a faster card shortens") {
+TEST_CASE(
+    "model: any profile gives a finite time, which its lines do not exceed and a faster card shortens") {
   std::mt19937 engine(3);
   const auto any = [&] { return engine() % 4 == 0 ? 0 : std::exp2(engine() % 36); };
   const CardDescription card = find_card_description("H100");
@@ -138,17 +141,20 @@ TEST_CASE("model: any profile gives a finite time, which its lines do not exceed
   faster.clock_mhz *= 2;
   faster.dram_gb_per_s *= 2;
   for (int round = 0; round < 200; ++round) {
-    LaunchProfile launch{.grid = {1U << engine() % 20, 1U << engine() % 8, 1}, .threads = 1U << engine() % 11};
+    LaunchProfile launch{.grid = {1U << engine() % 20, 1U << engine() % 8, 1},
+                         .threads = 1U << engine() % 11};
     launch.arrays = {{any(), any(), false, engine() % 4 == 0, {engine() % 3 / 2.0}, any(), any()}};
     for (int number = 1; number <= round % 3; ++number) {
-      LineWork& line = launch.lines.emplace_back(LineWork{"k.cu", number, {any(), any(), any(), any()}, any()});
+      LineWork& line =
+          launch.lines.emplace_back(LineWork{"k.cu", number, {any(), any(), any(), any()}, any()});
       line.shared_conflicts = any();
       line.shared_passes = line.shared_conflicts + any();
       line.dependent_cycles = any();
       const double requests = any();
       const double sectors = requests * (1 + engine() % 32);
       const double fresh = sectors / (1 + engine() % 8);
-      line.traffic = {{0, static_cast<AccessKind>(engine() % 3), requests, 4 * sectors, sectors, sectors, sectors, fresh, fresh, fresh}};
+      line.traffic = {{0, static_cast<AccessKind>(engine() % 3), requests, 4 * sectors, sectors, sectors,
+                       sectors, fresh, fresh, fresh}};
       line.traffic[0].reuse = {0, 0, sectors - fresh};
       line.traffic[0].waits = requests;
       line.traffic[0].updates = line.traffic[0].kind == AccessKind::atomic ? sectors : 0;

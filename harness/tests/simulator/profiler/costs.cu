@@ -24,16 +24,16 @@ __global__ void horner(float* x, int degree) {
 
 __global__ void divide(long long* wide, float* narrow) {
   const long long number = (1LL << 40) + threadIdx.x;
-  wide[threadIdx.x] = number / (wide[threadIdx.x] + 3);        // subroutine
-  narrow[threadIdx.x] = 7 / (narrow[threadIdx.x] + 3);  // guarded
+  wide[threadIdx.x] = number / (wide[threadIdx.x] + 3);  // subroutine
+  narrow[threadIdx.x] = 7 / (narrow[threadIdx.x] + 3);   // guarded
 }
 
 __global__ void count(int* total, float* sum, const int* values) {
   __shared__ float own;
   own = 0;
   __syncthreads();
-  atomicAdd(total, values[threadIdx.x]);  // combined
-  atomicAdd(sum, 1.0f);                   // one by one
+  atomicAdd(total, values[threadIdx.x]);    // combined
+  atomicAdd(sum, 1.0f);                     // one by one
   atomicAdd(&own, table[threadIdx.x % 8]);  // swapped
   __syncthreads();
   sum[1 + blockIdx.x] = own;

@@ -54,7 +54,9 @@ SLOW_TEST_CASE_FIXTURE(ProfiledCosts, "profiler: a profile counts what ptxas mad
   CHECK(issued("divide", "subroutine") > 50);
   CHECK(issued("divide", "guarded") < 25);
 
-  CHECK(line("count", "combined").traffic.back().updates + line("count", "combined").traffic.front().updates == 4);
+  CHECK(line("count", "combined").traffic.back().updates +
+            line("count", "combined").traffic.front().updates ==
+        4);
   CHECK(line("count", "one by one").traffic.at(0).updates == 4 * 32);
   CHECK(line("count", "swapped").shared_swaps == 4 * 32);
   CHECK(line("count", "swapped").constant_passes == 4 * 8);
