@@ -14,4 +14,5 @@ tasks:
   image-filter: {deadline: 2026-04-03 23:59}
   prefix-scan: {deadline: 2026-04-10 23:59}
   stream-overlap: {deadline: 2026-04-17 23:59}
+  tensor-matmul: {deadline: 2026-04-24 23:59}
   n-body: {deadline: 2026-05-01 23:59, weight: 2}

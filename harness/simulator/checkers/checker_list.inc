@@ -3,8 +3,11 @@
 
 CHECKER(barriers)
 CHECKER(bounds)
+CHECKER(copies_in_flight)
 CHECKER(costs)
+CHECKER(endless_waits)
 CHECKER(leaks)
+CHECKER(matrices)
 CHECKER(peer_access)
 CHECKER(races)
 CHECKER(stream_races)

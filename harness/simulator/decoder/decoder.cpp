@@ -37,7 +37,8 @@ Slot Decoder::add_to_frame(const ptx::Variable& variable) {
 }
 
 Decoder::Name Decoder::declare(const ptx::Variable& variable) {
-  if (variable.space == Space::reg) return {.number = temporary()};
+  if (variable.space == Space::reg)
+    return {.number = temporary(), .is_predicate = variable.type == Type::pred};
   if (variable.space == Space::shared)
     return {.space = Space::shared, .address = program_.place_shared(variable)};
   if (variable.space != Space::local && variable.space != Space::param)
@@ -79,7 +80,8 @@ std::optional<Decoder::Name> Decoder::look_up(const std::string& name) {
   for (int scope = static_cast<int>(statement_->scope); scope >= 0; scope = syntax_.scopes[scope].parent) {
     if (const auto found = names_[scope].find(name); found != names_[scope].end()) return found->second;
     for (const ptx::Variable& family : syntax_.scopes[scope].variables) {
-      if (is_numbered_register(family, name)) return names_[scope][name] = {.number = temporary()};
+      if (is_numbered_register(family, name))
+        return names_[scope][name] = {.number = temporary(), .is_predicate = family.type == Type::pred};
     }
   }
   const Symbol* symbol = module_.find(name);

@@ -30,6 +30,8 @@ class Decoder {
   void accept_prefixed(std::string_view prefix);
   // Takes whichever of the modifiers is there, and returns its position in the list.
   std::optional<std::uint8_t> choose(std::initializer_list<std::string_view> modifiers);
+  // The same, for the one that comes first in the statement.
+  std::optional<std::uint8_t> take_first(std::initializer_list<std::string_view> modifiers);
   std::uint8_t require(std::initializer_list<std::string_view> modifiers);
   // Takes the next type.
   Type take_type();
@@ -56,6 +58,7 @@ class Decoder {
   std::vector<Slot> slots(const Operand& list);
   bool is_defined(const Operand& name);
   bool is_register(const Operand& name);
+  bool is_predicate(const Operand& name);
 
   // For a statement that stands for several instructions. The one being built is the last of them.
   // An operand that names the register.
@@ -72,6 +75,7 @@ class Decoder {
     Register number = no_register;
     Word address = 0;  // in its space; for `local`, from the frame pointer
     std::uint32_t bytes = 0;
+    bool is_predicate = false;
   };
 
   void declare_names();

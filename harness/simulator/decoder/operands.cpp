@@ -32,6 +32,14 @@ std::optional<std::uint8_t> Decoder::choose(std::initializer_list<std::string_vi
   return std::nullopt;
 }
 
+std::optional<std::uint8_t> Decoder::take_first(std::initializer_list<std::string_view> modifiers) {
+  const auto found = std::ranges::find_first_of(modifiers_, modifiers);
+  if (found == modifiers_.end()) return std::nullopt;
+  const auto position = static_cast<std::uint8_t>(std::ranges::find(modifiers, *found) - modifiers.begin());
+  modifiers_.erase(found);
+  return position;
+}
+
 std::uint8_t Decoder::require(std::initializer_list<std::string_view> modifiers) {
   const auto position = choose(modifiers);
   if (!position) reject();
@@ -91,6 +99,8 @@ Register Decoder::source(const Operand& operand, Type type) {
   const auto name = look_up(operand.name);
   if (!name) {
     const auto special = read_special(operand.name);
+    if (!special && operand.name.starts_with('%') && operand.name.find("cluster") != std::string::npos)
+      throw ptx::Unsupported("thread block clusters (" + operand.name + ")");
     if (!special) throw ptx::Unsupported("the device function or variable " + operand.name);
     return compute_before(*special);
   }
@@ -115,6 +125,10 @@ bool Decoder::is_defined(const Operand& name) {
 
 bool Decoder::is_register(const Operand& name) {
   return is_defined(name) && look_up(name.name)->space == Space::reg;
+}
+
+bool Decoder::is_predicate(const Operand& name) {
+  return is_register(name) && look_up(name.name)->is_predicate;
 }
 
 void Decoder::set_operands(std::size_t sources) {

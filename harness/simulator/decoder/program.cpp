@@ -47,6 +47,7 @@ void Program::declare(Image& image, LoadedModule& module) {
   for (const ptx::Function& function : module.syntax.functions) {
     const Word address = function_window.base + functions_.size() * function_spacing;
     functions_.push_back({&module, &function, nullptr});
+    for (const ptx::Statement& statement : function.body) opcodes_.insert(statement.opcode);
     (function.visible ? image.visible : module.own)
         .emplace(function.name, Symbol{Symbol::Is::function, address});
   }

@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <unordered_set>
 
 #include "simulator/decoder/instruction.hpp"
 #include "simulator/memory/memory.hpp"
@@ -48,6 +49,9 @@ class Program {
   // Null if the image has no such name.
   const Symbol* find(std::size_t image, std::string_view name) const;
 
+  // Whether any function that has been loaded has such a statement.
+  bool has_opcode(std::string_view opcode) const { return opcodes_.contains(opcode); }
+
   // Null if no function is there.
   Function* function_at(Word address);
   const Routine& routine_of(Function& function);
@@ -76,6 +80,7 @@ class Program {
   Locations& locations_;
   std::deque<Image> images_;
   std::deque<Function> functions_;
+  std::unordered_set<std::string_view> opcodes_;
   std::vector<SharedVariable> shared_ = {{"dynamic shared memory"}};
   unsigned dynamic_names_ = 0;
 };

@@ -36,6 +36,9 @@ void lend_host_memory(Device& device, Routine& routine);
 // clamps.cpp
 void lower_clamps(Device& device, Routine& routine);
 
+// unaligned_tiles.cpp
+void allow_unaligned_tiles(Device& device, Routine& routine);
+
 // stray_values.cpp
 void drop_writes_of_stray_values(Device& device, Routine& routine);
 

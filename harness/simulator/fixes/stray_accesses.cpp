@@ -138,6 +138,7 @@ void split_vectors(Device& device, Routine& routine) {
   for (Instruction& access : routine.code) {
     if (accesses_memory(access) && access.count > 1) wrap(device, access, run_split);
   }
+  allow_unaligned_tiles(device, routine);
 }
 
 void drop_stray_stores(Device& device, Routine& routine) {

@@ -112,7 +112,30 @@ Handler choose_conversion(In in) {
   return ptx::is_float(in.result_type) ? per_lane<integer_to_float> : per_lane<narrowed>;
 }
 
+// A tf32 is a float whose 13 lowest bits are zero. `flag` rounds ties away from zero, and `variant` clamps
+// below.
+Word float_to_tf32(In in, Word a) {
+  constexpr std::uint32_t dropped = 0x1FFF;
+  const auto bits = static_cast<std::uint32_t>(a);
+  if (std::isnan(from_word<float>(a))) return (in.flag ? bits : 0x7FFFFFFF) & ~dropped;
+  if (in.variant != 0 && bits >> 31 != 0) return 0;
+  const std::uint32_t bias = dropped / 2 + (in.flag ? 1 : bits >> 13 & 1);
+  const std::uint32_t rounded = (bits + (in.rounding == Rounding::zero ? 0 : bias)) & ~dropped;
+  return in.saturates && std::isinf(from_word<float>(rounded)) ? rounded - dropped - 1 : rounded;
+}
+
+void decode_convert_to_tf32(Decoder& decoder) {
+  if (decoder.set_type() != Type::f32) decoder.reject();
+  decoder->flag = decoder.accept("rna");
+  if (!decoder->flag) decoder->rounding = static_cast<Rounding>(decoder.require({"rn", "rz"}));
+  decoder->saturates = decoder.accept("satfinite");
+  decoder->variant = static_cast<std::uint8_t>(decoder.accept("relu"));
+  decoder.set_operands(1);
+  decoder->run = per_lane<float_to_tf32>;
+}
+
 void decode_convert(Decoder& decoder) {
+  if (decoder.accept("tf32")) return decode_convert_to_tf32(decoder);
   const Type result_type = decoder.take_type();
   decoder.set_type();
   decoder->result_type = result_type;

@@ -308,7 +308,16 @@ void run_fence(Warp& warp, In in, Mask lanes) {
   warp.launch.operation.signals_host = true;
 }
 
+void run_nothing(Warp& /*warp*/, In /*in*/, Mask /*lanes*/) {}
+
+void decode_hint(Decoder& decoder) {
+  decoder.accept_prefixed("");
+  decoder->run = run_nothing;
+}
+
 void decode_fence(Decoder& decoder) {
+  // Asynchronous copies see memory as their threads do here, so these have nothing to order.
+  if (decoder.choose({"proxy", "mbarrier_init"})) return decode_hint(decoder);
   decoder.accept_any({"sc", "acq_rel"});
   decoder->releases = !decoder.accept("acquire");
   decoder->acquires = !decoder.accept("release");
@@ -316,13 +325,6 @@ void decode_fence(Decoder& decoder) {
   if (!decoder->reaches_host && decoder.require({"cta", "gl", "gpu"}) == 0) decoder->scope = Scope::block;
   decoder->role = Role::fence;
   decoder->run = run_fence;
-}
-
-void run_nothing(Warp& /*warp*/, In /*in*/, Mask /*lanes*/) {}
-
-void decode_hint(Decoder& decoder) {
-  decoder.accept_prefixed("");
-  decoder->run = run_nothing;
 }
 
 }  // namespace

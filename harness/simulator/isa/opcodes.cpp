@@ -32,7 +32,8 @@ Decode find_opcode(const ptx::Statement& statement) {
   static const Table floating = join({float_opcodes()});
   static const Table others =
       join({integer_opcodes(), bit_opcodes(), comparison_opcodes(), conversion_opcodes(), move_opcodes(),
-            memory_opcodes(), texture_opcodes(), control_opcodes(), collective_opcodes()});
+            memory_opcodes(), texture_opcodes(), control_opcodes(), collective_opcodes(), matrix_opcodes(),
+            async_copy_opcodes(), mbarrier_opcodes()});
   if (const auto found = floating.find(statement.opcode);
       found != floating.end() && has_float_type(statement))
     return found->second;
@@ -41,21 +42,27 @@ Decode find_opcode(const ptx::Statement& statement) {
 }
 
 std::string describe_unsupported(const ptx::Statement& statement) {
-  static const std::map<std::string_view, std::string_view> features = {
-      {"wmma", "tensor cores"},
-      {"mma", "tensor cores"},
-      {"wgmma", "tensor cores"},
-      {"ldmatrix", "tensor cores"},
+  // By a part of the instruction's name. The first that fits counts.
+  static constexpr auto features = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"wgmma", "wgmma, the tensor-core instructions of warp groups"},
+      {"tcgen05", "the tensor cores of compute capability 10"},
+      {"mma.sp", "sparse matrices on tensor cores"},
+      {".e4m3", "8-bit floats"},
+      {".e5m2", "8-bit floats"},
+      {"async.bulk", "TMA, the tensor memory accelerator"},
+      {"tensormap", "TMA, the tensor memory accelerator"},
+      {"cluster", "thread block clusters"},
+      {"mapa", "thread block clusters"},
+      {"getctarank", "thread block clusters"},
       {"suld", "surfaces"},
       {"sust", "surfaces"},
-      {"cp", "asynchronous copies to shared memory"},
-      {"mbarrier", "asynchronous barriers"},
-  };
+  });
   std::string form = statement.opcode;
   for (const std::string& modifier : statement.modifiers) form += "." + modifier;
-  const auto feature = features.find(statement.opcode);
-  return feature == features.end() ? "the PTX instruction " + form
-                                   : fmt::format("{} ({})", feature->second, form);
+  for (const auto& [part, feature] : features) {
+    if (form.find(part) != std::string::npos) return fmt::format("{} ({})", feature, form);
+  }
+  return "the PTX instruction " + form;
 }
 
 void run_unsupported(Warp& warp, const Instruction& instruction, Mask lanes) {

@@ -30,6 +30,9 @@ std::span<const Opcode> surface_opcodes();
 std::span<const Opcode> video_opcodes();
 std::span<const Opcode> control_opcodes();
 std::span<const Opcode> collective_opcodes();
+std::span<const Opcode> matrix_opcodes();
+std::span<const Opcode> async_copy_opcodes();
+std::span<const Opcode> mbarrier_opcodes();
 
 // Null if there is none.
 Decode find_opcode(const ptx::Statement& statement);

@@ -79,7 +79,7 @@ struct TextureFetch : WarpEvent {
 struct MatrixUse;
 // Lanes group their asynchronous copies, wait for them or hand them to an mbarrier. In isa/async_events.hpp.
 struct CopySync;
-// Lanes use an mbarrier. In isa/async_events.hpp.
+// Lanes test whether a phase of an mbarrier has ended. In isa/async_events.hpp.
 struct MbarrierUse;
 
 // The path waits in a shuffle, vote or __syncwarp for lanes that will never come, and goes on without them.
@@ -176,6 +176,13 @@ class ObserversOf {
   template <typename Event>
   void subscribe(Observer<Event> observer) {
     std::get<std::vector<Observer<Event>>>(observers_).push_back(observer);
+  }
+
+  // For an observer whose finding says more than that of another, with the same key, would.
+  template <typename Event>
+  void subscribe_first(Observer<Event> observer) {
+    auto& observers = std::get<std::vector<Observer<Event>>>(observers_);
+    observers.insert(observers.begin(), observer);
   }
 
   template <typename Event>

@@ -34,7 +34,8 @@ unsigned bytes_of(Type type) {
 std::optional<Space> space_named(std::string_view name) {
   if (name == "global") return Space::global;
   if (name == "const") return Space::constant;
-  if (name == "shared" || name == "shared::cta") return Space::shared;
+  // A block that is launched without a cluster is a cluster by itself.
+  if (name == "shared" || name == "shared::cta" || name == "shared::cluster") return Space::shared;
   if (name == "local") return Space::local;
   if (name == "param" || name == "param::entry" || name == "param::func") return Space::param;
   if (name == "reg") return Space::reg;

@@ -1,5 +1,5 @@
-// The bundled tasks on scans, a kernel alone, pixels and structs. Their sequential versions are the
-// independent check of each reference.
+// The bundled tasks on scans, a kernel alone, pixels, structs and tensor cores. Their sequential versions are
+// the independent check of each reference.
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -23,10 +23,13 @@ SLOW_TEST_CASE("bundled tasks: image-filter verifies") {
 SLOW_TEST_CASE("bundled tasks: n-body verifies") {
   check_verifies("n-body", "sim");
 }
+SLOW_TEST_CASE("bundled tasks: tensor-matmul verifies") {
+  check_verifies("tensor-matmul", "sim");
+}
 
 SLOW_TEST_CASE("gpu: right answers to the typed and kernel tasks are right when timed") {
   NEEDS_GPU();
-  for (const std::string name : {"prefix-scan", "transpose", "image-filter", "n-body"}) {
+  for (const std::string name : {"prefix-scan", "transpose", "image-filter", "n-body", "tensor-matmul"}) {
     const Task task = load_task(repository("assignments") / name);
     std::vector<fs::path> files = task.reference_paths;
     for (const Example& example : task.examples) {

@@ -28,13 +28,14 @@ std::map<std::string, std::vector<ScenarioExpectation>> read_scenarios(const fs:
   return scenarios;
 }
 
-void check_scenarios(const std::string& name, const std::string& devices = "1") {
+void check_scenarios(const std::string& name, const std::string& devices = "1",
+                     const std::string& architecture = "75") {
   const fs::path file = repository("harness/tests/simulator/checkers/programs") / name;
   const auto scenarios = read_scenarios(file);
   REQUIRE(scenarios.size() > 10);
   for (const auto& scenario : scenarios) {
-    const ProcessResult process = run_warpgrade(
-        {"run", file, "--json", "--instructions", "2e6", "--devices", devices, "--", scenario.first});
+    const ProcessResult process = run_warpgrade({"run", file, "--json", "--instructions", "2e6", "--devices",
+                                                 devices, "--arch", architecture, "--", scenario.first});
     const Json result = Json::parse(process.standard_output);
     const auto findings = result["findings"].get<std::vector<Finding>>();
     INFO(scenario.first, ": ", describe(findings));
@@ -60,6 +61,9 @@ SLOW_TEST_CASE("checkers: undefined values") {
 }
 SLOW_TEST_CASE("checkers: races and barriers") {
   check_scenarios("races.cu");
+}
+SLOW_TEST_CASE("checkers: tensor cores") {
+  check_scenarios("matrices.cu");
 }
 SLOW_TEST_CASE("checkers: streams and the host") {
   check_scenarios("streams.cu");

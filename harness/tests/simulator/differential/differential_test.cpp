@@ -31,8 +31,8 @@ bool lines_agree(const std::string& simulated, const std::string& recorded) {
 }
 
 Json compare_with_gpu(const std::string& program, const std::string& argument = "",
-                      const Words& environment = {}) {
-  Words words = {"run", differential(program + ".cu"), "--arch", "80", "--json", "--"};
+                      const Words& environment = {}, const std::string& architecture = "80") {
+  Words words = {"run", differential(program + ".cu"), "--arch", architecture, "--json", "--"};
   if (!argument.empty()) words.push_back(argument);
   Json result = Json::parse(run_warpgrade(words, repository(), environment).standard_output);
   INFO(result["findings"].dump(1).substr(0, 3000));
@@ -48,9 +48,9 @@ Json compare_with_gpu(const std::string& program, const std::string& argument = 
   return result;
 }
 
-void compare_correct_program(const std::string& program) {
+void compare_correct_program(const std::string& program, const std::string& architecture = "80") {
   for (const char* vectors : {"WARPGRADE_SIMD=on", "WARPGRADE_SIMD=off"}) {
-    const Json findings = compare_with_gpu(program, "", {vectors})["findings"];
+    const Json findings = compare_with_gpu(program, "", {vectors}, architecture)["findings"];
     CHECK_MESSAGE(findings.empty(), findings.dump(1));
   }
 }
@@ -66,6 +66,9 @@ SLOW_TEST_CASE("differential: the language") {
 }
 SLOW_TEST_CASE("differential: textures") {
   compare_correct_program("textures");
+}
+SLOW_TEST_CASE("differential: tensor cores") {
+  compare_correct_program("tensor_cores", "90");
 }
 SLOW_TEST_CASE("differential: Thrust and CUB") {
   compare_correct_program("libraries");

@@ -1,6 +1,4 @@
 // Calls that fail, programs that do not end well, and what the simulator cannot run.
-#include <mma.h>
-
 #include <cassert>
 
 #include "scenario.cuh"
@@ -127,19 +125,15 @@ SCENARIO(host_crash) {
   *pointer = 1;
 }
 
-__global__ void use_tensor_cores(const __half* in, float* out, bool really) {
-  using namespace nvcuda::wmma;
-  if (!really) return;
-  fragment<accumulator, 16, 16, 16, float> sum;
-  fill_fragment(sum, 0);
-  // expect tensor_cores: error unsupported
-  store_matrix_sync(out, sum, 16, mem_row_major);
+__global__ void signal_profiler(bool really) {
+  // expect unknown_instruction: error unsupported
+  if (really) asm volatile("pmevent 1;");
 }
-SCENARIO(tensor_cores_never_reached) {
-  use_tensor_cores<<<1, 32>>>(nullptr, nullptr, false);
+SCENARIO(unknown_instruction_never_reached) {
+  signal_profiler<<<1, 32>>>(false);
 }
-SCENARIO(tensor_cores) {
-  use_tensor_cores<<<1, 32>>>(nullptr, Buffer<float>(256), true);
+SCENARIO(unknown_instruction) {
+  signal_profiler<<<1, 32>>>(true);
 }
 SCENARIO(memory_of_another_process) {
   cudaIpcMemHandle_t handle;
