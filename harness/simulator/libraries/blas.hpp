@@ -1,4 +1,5 @@
-// What cuBLAS's calls share: the handle, the statuses, and how arguments describe scalars, vectors and matrices.
+// What cuBLAS's calls share: the handle, the statuses, and how arguments describe scalars, vectors and
+// matrices.
 #pragma once
 
 #include "simulator/libraries/library_call.hpp"
@@ -14,7 +15,7 @@ inline constexpr LibraryStatus blas_not_supported{15, "CUBLAS_STATUS_NOT_SUPPORT
 inline constexpr LibraryTraits cublas{"cublas", blas_invalid_value, blas_execution_failed};
 
 // One function serves a routine in all four types, and asks blas_type() which is meant.
-#define WARPGRADE_BLAS_CALLS(name, function)                                                       \
+#define WARPGRADE_BLAS_CALLS(name, function)                                                      \
   library_call<cublas, function>("cublasS" name), library_call<cublas, function>("cublasD" name), \
       library_call<cublas, function>("cublasC" name), library_call<cublas, function>("cublasZ" name)
 
@@ -47,7 +48,8 @@ DeviceArray blas_vector(std::string_view name, Word address, ElementType type, i
 
 inline constexpr std::string_view leading_dimension_hint =
     "cuBLAS stores matrices by columns, and a leading dimension is the distance from one column to the next: "
-    "the number of rows as stored, before any transposition. For C = A * B stored by rows, pass (n, m, k) with "
+    "the number of rows as stored, before any transposition. For C = A * B stored by rows, pass (n, m, k) "
+    "with "
     "B, n, then A, k, then C, n.";
 
 // Fails unless the leading dimension is at least the number of rows.

@@ -66,7 +66,9 @@ void describe_blas_status(Runtime& runtime, int status, Word buffer, std::size_t
       {1, {blas_not_initialized.name, "the library was not initialized"}},
       {3, {"CUBLAS_STATUS_ALLOC_FAILED", "the resource allocation failed"}},
       {7, {blas_invalid_value.name, "an unsupported value or parameter was passed to the function"}},
-      {8, {"CUBLAS_STATUS_ARCH_MISMATCH", "the function requires an architectural feature absent from the device"}},
+      {8,
+       {"CUBLAS_STATUS_ARCH_MISMATCH",
+        "the function requires an architectural feature absent from the device"}},
       {11, {blas_mapping_error.name, "an access to GPU memory space failed"}},
       {13, {blas_execution_failed.name, "the function failed to launch on the GPU"}},
       {14, {"CUBLAS_STATUS_INTERNAL_ERROR", "an internal operation failed"}},
@@ -90,7 +92,8 @@ void copy_blas_matrix(Runtime& runtime, int rows, int columns, int element_bytes
   }
   const auto bytes = [&](int elements) { return std::size_t{1} * elements * element_bytes; };
   const bool has_gaps = columns > 1 && (from_leading != rows || to_leading != rows);
-  const Shape shape = has_gaps ? Shape{bytes(rows), static_cast<std::size_t>(columns)} : Shape{bytes(rows) * columns};
+  const Shape shape =
+      has_gaps ? Shape{bytes(rows), static_cast<std::size_t>(columns)} : Shape{bytes(rows) * columns};
   try {
     issue_copy(runtime, {to, has_gaps ? bytes(to_leading) : shape.width},
                {from, has_gaps ? bytes(from_leading) : shape.width}, shape, cudaMemcpyDefault,

@@ -19,7 +19,8 @@ struct BlasMatrix {
   bool is_listed = false;  // the address is that of an array of pointers
 
   DeviceArray in_batch(LibraryWork& work, int index) const {
-    if (!is_listed) return stored.moved_by(static_cast<std::int64_t>(static_cast<Word>(batch_stride) * index));
+    if (!is_listed)
+      return stored.moved_by(static_cast<std::int64_t>(static_cast<Word>(batch_stride) * index));
     DeviceArray array = stored;
     array.address = work.load_pointer(stored.name, stored.address, index);
     return array;
@@ -106,14 +107,16 @@ struct GemmArguments {
 
 void issue_gemm(Runtime& runtime, const GemmArguments& given, std::optional<GemmTypes> named_types = {}) {
   const BlasContext& context = blas_context(runtime, given.handle);
-  const GemmTypes types = named_types ? *named_types : GemmTypes{blas_type(runtime), blas_type(runtime), blas_type(runtime)};
-  const auto matrix = [&](std::string_view name, GemmArguments::Matrix argument, ElementType type, int operation,
-                          int rows, int columns) {
+  const GemmTypes types =
+      named_types ? *named_types : GemmTypes{blas_type(runtime), blas_type(runtime), blas_type(runtime)};
+  const auto matrix = [&](std::string_view name, GemmArguments::Matrix argument, ElementType type,
+                          int operation, int rows, int columns) {
     BlasMatrix made = blas_matrix(name, argument.address, type, operation, rows, columns, argument.leading);
     made.batch_stride = argument.stride;
     made.is_listed = contains(runtime.call.name, "emmBatched");
     if (contains(runtime.call.name, "Strided"))
-      made.stored.shape += fmt::format(", in a batch of {} with stride{} = {}", given.batch, name, argument.stride);
+      made.stored.shape +=
+          fmt::format(", in a batch of {} with stride{} = {}", given.batch, name, argument.stride);
     return made;
   };
   Multiplication gemm{.a = matrix("A", given.a, types.factors, given.transa, given.m, given.k),
@@ -132,15 +135,35 @@ void issue_gemm(Runtime& runtime, const GemmArguments& given, std::optional<Gemm
 
 void blas_gemm(Runtime& runtime, Word handle, int transa, int transb, int m, int n, int k, Word alpha, Word a,
                int lda, Word b, int ldb, Word beta, Word c, int ldc, int batch) {
-  issue_gemm(runtime, {handle, transa, transb, m, n, k, alpha, {a, lda}, {b, ldb}, beta, {c, ldc},
+  issue_gemm(runtime, {handle,
+                       transa,
+                       transb,
+                       m,
+                       n,
+                       k,
+                       alpha,
+                       {a, lda},
+                       {b, ldb},
+                       beta,
+                       {c, ldc},
                        runtime.call.name.ends_with("Batched") ? batch : 1});
 }
 
 void blas_gemm_strided(Runtime& runtime, Word handle, int transa, int transb, int m, int n, int k, Word alpha,
-                       Word a, int lda, std::int64_t stride_a, Word b, int ldb, std::int64_t stride_b, Word beta,
-                       Word c, int ldc, std::int64_t stride_c, int batch) {
-  issue_gemm(runtime, {handle, transa, transb, m, n, k, alpha, {a, lda, stride_a}, {b, ldb, stride_b}, beta,
-                       {c, ldc, stride_c}, batch});
+                       Word a, int lda, std::int64_t stride_a, Word b, int ldb, std::int64_t stride_b,
+                       Word beta, Word c, int ldc, std::int64_t stride_c, int batch) {
+  issue_gemm(runtime, {handle,
+                       transa,
+                       transb,
+                       m,
+                       n,
+                       k,
+                       alpha,
+                       {a, lda, stride_a},
+                       {b, ldb, stride_b},
+                       beta,
+                       {c, ldc, stride_c},
+                       batch});
 }
 
 ElementType element_type_named(Runtime& runtime, int data_type) {
@@ -170,7 +193,8 @@ ElementType::Part part_computed_in(Runtime& runtime, int compute_type) {
       {71, Part::twice},  {79, Part::twice},  {72, Part::int32},
       {73, Part::int32}};
   // C programs may still pass a data type here.
-  return parts.contains(compute_type) ? parts.at(compute_type) : element_type_named(runtime, compute_type).part;
+  return parts.contains(compute_type) ? parts.at(compute_type)
+                                      : element_type_named(runtime, compute_type).part;
 }
 
 GemmTypes gemm_types(Runtime& runtime, int a_type, int b_type, int c_type, int compute_type) {
@@ -184,31 +208,45 @@ GemmTypes gemm_types(Runtime& runtime, int a_type, int b_type, int c_type, int c
                           (result == scalars || (is_short && result == factors));
   const bool is_integer = factors.part == Part::int8 && result.part == Part::int32 && result == scalars;
   if (a_type != b_type || !(is_uniform || is_widened || is_integer)) {
-    throw LibraryError{blas_not_supported, "the types of A, B and C and the compute type do not go together",
-                       "A and B have one type. With half or bfloat16 factors and CUBLAS_COMPUTE_32F, C has their "
-                       "type or is float; alpha and beta have the compute type."};
+    throw LibraryError{
+        blas_not_supported, "the types of A, B and C and the compute type do not go together",
+        "A and B have one type. With half or bfloat16 factors and CUBLAS_COMPUTE_32F, C has their "
+        "type or is float; alpha and beta have the compute type."};
   }
   return {factors, result, scalars};
 }
 
 // GemmBatchedEx has the size of the batch before the compute type, and SgemmEx has neither.
-void blas_gemm_ex(Runtime& runtime, Word handle, int transa, int transb, int m, int n, int k, Word alpha, Word a,
-                  int a_type, int lda, Word b, int b_type, int ldb, Word beta, Word c, int c_type, int ldc,
-                  int next, int after_next) {
+void blas_gemm_ex(Runtime& runtime, Word handle, int transa, int transb, int m, int n, int k, Word alpha,
+                  Word a, int a_type, int lda, Word b, int b_type, int ldb, Word beta, Word c, int c_type,
+                  int ldc, int next, int after_next) {
   const bool is_batched = runtime.call.name == "cublasGemmBatchedEx";
-  const int compute_type = runtime.call.name == "cublasSgemmEx" ? compute_in_single : is_batched ? after_next : next;
-  issue_gemm(runtime,
-             {handle, transa, transb, m, n, k, alpha, {a, lda}, {b, ldb}, beta, {c, ldc}, is_batched ? next : 1},
-             gemm_types(runtime, a_type, b_type, c_type, compute_type));
+  const int compute_type = runtime.call.name == "cublasSgemmEx" ? compute_in_single
+                           : is_batched                         ? after_next
+                                                                : next;
+  issue_gemm(
+      runtime,
+      {handle, transa, transb, m, n, k, alpha, {a, lda}, {b, ldb}, beta, {c, ldc}, is_batched ? next : 1},
+      gemm_types(runtime, a_type, b_type, c_type, compute_type));
 }
 
-void blas_gemm_strided_ex(Runtime& runtime, Word handle, int transa, int transb, int m, int n, int k, Word alpha,
-                          Word a, int a_type, int lda, std::int64_t stride_a, Word b, int b_type, int ldb,
-                          std::int64_t stride_b, Word beta, Word c, int c_type, int ldc, std::int64_t stride_c,
-                          int batch, int compute_type) {
+void blas_gemm_strided_ex(Runtime& runtime, Word handle, int transa, int transb, int m, int n, int k,
+                          Word alpha, Word a, int a_type, int lda, std::int64_t stride_a, Word b, int b_type,
+                          int ldb, std::int64_t stride_b, Word beta, Word c, int c_type, int ldc,
+                          std::int64_t stride_c, int batch, int compute_type) {
   issue_gemm(runtime,
-             {handle, transa, transb, m, n, k, alpha, {a, lda, stride_a}, {b, ldb, stride_b}, beta,
-              {c, ldc, stride_c}, batch},
+             {handle,
+              transa,
+              transb,
+              m,
+              n,
+              k,
+              alpha,
+              {a, lda, stride_a},
+              {b, ldb, stride_b},
+              beta,
+              {c, ldc, stride_c},
+              batch},
              gemm_types(runtime, a_type, b_type, c_type, compute_type));
 }
 
@@ -231,8 +269,8 @@ void blas_gemv(Runtime& runtime, Word handle, int trans, int m, int n, Word alph
   issue_library_job(runtime, {.stream = context.stream, .body = std::move(gemv)});
 }
 
-void blas_ger(Runtime& runtime, Word handle, int m, int n, Word alpha, Word x, int incx, Word y, int incy, Word a,
-              int lda) {
+void blas_ger(Runtime& runtime, Word handle, int m, int n, Word alpha, Word x, int incx, Word y, int incy,
+              Word a, int lda) {
   const BlasContext& context = blas_context(runtime, handle);
   const ElementType type = blas_type(runtime);
   Multiplication ger{.a = {blas_vector("x", x, type, m, incx)},

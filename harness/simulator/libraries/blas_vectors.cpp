@@ -7,7 +7,8 @@
 namespace warpgrade::sim {
 namespace {
 
-void blas_axpy(Runtime& runtime, Word handle, int n, Word alpha_at, Word x_at, int incx, Word y_at, int incy) {
+void blas_axpy(Runtime& runtime, Word handle, int n, Word alpha_at, Word x_at, int incx, Word y_at,
+               int incy) {
   const BlasContext& context = blas_context(runtime, handle);
   if (n <= 0) return;
   const ElementType type = blas_type(runtime);
@@ -148,12 +149,28 @@ std::span<const RuntimeCall> blas_vector_calls() {
       WARPGRADE_BLAS_CALLS("swap_v2", blas_copy_or_swap),
       library_call<cublas, blas_scal>("cublasCsscal_v2"),
       library_call<cublas, blas_scal>("cublasZdscal_v2"),
-      dot("cublasSdot_v2"), dot("cublasDdot_v2"), dot("cublasCdotu_v2"), dot("cublasCdotc_v2"),
-      dot("cublasZdotu_v2"), dot("cublasZdotc_v2"),
-      nrm2("cublasSnrm2_v2"), nrm2("cublasDnrm2_v2"), nrm2("cublasScnrm2_v2"), nrm2("cublasDznrm2_v2"),
-      asum("cublasSasum_v2"), asum("cublasDasum_v2"), asum("cublasScasum_v2"), asum("cublasDzasum_v2"),
-      amax("cublasIsamax_v2"), amax("cublasIdamax_v2"), amax("cublasIcamax_v2"), amax("cublasIzamax_v2"),
-      amin("cublasIsamin_v2"), amin("cublasIdamin_v2"), amin("cublasIcamin_v2"), amin("cublasIzamin_v2"),
+      dot("cublasSdot_v2"),
+      dot("cublasDdot_v2"),
+      dot("cublasCdotu_v2"),
+      dot("cublasCdotc_v2"),
+      dot("cublasZdotu_v2"),
+      dot("cublasZdotc_v2"),
+      nrm2("cublasSnrm2_v2"),
+      nrm2("cublasDnrm2_v2"),
+      nrm2("cublasScnrm2_v2"),
+      nrm2("cublasDznrm2_v2"),
+      asum("cublasSasum_v2"),
+      asum("cublasDasum_v2"),
+      asum("cublasScasum_v2"),
+      asum("cublasDzasum_v2"),
+      amax("cublasIsamax_v2"),
+      amax("cublasIdamax_v2"),
+      amax("cublasIcamax_v2"),
+      amax("cublasIzamax_v2"),
+      amin("cublasIsamin_v2"),
+      amin("cublasIdamin_v2"),
+      amin("cublasIcamin_v2"),
+      amin("cublasIzamin_v2"),
   });
   return table;
 }

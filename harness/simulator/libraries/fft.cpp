@@ -67,8 +67,8 @@ FftHandle plan_3d(Runtime& /*runtime*/, int nx, int ny, int nz, int type) {
   return planned({nx, ny, nz}, type, 1);
 }
 
-FftHandle plan_many(Runtime& runtime, int rank, Word sizes, Word inembed, int istride, int idist, Word onembed,
-                    int ostride, int odist, int type, int batch) {
+FftHandle plan_many(Runtime& runtime, int rank, Word sizes, Word inembed, int istride, int idist,
+                    Word onembed, int ostride, int odist, int type, int batch) {
   if (rank < 1 || rank > 3) throw LibraryError{fft_invalid_size, "the rank must be 1, 2 or 3"};
   const auto read_sizes = [&](Word address) {
     std::vector<int> numbers(rank);
@@ -145,7 +145,8 @@ void get_work_area(Runtime& runtime, int number, HostPointer<std::size_t> bytes)
 
 void execute_fft(Runtime& runtime, int number, Word input, Word output, int direction) {
   const FftHandle& handle = fft_handle(runtime, number);
-  if (!handle.plan) throw LibraryError{fft_invalid_plan, "the handle has no plan yet", "Call cufftMakePlan first."};
+  if (!handle.plan)
+    throw LibraryError{fft_invalid_plan, "the handle has no plan yet", "Call cufftMakePlan first."};
   const FftPlan plan = *handle.plan;
   require(input != 0 && output != 0, "idata or odata is a null pointer");
   if (!runtime.call.name.ends_with(handle.type)) {
@@ -156,8 +157,9 @@ void execute_fft(Runtime& runtime, int number, Word input, Word output, int dire
   require(!has_direction || direction == -1 || direction == 1,
           "the direction is neither CUFFT_FORWARD nor CUFFT_INVERSE");
   const bool inverse = has_direction ? direction == 1 : plan.input.is_complex;
-  issue_library_job(runtime, {.stream = handle.stream,
-                              .body = [=](LibraryWork& work) { run_fft(work, plan, input, output, inverse); }});
+  issue_library_job(runtime, {.stream = handle.stream, .body = [=](LibraryWork& work) {
+                                run_fft(work, plan, input, output, inverse);
+                              }});
 }
 
 }  // namespace

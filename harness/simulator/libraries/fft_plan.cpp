@@ -29,28 +29,33 @@ FftSide fft_side(const FftPlan& plan, bool is_output, Word address, bool in_plac
   const std::int64_t width = type.is_complex ? spectrum_width(plan) : plan.sizes[0];
   // In place, each row of real numbers is padded to the room that its spectrum takes.
   const std::int64_t row = in_place && !type.is_complex ? 2 * spectrum_width(plan) : width;
-  const FftPlan::Layout basic{{row, plan.sizes[1]}, 1, saturating_product(row * plan.sizes[1], plan.sizes[2])};
+  const FftPlan::Layout basic{
+      {row, plan.sizes[1]}, 1, saturating_product(row * plan.sizes[1], plan.sizes[2])};
   const FftPlan::Layout layout = plan.layouts ? (*plan.layouts)[is_output ? 1 : 0] : basic;
   const std::int64_t row_stride = layout.stride * layout.embedding[0];
   std::vector<std::int64_t> counts = {plan.sizes[2], plan.sizes[1], width};
   counts.erase(counts.begin(), counts.end() - static_cast<std::ptrdiff_t>(plan.rank));
-  std::string shape = fmt::format("{} {} numbers", fmt::join(counts, " by "), type.is_complex ? "complex" : "real");
-  if (plan.batch > 1) shape += fmt::format(", in a batch of {} that lie {} apart", plan.batch, layout.distance);
-  return {{.name = is_output ? "odata" : "idata",
-           .address = address,
-           .type = type,
-           .axes = {{{width, layout.stride},
-                     {plan.sizes[1], row_stride},
-                     {plan.sizes[2], saturating_product(row_stride, layout.embedding[1])}}},
-           .shape = std::move(shape),
-           .hint = "Check the allocation against the plan's sizes and batch. The transform of n real numbers has "
-                   "n / 2 + 1 complex ones, and in place each real row is padded to that room."},
-          layout.distance};
+  std::string shape =
+      fmt::format("{} {} numbers", fmt::join(counts, " by "), type.is_complex ? "complex" : "real");
+  if (plan.batch > 1)
+    shape += fmt::format(", in a batch of {} that lie {} apart", plan.batch, layout.distance);
+  return {
+      {.name = is_output ? "odata" : "idata",
+       .address = address,
+       .type = type,
+       .axes = {{{width, layout.stride},
+                 {plan.sizes[1], row_stride},
+                 {plan.sizes[2], saturating_product(row_stride, layout.embedding[1])}}},
+       .shape = std::move(shape),
+       .hint = "Check the allocation against the plan's sizes and batch. The transform of n real numbers has "
+               "n / 2 + 1 complex ones, and in place each real row is padded to that room."},
+      layout.distance};
 }
 
 class Transformer {
  public:
-  Transformer(const FftPlan& plan, bool inverse) : plan_(plan), inverse_(inverse), width_(spectrum_width(plan)) {
+  Transformer(const FftPlan& plan, bool inverse)
+      : plan_(plan), inverse_(inverse), width_(spectrum_width(plan)) {
     for (std::size_t axis = 0; axis < 3; ++axis) lines_[axis] = make_fourier_transform(plan.sizes[axis]);
   }
 

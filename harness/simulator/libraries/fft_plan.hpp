@@ -18,7 +18,8 @@ struct FftPlan {
   std::int64_t batch = 1;
   ElementType input;
   ElementType output;
-  std::optional<std::array<Layout, 2>> layouts;  // of the input and the output, unless they are the basic ones
+  std::optional<std::array<Layout, 2>>
+      layouts;  // of the input and the output, unless they are the basic ones
 };
 
 void run_fft(LibraryWork& work, const FftPlan& plan, Word input, Word output, bool inverse);

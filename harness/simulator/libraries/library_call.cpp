@@ -23,10 +23,11 @@ Word serve_library_call(Runtime& runtime, const Request& request, const LibraryT
   if (runtime.call.name.ends_with("_v2")) runtime.call.name.remove_suffix(3);
   // A submission's symbols do not show a function that it looks up as it runs.
   if (std::ranges::count(runtime.device.job.forbidden, library.name) > 0) {
-    runtime.device.log.stop(runtime.finding(
-        FindingKind::forbidden,
-        fmt::format("this task does not allow {}, and the submission calls {}", library.name, runtime.call.name),
-        "Do without it."));
+    runtime.device.log.stop(
+        runtime.finding(FindingKind::forbidden,
+                        fmt::format("this task does not allow {}, and the submission calls {}", library.name,
+                                    runtime.call.name),
+                        "Do without it."));
   }
   try {
     return serve_call(runtime, request);
@@ -46,11 +47,11 @@ void wait_for_device(Runtime& runtime) {
 void require_host_memory(Runtime& runtime, Word address, std::string_view argument, const std::string& hint) {
   const Region* region = runtime.device.memory.find(address);
   if (region == nullptr || region->is_mapped() || region->kind == RegionKind::registered) return;
-  Finding finding = runtime.finding(
-      FindingKind::host_access,
-      fmt::format("{} uses {} on the host, but it points into {}, which is on the device", runtime.call.name,
-                  argument, region->name),
-      hint);
+  Finding finding =
+      runtime.finding(FindingKind::host_access,
+                      fmt::format("{} uses {} on the host, but it points into {}, which is on the device",
+                                  runtime.call.name, argument, region->name),
+                      hint);
   finding.buffer = region->name;
   runtime.device.log.stop(std::move(finding));
 }

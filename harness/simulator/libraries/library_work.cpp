@@ -76,12 +76,13 @@ Region& LibraryWork::resolve(const DeviceArray& array, bool writes) {
   const unsigned bytes = array.type.bytes();
   Region* region = device_.memory.nearest(array.address);
   if (region == nullptr) {
-    report_bad_array(FindingKind::out_of_bounds,
-                     fmt::format("{} {} through a {}", verb, array.name,
-                                 array.address == 0 ? "null pointer" : "pointer that is not to device memory"),
-                     "The library runs on the device, and cannot use memory from malloc, new or the host's "
-                     "stack. Allocate with cudaMalloc and copy the data there.",
-                     nullptr);
+    report_bad_array(
+        FindingKind::out_of_bounds,
+        fmt::format("{} {} through a {}", verb, array.name,
+                    array.address == 0 ? "null pointer" : "pointer that is not to device memory"),
+        "The library runs on the device, and cannot use memory from malloc, new or the host's "
+        "stack. Allocate with cudaMalloc and copy the data there.",
+        nullptr);
     device_.fault = DeviceFault::illegal_address;
     throw LibraryWorkAbandoned{};
   }
@@ -95,19 +96,20 @@ Region& LibraryWork::resolve(const DeviceArray& array, bool writes) {
     report_bad_array(FindingKind::misaligned,
                      fmt::format("{} {} in {} at an address that is no multiple of {}", verb, array.name,
                                  region->name, array.type.part_bytes()),
-                     "A value must lie at a multiple of its size. Check the pointer's offset and type.", region);
+                     "A value must lie at a multiple of its size. Check the pointer's offset and type.",
+                     region);
     device_.fault = DeviceFault::misaligned_address;
     throw LibraryWorkAbandoned{};
   }
   const auto [lowest, highest] = reach_of(array, *region);
   const auto size = static_cast<double>(region->size);
   if (lowest < 0 || highest + bytes > size) {
-    report_bad_array(FindingKind::out_of_bounds,
-                     fmt::format("{} {} ({}) as far as element {:.0f} of {}, but it has {} ({})", verb,
-                                 array.name, array.shape, std::floor((lowest < 0 ? lowest : highest) / bytes),
-                                 region->name, count_of(region->size / bytes, "element"),
-                                 count_of(region->size, "byte")),
-                     array.hint, region);
+    report_bad_array(
+        FindingKind::out_of_bounds,
+        fmt::format("{} {} ({}) as far as element {:.0f} of {}, but it has {} ({})", verb, array.name,
+                    array.shape, std::floor((lowest < 0 ? lowest : highest) / bytes), region->name,
+                    count_of(region->size / bytes, "element"), count_of(region->size, "byte")),
+        array.hint, region);
     constexpr double furthest_overrun = 1 << 20;
     if (element_count(array) * bytes > 2 * size + furthest_overrun) throw LibraryWorkAbandoned{};
   }
@@ -171,7 +173,8 @@ void LibraryWork::trace_undefined(const Region& region, Run run, unsigned elemen
 }
 
 void LibraryWork::use_undefined(OriginId origin, Use use) {
-  if (origin != Taints::none) device_.observers.notify(UndefinedUse{device_, origin, use, operation_.issued_at});
+  if (origin != Taints::none)
+    device_.observers.notify(UndefinedUse{device_, origin, use, operation_.issued_at});
 }
 
 std::vector<std::byte> LibraryWork::load_bytes(const DeviceArray& array, Taints& taints) {
@@ -214,7 +217,8 @@ Values LibraryWork::zeros_for(const DeviceArray& array) {
   return {static_cast<std::size_t>(element_count(array)), array.type.is_complex};
 }
 
-void LibraryWork::store_bytes(const DeviceArray& array, std::span<const std::byte> bytes, const Taints& taints) {
+void LibraryWork::store_bytes(const DeviceArray& array, std::span<const std::byte> bytes,
+                              const Taints& taints) {
   Region& region = resolve(array, true);
   const unsigned width = array.type.bytes();
   const bool is_registered = region.kind == RegionKind::registered;
@@ -260,7 +264,8 @@ void LibraryWork::charge(double multiply_adds) {
                                 "instruction budget",
                                 operation_.name),
                     "Use smaller sizes, or raise the budget."}
-          : Finding{FindingKind::timeout, fmt::format("the instruction budget runs out in {}", operation_.name),
+          : Finding{FindingKind::timeout,
+                    fmt::format("the instruction budget runs out in {}", operation_.name),
                     "Look for a loop that never ends, or repeat the call less often."};
   device_.locations.place(finding, operation_.issued_at);
   device_.log.stop(std::move(finding));
@@ -275,7 +280,8 @@ double LibraryWork::finish(Work& work, bool computes) {
   const double bytes = counters_[Counter::global_load_bytes] + counters_[Counter::global_store_bytes];
   if (device_.job.follows_data) {
     for (const Storage target : targets_)
-      device_.state.get<DataFlow>().add_library_call(operation_, sources_, target, std::exchange(counters_, {}));
+      device_.state.get<DataFlow>().add_library_call(operation_, sources_, target,
+                                                     std::exchange(counters_, {}));
   }
   return std::max(bytes / model::memory_bytes, multiply_adds_ / (warp_size * model::warp_instructions));
 }

@@ -55,8 +55,10 @@ class LibraryWork {
 
   std::vector<std::byte> load_bytes(const DeviceArray& array, Taints& taints);
   Region& resolve(const DeviceArray& array, bool writes);
-  void report_bad_array(FindingKind kind, const std::string& message, std::string_view hint, const Region* region);
-  static void for_each_run(const DeviceArray& array, const Region& region, const std::function<void(Run)>& visit);
+  void report_bad_array(FindingKind kind, const std::string& message, std::string_view hint,
+                        const Region* region);
+  static void for_each_run(const DeviceArray& array, const Region& region,
+                           const std::function<void(Run)>& visit);
   void trace_undefined(const Region& region, Run run, unsigned element_bytes, Taints& taints);
   void use_undefined(OriginId origin, Use use);
 

@@ -144,9 +144,10 @@ template <std::size_t width, typename... Parameters>
 void generate_numbers(Runtime& runtime, Word handle, Word address, std::size_t count,
                       std::conditional_t<true, Word, Parameters>... bits) {
   const auto function = curand_function<void*, void*, std::size_t, Parameters...>(runtime, runtime.call.name);
-  issue_generation(runtime, handle, address, count, width, [=](void* generator, std::byte* output, std::size_t made) {
-    return function(generator, output, made, static_cast<Parameters>(std::bit_cast<double>(bits))...);
-  });
+  issue_generation(
+      runtime, handle, address, count, width, [=](void* generator, std::byte* output, std::size_t made) {
+        return function(generator, output, made, static_cast<Parameters>(std::bit_cast<double>(bits))...);
+      });
 }
 
 }  // namespace

@@ -110,7 +110,8 @@ void scale(Values& values, const Values& factor) {
 
 void add_scaled(Values& sum, const Values& factor, const Values& term) {
   for (std::size_t index = 0; index < sum.size(); ++index) {
-    sum.set(index, sum[index] + (factor.is_complex() ? factor[0] * term[index] : factor.real[0] * term[index]));
+    sum.set(index,
+            sum[index] + (factor.is_complex() ? factor[0] * term[index] : factor.real[0] * term[index]));
     sum.taints.add(index, term.taints[index]);
   }
   sum.taints.add_to_first(sum.size(), factor.taints[0]);

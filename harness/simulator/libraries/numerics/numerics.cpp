@@ -42,7 +42,8 @@ class ChirpTransform {
  public:
   explicit ChirpTransform(std::size_t length) : chirp_(length), filter_(std::bit_ceil(2 * length)) {
     for (std::size_t index = 0; index < length; ++index) {
-      const double half_turns = static_cast<double>(index * index % (2 * length)) / static_cast<double>(length);
+      const double half_turns =
+          static_cast<double>(index * index % (2 * length)) / static_cast<double>(length);
       chirp_[index] = std::polar(1.0, -std::numbers::pi * half_turns);
       filter_[index] = filter_[(filter_.size() - index) % filter_.size()] =
           std::conj(chirp_[index]) / static_cast<double>(filter_.size());
@@ -53,11 +54,13 @@ class ChirpTransform {
   void operator()(std::span<std::complex<double>> line, bool inverse) {
     const auto oriented = [&](std::complex<double> value) { return inverse ? std::conj(value) : value; };
     Line padded(filter_.size());
-    for (std::size_t index = 0; index < line.size(); ++index) padded[index] = oriented(line[index]) * chirp_[index];
+    for (std::size_t index = 0; index < line.size(); ++index)
+      padded[index] = oriented(line[index]) * chirp_[index];
     direct_(padded, false);
     for (std::size_t index = 0; index < padded.size(); ++index) padded[index] *= filter_[index];
     direct_(padded, true);
-    for (std::size_t index = 0; index < line.size(); ++index) line[index] = oriented(padded[index] * chirp_[index]);
+    for (std::size_t index = 0; index < line.size(); ++index)
+      line[index] = oriented(padded[index] * chirp_[index]);
   }
 
  private:

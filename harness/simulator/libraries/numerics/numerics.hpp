@@ -1,4 +1,5 @@
-// The arithmetic that Eigen does. It is slow to compile, so it stays behind this header, in a folder of its own.
+// The arithmetic that Eigen does. It is slow to compile, so it stays behind this header, in a folder of its
+// own.
 #pragma once
 
 #include <complex>
