@@ -10,6 +10,7 @@ find_library(SQLITECPP_LIBRARY SQLiteCpp REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
 find_package(date REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
 
 foreach(package yaml-cpp muparser re2 libarchive libseccomp libsodium libutf8proc icu-uc icu-i18n libelf libdw libpng)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET GLOBAL ${package})

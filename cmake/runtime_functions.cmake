@@ -8,7 +8,7 @@ list(APPEND functions cudaProfilerStart cudaProfilerStop
   __cudaRegisterManagedVar __cudaInitModule __cudaGetKernel __cudaLaunchKernel)
 # These return more than a word or take large structs, and are written out.
 list(REMOVE_ITEM functions cudaGetErrorString cudaGetErrorName cudaCreateChannelDesc
-  cudaMalloc3D cudaMemset3D cudaMemset3DAsync)
+  cudaMalloc3D cudaMalloc3DArray cudaMemset3D cudaMemset3DAsync)
 # CUDA_API_PER_THREAD_DEFAULT_STREAM gives the calls that use a stream other names.
 set(with_stream ${functions})
 list(FILTER with_stream INCLUDE REGEX "Memcpy|Memset|Async|Stream|Launch|EventRecord|GraphUpload|InstantiateWithParams")

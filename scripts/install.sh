@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034  # used by ./dev
 readonly build_packages=(
   clang g++ cmake ninja-build pkg-config bubblewrap
-  doctest-dev libarchive-dev libboost-filesystem-dev libcli11-dev libcsv-dev libdw-dev libelf-dev libfmt-dev libpng-dev
+  doctest-dev libarchive-dev libboost-filesystem-dev libcli11-dev libcsv-dev libdw-dev libeigen3-dev libelf-dev libfmt-dev libpng-dev
   libicu-dev libmuparser-dev libseccomp-dev libsodium-dev libsqlite3-dev libsqlitecpp-dev libutf8proc-dev libyaml-cpp-dev
   nlohmann-json3-dev libhowardhinnant-date-dev libkainjow-mustache-dev librapidcheck-dev libre2-dev libxlsxwriter-dev tzdata
   # What the static libarchive needs.

@@ -2,7 +2,7 @@ title: 1D convolution with the mask in constant memory
 reference: ../../reference/convolution.cu
 sequential: ../../reference/sequential/convolution.cpp
 entry: void convolve(const float* in, float* out, int n, const float* h_mask, int width)
-forbid: [cublas, cufft, thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 # Small whole numbers give the same sum in any order.
 buffers:

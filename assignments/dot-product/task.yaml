@@ -2,7 +2,7 @@ title: Dot product by parallel reduction
 reference: ../../reference/dot-product.cu
 sequential: ../../reference/sequential/dot-product.cpp
 entry: float dot_product(const float* a, const float* b, int n)
-forbid: [cublas, thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 # Small positive whole numbers give the same sum in any order, and lost terms cannot cancel.
 buffers:

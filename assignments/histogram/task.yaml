@@ -2,7 +2,7 @@ title: Histogram with atomics in shared memory
 reference: ../../reference/histogram.cu
 sequential: ../../reference/sequential/histogram.cpp
 entry: void histogram(const unsigned char* data, int n, unsigned int* bins)
-forbid: [thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 buffers:
   data: {size: n, fill: "integers(0, 255)"}

@@ -2,7 +2,7 @@ title: Blurring an image
 reference: ../../reference/image-filter.cu
 sequential: ../../reference/sequential/image-filter.cpp
 entry: void blur(const uchar4* in, uchar4* out, int width, int height)
-forbid: [thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 partial_credit: true
 
 buffers:

@@ -2,7 +2,7 @@ title: Tiled matrix multiplication
 reference: ../../reference/matmul.cu
 sequential: ../../reference/sequential/matmul.cpp
 entry: void matmul(const float* a, const float* b, float* c, int m, int n, int k)
-forbid: [cublas, thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 # Small whole numbers give the same sum in any order, so no tolerance is needed and no lost term can hide.
 buffers:

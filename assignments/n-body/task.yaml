@@ -3,7 +3,7 @@ reference: ../../reference/n-body.cu
 sequential: ../../reference/sequential/n-body.cpp
 headers: [body.h]
 entry: void step(const Body* now, Body* next, int n, float dt)
-forbid: [thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 partial_credit: true
 
 buffers:

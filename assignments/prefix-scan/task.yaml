@@ -2,7 +2,7 @@ title: Prefix scan
 reference: ../../reference/prefix-scan.cu
 sequential: ../../reference/sequential/prefix-scan.cpp
 entry: void prefix_scan(const int* in, int* out, int n)
-forbid: [thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 partial_credit: true
 
 # No value is 0, so every lost term shows. 2^26 of them cannot overflow an int.

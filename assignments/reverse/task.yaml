@@ -2,7 +2,7 @@ title: Reversing an array through dynamic shared memory
 reference: ../../reference/reverse.cu
 sequential: ../../reference/sequential/reverse.cpp
 entry: void reverse_array(int* data, int n)
-forbid: [thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 buffers:
   data: {size: n, fill: "integers(-2000000000, 2000000000)", output: true}

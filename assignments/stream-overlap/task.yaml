@@ -2,7 +2,7 @@ title: Overlapping copies and kernels with streams
 reference: ../../reference/stream-overlap.cu
 sequential: ../../reference/sequential/stream-overlap.cpp
 entry: void overlap(const float* h_in, float* h_out, float* d_in, float* d_out, int n)
-forbid: [cublas, thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 buffers:
   h_in: {size: n, memory: pinned, fill: "uniform(-2, 2)"}

@@ -3,7 +3,7 @@ reference: ../../reference/transpose.cu
 sequential: ../../reference/sequential/transpose.cpp
 entry: __global__ void transpose(const float* in, float* out, int rows, int columns)
 launch: {grid: [ceil(columns / 32), ceil(rows / 32)], block: [32, 8]}
-forbid: [thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 partial_credit: true
 
 buffers:

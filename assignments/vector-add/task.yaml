@@ -1,6 +1,6 @@
 title: Vector addition with a grid-stride loop
 reference: ../../reference/vector-add.cu
-forbid: [cublas, thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 program:
   sizes: [n, grid, block]

@@ -17,4 +17,5 @@ foreach(symbol malloc calloc realloc aligned_alloc posix_memalign free _Znwm _Zn
   target_link_options(sim-driver PRIVATE -Wl,--export-dynamic-symbol=${symbol})
 endforeach()
 # The student's module finds the stand-in runtime in the driver itself.
-target_link_options(sim-driver PRIVATE -Wl,--export-dynamic-symbol=cuda* -Wl,--export-dynamic-symbol=__cuda*)
+target_link_options(sim-driver PRIVATE -Wl,--export-dynamic-symbol=cuda* -Wl,--export-dynamic-symbol=__cuda*
+  -Wl,--export-dynamic-symbol=cublas* -Wl,--export-dynamic-symbol=curand* -Wl,--export-dynamic-symbol=cufft*)

@@ -1,4 +1,5 @@
 warpgrade_library(simulator wg_protocol PkgConfig::libdw PkgConfig::libelf cuda_headers ${WARPGRADE_CUDART_STATIC} ${CMAKE_DL_LIBS} rt)
+target_link_libraries(wg_simulator PRIVATE Eigen3::Eigen)
 warpgrade_program(simulator libexec/warpgrade main.cpp wg_simulator)
 
 if(WARPGRADE_SANITIZE)

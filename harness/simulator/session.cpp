@@ -41,11 +41,6 @@ const RuntimeCall* find_call(std::string_view name) {
   return found == table.end() ? nullptr : found->second;
 }
 
-std::string feature_of(std::string_view call) {
-  const std::string name(call);
-  return contains(call, "Surface") ? "surfaces (" + name + ")" : name;
-}
-
 class Session {
  public:
   Session(const SimulatorJob& job, const SessionFiles& files)
@@ -145,7 +140,7 @@ class Session {
     const bool per_thread = name.ends_with("_ptds") || name.ends_with("_ptsz");
     const RuntimeCall* call = find_call(per_thread ? name.substr(0, name.rfind('_')) : name);
     runtime_.call = {call != nullptr ? call->name : "", lines_.locate(request), request.thread, per_thread};
-    if (call == nullptr) runtime_.stop_unsupported(feature_of(name));
+    if (call == nullptr) runtime_.stop_unsupported(std::string(name));
     charge_call();
     if (has_shut_down_ && !outlives_runtime(call->name)) return refuse_after_shutdown(runtime_, request);
     if (is_allocation_call(name)) ++runtime_.device.state.get<AllocationCalls>().made[runtime_.call.location];

@@ -2,7 +2,7 @@
 title: Scale a vector
 reference: ../../reference/{{task}}.cu
 entry: void scale(const float* in, float* out, float factor, int n)
-forbid: [cublas, thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 # One for each pointer. Small whole numbers give the same result in any order, so they need no tolerance.
 buffers:

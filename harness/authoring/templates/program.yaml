@@ -1,7 +1,7 @@
 # A working task to edit. After each change, run: warpgrade verify {{task}}
 title: Square a vector
 reference: ../../reference/{{task}}.cu
-forbid: [cublas, thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 
 # "{name}" stands for a size, or for a buffer's values. The numbers that the program prints are compared.
 program:

@@ -10,9 +10,12 @@
 #include "drivers/gpu/buffers.hpp"
 #include "drivers/gpu/runtime.hpp"
 #include "protocol/gpu_steps.hpp"
+#include "protocol/libraries.hpp"
 #include "system/descriptor.hpp"
 #include "system/errors.hpp"
+#include "system/files.hpp"
 #include "system/stopwatch.hpp"
+#include "system/text/strings.hpp"
 
 namespace warpgrade::gpu {
 namespace {
@@ -131,9 +134,18 @@ int probe() {
   return EXIT_SUCCESS;
 }
 
+// They lie beside the runtime.
+void load_libraries(const fs::path& runtime) {
+  for (const std::string& name : split(environment_value(libraries_variable), ' ')) {
+    if (dlopen((runtime.parent_path() / ("lib" + name + ".so")).c_str(), RTLD_LAZY | RTLD_GLOBAL) == nullptr)
+      throw GraderFault(fmt::format("{}; install the CUDA toolkit's package lib{}-dev", dlerror(), name));
+  }
+}
+
 int drive(std::span<char*> arguments) {
   if (arguments.size() < 3) return driver_failure_status;
   if (dlopen(arguments[1], RTLD_NOW | RTLD_GLOBAL) == nullptr) throw GraderFault(dlerror());
+  load_libraries(arguments[1]);
   const std::string_view mode = arguments[2];
   if (mode == "probe") return probe();
   if (mode == "entry" && arguments.size() == 6)

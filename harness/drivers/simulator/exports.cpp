@@ -1,7 +1,8 @@
-// The runtime's functions, as the student's module sees them.
+// The functions of the runtime and the libraries, as the student's module sees them.
 // Nearly all take integers, pointers and small structs of integers, which both supported ABIs pass as a flat
 // list of words. So one body serves them all, and the simulator alone knows what a call means, or that it is
 // unsupported.
+#include <bit>
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -63,6 +64,12 @@ Word forward_memset_3d(std::string_view name, const PitchedPointer& to, Word val
       name, {reinterpret_cast<Word>(&to), value, extent.width, extent.height, extent.depth, stream});
 }
 
+Word forward_distribution(std::string_view name, Word generator, Word output, Word count, double first,
+                          double second = 0) {
+  return forward_call(name,
+                      {generator, output, count, std::bit_cast<Word>(first), std::bit_cast<Word>(second)});
+}
+
 }  // namespace
 
 struct ChannelFormat {
@@ -79,6 +86,41 @@ extern "C" {
   }
 #include "drivers/simulator/runtime_functions.inc"
 #undef RUNTIME_FUNCTION
+
+#define LIBRARY_FUNCTION(name)                                                                        \
+  Word name(Word w0, Word w1, Word w2, Word w3, Word w4, Word w5, Word w6, Word w7, Word w8, Word w9, \
+            Word w10, Word w11, Word w12, Word w13, Word w14, Word w15, Word w16, Word w17, Word w18, \
+            Word w19, Word w20, Word w21, Word w22) {                                                 \
+    return forward_call(#name, {w0,  w1,  w2,  w3,  w4,  w5,  w6,  w7,  w8,  w9,  w10, w11,           \
+                                w12, w13, w14, w15, w16, w17, w18, w19, w20, w21, w22});              \
+  }
+#define WRITTEN_OUT(name)
+#include "protocol/library_functions.inc"
+#undef WRITTEN_OUT
+#undef LIBRARY_FUNCTION
+
+const char* cublasGetStatusName(int status) {
+  return error_text("cublasGetStatusName", status);
+}
+const char* cublasGetStatusString(int status) {
+  return error_text("cublasGetStatusString", status);
+}
+
+Word curandGenerateNormal(Word generator, Word output, Word count, float mean, float deviation) {
+  return forward_distribution(__func__, generator, output, count, mean, deviation);
+}
+Word curandGenerateNormalDouble(Word generator, Word output, Word count, double mean, double deviation) {
+  return forward_distribution(__func__, generator, output, count, mean, deviation);
+}
+Word curandGenerateLogNormal(Word generator, Word output, Word count, float mean, float deviation) {
+  return forward_distribution(__func__, generator, output, count, mean, deviation);
+}
+Word curandGenerateLogNormalDouble(Word generator, Word output, Word count, double mean, double deviation) {
+  return forward_distribution(__func__, generator, output, count, mean, deviation);
+}
+Word curandGeneratePoisson(Word generator, Word output, Word count, double mean) {
+  return forward_distribution(__func__, generator, output, count, mean);
+}
 
 unsigned __cudaPushCallConfiguration(std::array<unsigned, 3> grid, std::array<unsigned, 3> block,
                                      std::size_t shared_bytes, void* stream) {
@@ -102,6 +144,10 @@ int __cudaPopCallConfiguration(std::array<unsigned, 3>* grid, std::array<unsigne
 
 Word cudaMalloc3D(Word result, Extent extent) {
   return forward_call(__func__, {result, extent.width, extent.height, extent.depth});
+}
+
+Word cudaMalloc3DArray(Word result, Word format, Extent extent, Word flags) {
+  return forward_call(__func__, {result, format, extent.width, extent.height, extent.depth, flags});
 }
 
 Word cudaMemset3D(PitchedPointer to, Word value, Extent extent) {

@@ -78,6 +78,7 @@ Build cached_build(const Toolkit& toolkit, const Confinement& confinement, const
   }
   build->key = key;
   build->module = module;
+  build->library_folder = toolkit.runtime_library.parent_path();
   return *build;
 }
 
@@ -114,6 +115,10 @@ std::string_view library_of(std::string_view symbol) {
     if (symbol.starts_with(library)) return library;
   }
   return {};
+}
+
+bool calls_library(const Build& build, std::string_view library) {
+  return std::ranges::count(build.imports, library, library_of) > 0;
 }
 
 }  // namespace warpgrade

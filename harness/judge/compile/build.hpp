@@ -54,5 +54,6 @@ std::string build_key(const Toolkit& toolkit, const Confinement& confinement, co
 // "cublas" for cublasSgemm; empty unless the symbol belongs to one of NVIDIA's libraries other than the
 // runtime.
 std::string_view library_of(std::string_view symbol);
+bool calls_library(const Build& build, std::string_view library);
 
 }  // namespace warpgrade

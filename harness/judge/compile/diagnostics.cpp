@@ -103,9 +103,8 @@ void throw_if_machine_failed(const ProcessResult& result) {
     // An indented line quotes the source.
     if (line.starts_with(' ') || (contains(line, "#error") && !contains(line, "host_config.h"))) continue;
     if (const auto header = missing_toolkit_header(line)) {
-      throw GraderFault(fmt::format(
-          "this machine's CUDA toolkit lacks {}; install that library or the whole toolkit, then try again",
-          *header));
+      throw GraderFault(fmt::format("this machine's CUDA toolkit lacks {}; {}, then try again", *header,
+                                    how_to_install(*header)));
     }
     if (tells_of_interruption(line))
       throw GraderFault("the compiler was interrupted: " + printable_line(line));

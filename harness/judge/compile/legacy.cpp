@@ -23,6 +23,9 @@ constexpr std::string_view warp_intrinsics_code =
 constexpr std::string_view conio_code =
 #include "judge/compile/shims/conio.cuh.inc"
     ;
+constexpr std::string_view nvtx_code =
+#include "judge/compile/shims/nvtx.cuh.inc"
+    ;
 
 bool contains_any(std::string_view text, const std::vector<std::string_view>& parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
@@ -73,6 +76,12 @@ std::span<const Shim> all_shims() {
        "conio.h",
        "conio.h exists only on Windows",
        "Remove the include and the call to getch; getchar() from <cstdio> waits for input everywhere."},
+      {{"nvToolsExt.h: No such file"},
+       {"nvToolsExt.h"},
+       nvtx_code,
+       "nvToolsExt.h",
+       "nvToolsExt.h and its library were removed in CUDA 12.9",
+       "Include <nvtx3/nvToolsExt.h>, which needs no library."},
   };
   return shims;
 }

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "judge/compile/build.hpp"
+#include "protocol/libraries.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade {
@@ -37,7 +38,12 @@ std::vector<std::string> library_flags(const std::vector<std::string>& undefined
     if (symbol.starts_with("cuda") || symbol.starts_with("__cuda"))
       flags.insert("-Wl,--ignore-unresolved-symbol=" + symbol);
     if (symbol.starts_with("omp_") || symbol.starts_with("GOMP_")) flags.insert("-lgomp");
-    if (!library_of(symbol).empty()) flags.insert(fmt::format("-l{}", library_of(symbol)));
+    if (symbol.starts_with("nvtx")) flags.insert("-lnvToolsExt");  // before CUDA 12.9
+    if (is_simulated_library(library_of(symbol))) {
+      flags.insert("-Wl,--ignore-unresolved-symbol=" + symbol);
+    } else if (!library_of(symbol).empty()) {
+      flags.insert(fmt::format("-l{}", library_of(symbol)));
+    }
   }
   const std::string folder = toolkit_libraries.string() + "/";
   std::vector<std::string> arguments = {"-L" + folder, "-Wl,-rpath," + folder, "-Wl,--as-needed", "-pthread"};

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "judge/compile/build.hpp"
+#include "protocol/libraries.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade {
@@ -153,8 +154,10 @@ void add_options(const Words& words, bool is_nvcc, const fs::path& folder, unsig
 }
 
 bool is_runtime_library(const std::string& name) {
-  static const Names names = {"cudart", "cudart_static", "cudadevrt", "cuda"};
-  return names.contains(name);
+  static const Names names = {"cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt"};
+  return names.contains(name) || std::ranges::any_of(simulated_libraries, [&](std::string_view library) {
+           return name.starts_with(library) && name != "cufftw";
+         });
 }
 
 bool is_left_out(const Option& option) {

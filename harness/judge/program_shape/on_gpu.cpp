@@ -130,7 +130,7 @@ class ProgramSession : public CardSession {
     if (test_case.timed && !cupti_.empty())
       arguments = {"timed-main", cupti_, std::to_string(report_file.get()), build.module};
     Command command = gpu_driver_command(context_.toolkit, card_.card, arguments, folder.path());
-    command.readable.push_back(build.module);
+    provide_module(command, build);
     if (test_case.timed) command.shared.push_back(report_file.get());
     command.limits = host_limits(task_.limits);
     command.limits.wall_seconds = command.limits.cpu_seconds = task_.limits.gpu_seconds + start_up_seconds;

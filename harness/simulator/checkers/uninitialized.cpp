@@ -54,7 +54,7 @@ Finding describe_undefined(const Device& device, const Origin& origin, Use use, 
   if (finding.line == 0) device.locations.place(finding, used_at);
   if (origin.operation != nullptr) {
     if (finding.line == 0) device.locations.place(finding, origin.operation->issued_at);
-    set_thread(finding, *origin.operation, origin.block, origin.thread);
+    if (origin.operation->is_kernel()) set_thread(finding, *origin.operation, origin.block, origin.thread);
   }
   if (used_at != origin.location)
     device.locations.relate(finding, used_at, fmt::format("the value {} here", consequence(use)));

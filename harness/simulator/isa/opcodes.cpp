@@ -32,7 +32,7 @@ Decode find_opcode(const ptx::Statement& statement) {
   static const Table floating = join({float_opcodes()});
   static const Table others =
       join({integer_opcodes(), bit_opcodes(), comparison_opcodes(), conversion_opcodes(), move_opcodes(),
-            memory_opcodes(), texture_opcodes(), control_opcodes(), collective_opcodes(), matrix_opcodes(),
+            memory_opcodes(), texture_opcodes(), surface_opcodes(), video_opcodes(), control_opcodes(), collective_opcodes(), matrix_opcodes(),
             async_copy_opcodes(), mbarrier_opcodes()});
   if (const auto found = floating.find(statement.opcode);
       found != floating.end() && has_float_type(statement))
@@ -54,8 +54,6 @@ std::string describe_unsupported(const ptx::Statement& statement) {
       {"cluster", "thread block clusters"},
       {"mapa", "thread block clusters"},
       {"getctarank", "thread block clusters"},
-      {"suld", "surfaces"},
-      {"sust", "surfaces"},
   });
   std::string form = statement.opcode;
   for (const std::string& modifier : statement.modifiers) form += "." + modifier;

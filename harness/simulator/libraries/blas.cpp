@@ -62,12 +62,4 @@ DeviceArray blas_vector(std::string_view name, Word address, ElementType type, i
   return increment < 0 ? vector.moved_by((1 - std::int64_t{count}) * increment) : vector;
 }
 
-void require_leading_dimension(std::string_view matrix, std::string_view parameter, int leading, int rows) {
-  if (leading >= std::max(rows, 1)) return;
-  throw LibraryError{blas_invalid_value,
-                     fmt::format("{} is {}, but each column of {} has {}", parameter, leading, matrix,
-                                 count_of(rows, "element")),
-                     std::string(leading_dimension_hint), FindingKind::out_of_bounds};
-}
-
 }  // namespace warpgrade::sim

@@ -46,13 +46,4 @@ BlasScalar blas_result(Runtime& runtime, const BlasContext& context, Word addres
 // With a negative increment, it runs from the far end.
 DeviceArray blas_vector(std::string_view name, Word address, ElementType type, int count, int increment);
 
-inline constexpr std::string_view leading_dimension_hint =
-    "cuBLAS stores matrices by columns, and a leading dimension is the distance from one column to the next: "
-    "the number of rows as stored, before any transposition. For C = A * B stored by rows, pass (n, m, k) "
-    "with "
-    "B, n, then A, k, then C, n.";
-
-// Fails unless the leading dimension is at least the number of rows.
-void require_leading_dimension(std::string_view matrix, std::string_view parameter, int leading, int rows);
-
 }  // namespace warpgrade::sim

@@ -75,20 +75,23 @@ void describe_blas_status(Runtime& runtime, int status, Word buffer, std::size_t
       {15, {blas_not_supported.name, "the requested functionality is not supported"}},
       {16, {"CUBLAS_STATUS_LICENSE_ERROR", "the license check failed"}},
   };
-  const Texts texts = statuses.contains(status) ? statuses.at(status) : Texts{"<unknown>", "<unknown>"};
+  const Texts texts =
+      statuses.contains(status) ? statuses.at(status) : Texts{"unrecognized status", "unrecognized status"};
   const std::string_view text = runtime.call.name.ends_with("Name") ? texts.name : texts.meaning;
   if (text.size() < size) runtime.host.write(buffer, std::as_bytes(std::span(text)));
 }
 
-// The Set and the Get forms differ only in name: the pointers say which way the bytes go.
 void copy_blas_matrix(Runtime& runtime, int rows, int columns, int element_bytes, Word from, int from_leading,
                       Word to, int to_leading, StreamHandle stream) {
   require(rows >= 0 && columns >= 0 && element_bytes > 0 && from_leading > 0 && to_leading > 0,
           "a size is negative, or the element's size or a distance between elements is not positive");
   if (rows == 0 || columns == 0) return;
-  if (columns > 1) {
-    require_leading_dimension("the source", "lda", from_leading, rows);
-    require_leading_dimension("the destination", "ldb", to_leading, rows);
+  if (std::min(from_leading, to_leading) < rows) {
+    throw LibraryError{blas_mapping_error,
+                       fmt::format("a leading dimension is {}, but each column has {} elements",
+                                   std::min(from_leading, to_leading), rows),
+                       "A leading dimension is the distance from one column to the next.",
+                       FindingKind::out_of_bounds};
   }
   const auto bytes = [&](int elements) { return std::size_t{1} * elements * element_bytes; };
   const bool has_gaps = columns > 1 && (from_leading != rows || to_leading != rows);
@@ -96,11 +99,14 @@ void copy_blas_matrix(Runtime& runtime, int rows, int columns, int element_bytes
       has_gaps ? Shape{bytes(rows), static_cast<std::size_t>(columns)} : Shape{bytes(rows) * columns};
   try {
     issue_copy(runtime, {to, has_gaps ? bytes(to_leading) : shape.width},
-               {from, has_gaps ? bytes(from_leading) : shape.width}, shape, cudaMemcpyDefault,
+               {from, has_gaps ? bytes(from_leading) : shape.width}, shape,
+               runtime.call.name.starts_with("cublasSet") ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost,
                runtime.call.name.ends_with("Async") ? std::optional(stream) : std::nullopt);
   } catch (const ApiError& error) {
     if (runtime.sticky_error != cudaSuccess) throw;
-    throw LibraryError{blas_mapping_error, error.why, error.hint};
+    throw LibraryError{blas_mapping_error, error.why,
+                       "The source comes before the destination. The Set calls copy to the device, and the "
+                       "Get calls to the host."};
   }
 }
 

@@ -9,6 +9,20 @@
 namespace warpgrade::sim {
 namespace {
 
+constexpr std::string_view leading_dimension_hint =
+    "cuBLAS stores matrices by columns, and a leading dimension is the distance from one column to the next: "
+    "the number of rows as stored, before any transposition. For C = A * B stored by rows, pass (n, m, k) "
+    "with "
+    "B, n, then A, k, then C, n.";
+
+void require_leading_dimension(std::string_view matrix, std::string_view parameter, int leading, int rows) {
+  if (leading >= std::max(rows, 1)) return;
+  throw LibraryError{blas_invalid_value,
+                     fmt::format("{} is {}, but each column of {} has {}", parameter, leading, matrix,
+                                 count_of(rows, "element")),
+                     std::string(leading_dimension_hint), FindingKind::out_of_bounds};
+}
+
 enum BlasOperation : int { as_stored, transpose, conjugate_transpose };
 
 // A matrix argument, before its place in a batch is known.
@@ -262,7 +276,6 @@ void blas_gemv(Runtime& runtime, Word handle, int trans, int m, int n, Word alph
                       .m = static_cast<std::size_t>(m),
                       .n = 1,
                       .k = static_cast<std::size_t>(n)};
-  require(incx != 0 && incy != 0, "an increment is 0");
   if (m == 0 || n == 0) return;
   gemv.alpha = blas_coefficient(runtime, context, "alpha", alpha, type);
   gemv.beta = blas_coefficient(runtime, context, "beta", beta, type);
@@ -279,7 +292,6 @@ void blas_ger(Runtime& runtime, Word handle, int m, int n, Word alpha, Word x, i
                      .m = static_cast<std::size_t>(m),
                      .n = static_cast<std::size_t>(n),
                      .k = 1};
-  require(incx != 0 && incy != 0, "an increment is 0");
   if (m == 0 || n == 0) return;
   ger.alpha = blas_coefficient(runtime, context, "alpha", alpha, type);
   ger.beta.on_host.real = {1};

@@ -69,7 +69,7 @@ FftHandle plan_3d(Runtime& /*runtime*/, int nx, int ny, int nz, int type) {
 
 FftHandle plan_many(Runtime& runtime, int rank, Word sizes, Word inembed, int istride, int idist,
                     Word onembed, int ostride, int odist, int type, int batch) {
-  if (rank < 1 || rank > 3) throw LibraryError{fft_invalid_size, "the rank must be 1, 2 or 3"};
+  require(rank >= 1 && rank <= 3, "the rank must be 1, 2 or 3");
   const auto read_sizes = [&](Word address) {
     std::vector<int> numbers(rank);
     runtime.host.read(Host::not_null(address), std::as_writable_bytes(std::span(numbers)));
@@ -78,6 +78,8 @@ FftHandle plan_many(Runtime& runtime, int rank, Word sizes, Word inembed, int is
   FftHandle handle = planned(read_sizes(sizes), type, batch);
   if (inembed == 0 || onembed == 0) return handle;
   const auto layout = [&](Word embedding, int stride, int distance) {
+    require(stride > 0 && distance > 0,
+            "with inembed and onembed, the strides and distances must be positive");
     const std::vector<int> outer = read_sizes(embedding);
     return FftPlan::Layout{{outer.back(), rank > 1 ? outer[rank - 2] : 1}, stride, distance};
   };
@@ -148,10 +150,12 @@ void execute_fft(Runtime& runtime, int number, Word input, Word output, int dire
   if (!handle.plan)
     throw LibraryError{fft_invalid_plan, "the handle has no plan yet", "Call cufftMakePlan first."};
   const FftPlan plan = *handle.plan;
-  require(input != 0 && output != 0, "idata or odata is a null pointer");
   if (!runtime.call.name.ends_with(handle.type)) {
-    throw LibraryError{fft_invalid_value, fmt::format("the plan is for CUFFT_{}", handle.type),
-                       fmt::format("Call cufftExec{}, or make a plan of the other type.", handle.type)};
+    // cuFFT does not notice.
+    return runtime.report(FindingKind::api_error,
+                          fmt::format("{} is given a plan for CUFFT_{}", runtime.call.name, handle.type),
+                          fmt::format("Call cufftExec{}, or make a plan of the other type.", handle.type),
+                          Severity::error);
   }
   const bool has_direction = plan.input.is_complex && plan.output.is_complex;
   require(!has_direction || direction == -1 || direction == 1,

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "protocol/libraries.hpp"
 #include "simulator/libraries/library_call.hpp"
 #include "simulator/libraries/library_work.hpp"
 #include "system/text/strings.hpp"

@@ -272,8 +272,11 @@ class Parser {
     if (lexer_.accept("[")) return {.form = Operand::Form::address, .parts = read_operands("]", depth + 1)};
     if (lexer_.accept("{")) return {.form = Operand::Form::vector, .parts = read_operands("}", depth + 1)};
     if (lexer_.accept("(")) return {.form = Operand::Form::list, .parts = read_operands(")", depth + 1)};
-    if (lexer_.at_number()) return lexer_.take_number();
-    const bool negated = lexer_.accept("!");
+    // Only vmad puts a minus before a register.
+    Lexer ahead = lexer_;
+    const bool is_negative_name = ahead.accept("-") && !ahead.at_number();
+    if (lexer_.at_number() && !is_negative_name) return lexer_.take_number();
+    const bool negated = lexer_.accept(is_negative_name ? "-" : "!");
     Operand operand = read_address_constant();
     operand.negated = negated;
     return operand;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "protocol/driver_failure.hpp"
+#include "protocol/libraries.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
 #include "system/parallel.hpp"
@@ -91,6 +92,15 @@ Command gpu_driver_command(const Toolkit& toolkit, const Card& card,
           card.selector.empty() ? std::getenv("CUDA_VISIBLE_DEVICES") : card.selector.c_str())
     command.environment.push_back(fmt::format("CUDA_VISIBLE_DEVICES={}", visible));
   return command;
+}
+
+void provide_module(Command& command, const Build& build) {
+  command.readable.push_back(build.module);
+  std::vector<std::string_view> libraries;
+  for (const std::string_view library : simulated_libraries) {
+    if (calls_library(build, library)) libraries.push_back(library);
+  }
+  command.environment.push_back(fmt::format("{}={}", libraries_variable, fmt::join(libraries, " ")));
 }
 
 CardSearch find_cards(const Confinement& confinement, const Toolkit& toolkit) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "judge/backends/gpu/timing.hpp"
+#include "judge/compile/build.hpp"
 #include "system/toolkit.hpp"
 
 namespace warpgrade {
@@ -41,5 +42,7 @@ fs::path card_lock_path(const Card& card);
 // A command that runs the GPU driver in the given mode, on that card.
 Command gpu_driver_command(const Toolkit& toolkit, const Card& card,
                            const std::vector<std::string>& arguments, const fs::path& scratch);
+// Lets that command read the module, and makes it load the libraries that the module calls.
+void provide_module(Command& command, const Build& build);
 
 }  // namespace warpgrade

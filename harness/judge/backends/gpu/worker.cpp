@@ -67,7 +67,7 @@ GpuWorker::GpuWorker(const Confinement& confinement, const Toolkit& toolkit, con
       toolkit, card,
       {"entry", build.module, std::to_string(driver_end.get()), std::to_string(data_file_.get())},
       scratch_.path());
-  command.readable.push_back(build.module);
+  provide_module(command, build);
   command.shared = {data_file_.get()};
   command.handed_over.push_back(std::move(driver_end));
   // Time is limited step by step, and waiting for the GPU keeps a processor busy. The case's own data is not

@@ -7,7 +7,9 @@
 #include "judge/backends/simulator/student_lines.hpp"
 #include "judge/cases/layout.hpp"
 #include "judge/causes/array_indices.hpp"
+#include "judge/compile/legacy.hpp"
 #include "protocol/addresses.hpp"
+#include "protocol/libraries.hpp"
 #include "system/errors.hpp"
 #include "system/locations.hpp"
 #include "system/machine_memory.hpp"
@@ -36,11 +38,19 @@ SandboxLimits simulator_limits(const SimulatorJob& job) {
           .reserved_bytes = 4 * bytes};
 }
 
-std::optional<Finding> find_library_call(const Build& build) {
+// The driver does not export such a function, so no run could reach it and say so.
+std::optional<Finding> find_unsupported_call(const Build& build, const Sources& sources) {
   for (const std::string& symbol : build.imports) {
-    if (library_of(symbol).empty()) continue;
-    return Finding{FindingKind::unsupported, fmt::format("the simulator does not support the library {} ({})",
-                                                         library_of(symbol), printable_line(symbol))};
+    const std::string_view library = library_of(symbol);
+    if (library.empty() || is_simulated_function(symbol)) continue;
+    const std::string name = symbol.ends_with("_v2") ? symbol.substr(0, symbol.size() - 3) : symbol;
+    Finding finding{FindingKind::unsupported,
+                    "the simulator does not support " +
+                        (is_simulated_library(library)
+                             ? printable_line(name)
+                             : fmt::format("the library {} ({})", library, printable_line(name)))};
+    place_at_first({name + "("}, sources, finding);
+    return finding;
   }
   return std::nullopt;
 }
@@ -75,6 +85,10 @@ SimulatorJob job_for(const Build& build, const Sources& sources) {
   SimulatorJob job{.module_path = build.module, .source_root = build.source_root, .kernels = build.kernels};
   job.fix = build.fix;
   job.stack_frames = build.stack_frames;
+  if (calls_library(build, "curand")) {
+    std::error_code missing;
+    job.library_folder = fs::canonical(build.library_folder / random_library_file, missing).parent_path();
+  }
   job.may_make_non_blocking_streams = std::ranges::any_of(
       build.imports, [](const std::string& symbol) { return symbol.starts_with("cudaStreamCreateWith"); });
   job.course_files = build.course_files;
@@ -84,7 +98,7 @@ SimulatorJob job_for(const Build& build, const Sources& sources) {
 
 Simulation simulate(const Confinement& confinement, const Build& build, const SimulatorJob& job,
                     Command driver, int data_file) {
-  if (const auto unsupported = find_library_call(build))
+  if (const auto unsupported = find_unsupported_call(build, job.sources))
     return {{.findings = {*unsupported}}, {.stopped = true}};
   auto [simulator_end, driver_end] = make_socket_pair();
   const Descriptor mapped = make_memory_file(mapped_window.size);
@@ -97,6 +111,7 @@ Simulation simulate(const Confinement& confinement, const Build& build, const Si
   simulator.arguments = {helper_program("simulator"), std::to_string(simulator_end.get()),
                          std::to_string(mapped.get()), std::to_string(data_file)};
   simulator.environment = {"WARPGRADE_SIMD=" + environment_value("WARPGRADE_SIMD")};
+  if (!job.library_folder.empty()) simulator.readable.emplace_back(job.library_folder);
   if (data_file >= 0) simulator.shared.push_back(data_file);
   if (job.progress_file >= 0) simulator.shared.push_back(job.progress_file);
   simulator.handed_over.push_back(std::move(simulator_end));
@@ -175,6 +190,8 @@ Simulation simulate_case(const Confinement& confinement, const Task& task, const
   job.devices = task.devices;
   job.limits = task.limits;
   job.forbidden = task.forbidden;
+  // A library among the symbols has been judged by them, and here it is the course's or the reference's.
+  std::erase_if(job.forbidden, [&](const std::string& name) { return calls_library(build, name); });
   job.checks_races = !test_case.fallback && experiment == Experiment::none;
   job.follows_data = experiment == Experiment::none;
   job.experiment = experiment;

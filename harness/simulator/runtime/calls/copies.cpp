@@ -1,6 +1,6 @@
 // Every form of copy and memset, as rows of bytes.
 #include "simulator/fixes/forgiveness.hpp"
-#include "simulator/runtime/calls/calls.hpp"
+#include "simulator/runtime/calls/arrays.hpp"
 #include "simulator/runtime/calls/enumerators.hpp"
 #include "simulator/runtime/copy.hpp"
 
@@ -51,7 +51,7 @@ void copy_from_symbol(Runtime& runtime, Word to, Word symbol, Size size, Size of
 // `x` is in bytes.
 Rows rows_of(Runtime& runtime, Word handle, Size x, Size y, Size width) {
   const ArrayRecord& array = array_at(runtime, handle);
-  require(x <= array.row_bytes() && width <= array.row_bytes() - x && y < array.height,
+  require(x <= array.row_bytes() && width <= array.row_bytes() - x && y < array.rows(),
           "the rectangle does not fit in the array");
   return {array.region->base + y * array.row_bytes() + x, array.row_bytes()};
 }
@@ -82,23 +82,18 @@ void copy_from_array(Runtime& runtime, Word to, Word array, Size x, Size y, Size
   copy(runtime, to, rows_of(runtime, array, x, y, 0).address, size, direction, stream);
 }
 
-// `position.x` is in bytes.
-Rows rows_at(const cudaPitchedPtr& memory, const cudaPos& position, const Shape& shape) {
-  const bool spans_slices = shape.depth > 1 || position.z > 0;
-  require(!spans_slices || (position.y <= memory.ysize && shape.height <= memory.ysize - position.y),
-          "the extent is higher than a slice");
-  return {reinterpret_cast<Word>(memory.ptr) + (position.z * memory.ysize + position.y) * memory.pitch +
-              position.x,
-          memory.pitch, memory.ysize};
-}
-
 void copy_3d(Runtime& runtime, HostPointer<cudaMemcpy3DParms> pointer, StreamHandle stream) {
   const cudaMemcpy3DParms given = runtime.host.get(pointer);
-  if (given.srcArray != nullptr || given.dstArray != nullptr)
-    runtime.stop_unsupported("cudaMemcpy3D to or from a CUDA array");
-  const Shape shape{given.extent.width, given.extent.height, given.extent.depth};
-  issue_copy(runtime, rows_at(given.dstPtr, given.dstPos, shape), rows_at(given.srcPtr, given.srcPos, shape),
-             shape, static_cast<int>(number_in_field(given.kind)), stream_of(runtime, stream));
+  const auto [to, from, shape] = resolve_box_copy(runtime, given);
+  issue_copy(runtime, to, from, shape, static_cast<int>(number_in_field(given.kind)),
+             stream_of(runtime, stream));
+}
+
+void copy_2d_between_arrays(Runtime& runtime, Word to, Size to_x, Size to_y, Word from, Size from_x,
+                            Size from_y, Size width, Size height, int direction) {
+  require_direction(direction, cudaMemcpyDeviceToDevice);
+  issue_copy(runtime, rows_of(runtime, to, to_x, to_y, width), rows_of(runtime, from, from_x, from_y, width),
+             {width, height}, direction, std::nullopt);
 }
 
 void set(Runtime& runtime, Word to, int value, Size size, StreamHandle stream) {
@@ -138,6 +133,7 @@ std::span<const RuntimeCall> copy_calls() {
       {"cudaMemcpy2DToArrayAsync", serve<copy_2d_to_array>},
       {"cudaMemcpy2DFromArray", serve<copy_2d_from_array>},
       {"cudaMemcpy2DFromArrayAsync", serve<copy_2d_from_array>},
+      {"cudaMemcpy2DArrayToArray", serve<copy_2d_between_arrays>},
       {"cudaMemset", serve<set>},
       {"cudaMemsetAsync", serve<set>},
       {"cudaMemset2D", serve<set_2d>},

@@ -34,6 +34,11 @@ void set_limits(cudaDeviceProp& device, const Runtime& runtime) {
   device.texturePitchAlignment = 32;
   device.maxTexture1D = device.maxTexture2D[0] = device.maxTexture2DLinear[0] = 1 << 17;
   device.maxTexture2D[1] = 1 << 16;
+  std::ranges::fill(device.maxTexture3D, 1 << 14);
+  std::ranges::fill(device.maxSurface3D, 1 << 14);
+  std::ranges::copy(device.maxTexture2D, device.maxSurface2D);
+  device.maxTexture1DLayered[0] = device.maxTexture2DLayered[0] = device.maxTexture2DLayered[1] = 1 << 15;
+  device.maxTexture1DLayered[1] = device.maxTexture2DLayered[2] = 2048;
   device.maxTexture2DLinear[1] = 65000;
   device.maxTexture2DLinear[2] = 2097120;
   device.memoryBusWidth = memory_bus_bits;

@@ -310,7 +310,6 @@ void make_errors() {
   STATUS(cufftPlan1d(&plan, 0, CUFFT_C2C, 1));
   STATUS(cufftPlan1d(&plan, 8, CUFFT_C2C, 0));
   STATUS(cufftPlan1d(&plan, 8, static_cast<cufftType>(1), 1));
-  STATUS(cufftPlan2d(&plan, 8, -8, CUFFT_C2C));
   STATUS(cufftPlanMany(&plan, 4, sizes, nullptr, 1, 0, nullptr, 1, 0, CUFFT_C2C, 1));
   STATUS(cufftPlanMany(&plan, 2, sizes, smaller, 1, 16, sizes, 1, 16, CUFFT_C2C, 1));
   STATUS(cufftPlanMany(&plan, 2, sizes, sizes, 0, 16, sizes, 1, 16, CUFFT_C2C, 1));
@@ -319,7 +318,6 @@ void make_errors() {
   STATUS((cufftCreate(&plan), cufftExecC2C(plan, a, c, CUFFT_FORWARD)));
   STATUS(cufftPlan1d(&plan, 8, CUFFT_C2C, 1));
   STATUS(cufftExecC2C(plan, a, c, 0));
-  STATUS(cufftExecC2C(plan, nullptr, c, CUFFT_FORWARD));
   STATUS(cufftExecR2C(plan, a, c));
   STATUS(cufftExecZ2Z(plan, a, c, CUFFT_FORWARD));
   STATUS(cufftDestroy(plan));

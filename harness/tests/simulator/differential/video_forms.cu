@@ -7,24 +7,28 @@
   INTEGER(op ".u32.s32.u32.sat d32, a32, b32.h1")          \
   INTEGER(op ".s32.u32.s32.add d32, a32.b1, b32.h0, c32")  \
   INTEGER(op ".s32.s32.s32.min d32, a32.h0, b32.b3, c32")  \
-  INTEGER(op ".u32.u32.u32.sat.max d32, a32, b32.b0, c32") \
-  INTEGER(op ".u32.u32.u32 d32.h1, a32.h0, b32.h1, c32")   \
-  INTEGER(op ".s32.s32.s32.sat d32.b2, a32.b0, b32.b1, c32")
+  INTEGER(op ".u32.u32.u32.sat.add d32, a32, b32.b0, c32") \
+  INTEGER(op ".u32.u32.u32 d32.h0, a32.h0, b32.h1, c32")   \
+  INTEGER(op ".s32.s32.s32 d32.b2, a32.b0, b32.b1, c32")
 SCALAR("vadd")
 SCALAR("vsub")
 SCALAR("vabsdiff")
 SCALAR("vmin")
 SCALAR("vmax")
+INTEGER("vmin.s32.s32.s32.min d32, a32, b32, c32")
+INTEGER("vmax.u32.u32.u32.max d32, a32, b32, c32")
+INTEGER("vabsdiff.u32.u32.u32.add d32, a32, b32, c32")
+INTEGER("vadd.u32.u32.u32 d32.b3, a32, b32, c32")
 
 #define SHIFT(op)                                              \
   INTEGER(op ".u32.u32.u32.clamp d32, a32, b32")               \
   INTEGER(op ".s32.s32.u32.wrap d32, a32.h1, b32.b0")          \
-  INTEGER(op ".s32.s32.u32.sat.clamp d32, a32.b0, b32")        \
-  INTEGER(op ".u32.u32.u32.sat.wrap d32, a32, b32")            \
   INTEGER(op ".u32.u32.u32.wrap.add d32, a32.b1, b32.b0, c32") \
   INTEGER(op ".u32.u32.u32.clamp d32.h0, a32, b32, c32")
 SHIFT("vshl")
 SHIFT("vshr")
+INTEGER("vshr.s32.s32.u32.sat.clamp d32, a32.b0, b32")
+INTEGER("vshr.u32.u32.u32.sat.wrap d32, a32, b32")
 
 INTEGER("vmad.u32.u32.u32 d32, a32, b32, c32")
 INTEGER("vmad.u32.u32.u32.sat d32, a32, b32, c32")
@@ -41,7 +45,7 @@ INTEGER("vset.u32.u32.ne d32, a32.b0, b32.h1")
 INTEGER("vset.s32.s32.ge.add d32, a32.h0, b32.b0, c32")
 INTEGER("vset.u32.s32.gt.max d32, a32, b32, c32")
 INTEGER("vset.s32.s32.le d32.b1, a32, b32, c32")
-INTEGER("vset.u32.u32.eq d32.h1, a32.b0, b32.b0, c32")
+INTEGER("vset.u32.u32.eq d32.h0, a32.b0, b32.b0, c32")
 
 #define SIMD(op)                                                  \
   INTEGER(op "2.u32.u32.u32 d32, a32, b32, c32")                  \

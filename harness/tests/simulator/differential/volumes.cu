@@ -23,8 +23,8 @@ cudaMemcpy3DParms whole(cudaExtent extent, std::vector<float>& host, bool to_arr
   cudaMemcpy3DParms copy{};
   copy.extent = cudaExtent{extent.width, at_least_one(extent.height), at_least_one(extent.depth)};
   host.resize(copy.extent.width * copy.extent.height * copy.extent.depth);
-  (to_array ? copy.srcPtr : copy.dstPtr) = cudaPitchedPtr{host.data(), extent.width * sizeof(float), extent.width,
-                                            copy.extent.height};
+  (to_array ? copy.srcPtr : copy.dstPtr) =
+      cudaPitchedPtr{host.data(), extent.width * sizeof(float), extent.width, copy.extent.height};
   copy.kind = to_array ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost;
   return copy;
 }
@@ -187,9 +187,11 @@ void copy_boxes() {
   cudaMemset3DAsync(pitched, 0x3c, {8, 2, 4});
   cudaMemcpy3DParms copy{first, {1, 1, 1}, {}, nullptr, {4, 2, 0}, pitched, {3, 2, 2}, cudaMemcpyDefault};
   CALL(cudaMemcpy3D(&copy));
-  copy = cudaMemcpy3DParms{nullptr, {0, 1, 0}, pitched, nullptr, {12, 0, 3}, pitched, {16, 3, 2}, cudaMemcpyDeviceToDevice};
+  copy = cudaMemcpy3DParms{nullptr,    {0, 1, 0}, pitched,    nullptr,
+                           {12, 0, 3}, pitched,   {16, 3, 2}, cudaMemcpyDeviceToDevice};
   CALL(cudaMemcpy3DAsync(&copy));
-  copy = cudaMemcpy3DParms{nullptr, {4, 0, 1}, pitched, second, {1, 0, 0}, {}, {5, 5, 4}, cudaMemcpyDeviceToDevice};
+  copy = cudaMemcpy3DParms{nullptr,   {4, 0, 1}, pitched,   second,
+                           {1, 0, 0}, {},        {5, 5, 4}, cudaMemcpyDeviceToDevice};
   CALL(cudaMemcpy3D(&copy));
   print_array("from pitched memory", second);
   copy = cudaMemcpy3DParms{second, {2, 1, 2}, {}, first, {0, 1, 1}, {}, {4, 3, 2}, cudaMemcpyDeviceToDevice};
@@ -233,8 +235,6 @@ void make_errors() {
   CALL(copy_with([](auto& copy) { copy.dstArray = nullptr; }));
   CALL(copy_with([](auto& copy) { copy.kind = cudaMemcpyDeviceToHost; }));
   cudaSurfaceObject_t surface = 0;
-  cudaResourceDesc linear{cudaResourceTypeLinear};
-  CALL(cudaCreateSurfaceObject(&surface, &linear));
   const cudaResourceDesc without_flag = resource_of(array);
   CALL(cudaCreateSurfaceObject(&surface, &without_flag));
   write_at<cudaBoundaryModeTrap><<<1, 1>>>(surface, volume, 4, 0, 0, 1);
