@@ -55,7 +55,9 @@ root_of_nvcc() {
 
 # Prints the folder that holds bin/nvcc.
 find_cuda_root() {
-  local nvcc installer own=$PWD/.toolkit
+  local nvcc installer own=$PWD/.toolkit libraries=()
+  # They are large, and outside CI the tests that need them are skipped.
+  [[ -z ${CI:-} ]] || libraries=(libcublas-dev libcurand-dev libcufft-dev cuda-nvtx-dev)
   for nvcc in "$(command -v nvcc || true)" "${CUDA_HOME:-/nonexistent}/bin/nvcc" /usr/local/cuda/bin/nvcc "$own/bin/nvcc"; do
     if is_usable_nvcc "$nvcc"; then
       root_of_nvcc "$nvcc"
@@ -65,7 +67,8 @@ find_cuda_root() {
   if installer=$(command -v micromamba || command -v mamba || command -v conda); then
     echo "Installing nvcc from conda-forge into $own" >&2
     if "$installer" create --yes --quiet --prefix "$own" --override-channels --channel conda-forge \
-      cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-profiler-api "cuda-version=${WARPGRADE_CUDA_VERSION:-12.9}" >&2; then
+      cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-profiler-api "${libraries[@]}" \
+      "cuda-version=${WARPGRADE_CUDA_VERSION:-12.9}" >&2; then
       echo "$own"
       return
     fi

@@ -145,6 +145,12 @@ std::map<std::string, std::string> template_values(const KitMaker& maker) {
   std::string setup = maker.toolkit.release();
   if (program != nullptr && contains(program->build, "cmake")) setup += " cmake";
   if (contains(line_of(task.checker, 1), "python") || task.checker_name.ends_with(".py")) setup += " python3";
+  for (const std::string library : {"cublas", "curand", "cufft", "nvtx"}) {
+    const auto mentions_it = [&](const auto& file) { return contains(file.second, library); };
+    if (std::ranges::any_of(task.reference, mentions_it) || std::ranges::any_of(task.support, mentions_it) ||
+        std::ranges::any_of(task.headers, mentions_it))
+      setup += " " + library;
+  }
   return {{"cuda", maker.toolkit.release()}, {"setup", setup}, {"version", WARPGRADE_VERSION}};
 }
 

@@ -37,6 +37,12 @@ std::optional<Word> surface_address(Warp& warp, In in, unsigned lane) {
   };
   const std::int64_t width = in.count;
   const auto pitch = static_cast<std::int64_t>(surface.pitch);
+  if (pitch % width != 0) {
+    warp.require_order();
+    warp.device.log.stop(warp.finding(
+        FindingKind::unsupported, in, lane,
+        "the simulator does not support an access to a surface whose size does not divide a row's", ""));
+  }
   if (coordinate(0) % width != 0) {
     report_surface_fault(warp, in, lane, DeviceFault::misaligned_address,
                          {FindingKind::misaligned,
@@ -60,7 +66,7 @@ std::optional<Word> surface_address(Warp& warp, In in, unsigned lane) {
                        std::array{"bytes in a row", "rows", in.flag ? "layers" : "slices"}[axis]),
            "Guard the access so that threads past the edge do nothing. Only x counts bytes."});
     }
-    if (in.variant != surface_clamps || extent[axis] == 0) return std::nullopt;
+    if (in.variant != surface_clamps) return std::nullopt;
     at[axis] = std::clamp<std::int64_t>(at[axis], 0, extent[axis] - 1);
   }
   return surface.region->base + (at[2] * extent[1] + at[1]) * pitch + at[0] * width;

@@ -167,7 +167,7 @@ VideoForm take_video_operands(Decoder& decoder, unsigned results) {
   return form;
 }
 
-// In these scalar forms an H100 gives other results than the manual, by no rule that is known.
+// In these scalar forms a GPU of compute capability 9.0 gives other results than the manual.
 bool departs_from_manual(const VideoForm& form, bool saturates) {
   const bool merges = form.d.bytes < 4;
   const bool shifts_left = form.operation == VideoOperation::shl;
@@ -193,7 +193,9 @@ void decode_video(Decoder& decoder) {
                        : operations.at(name);
   form.wraps = name.starts_with("vsh") && decoder.require({"clamp", "wrap"}) == 1;
   form.second = static_cast<SecondOperation>(decoder.choose({"add", "min", "max"}).value_or(3));
-  if (results == 1 && departs_from_manual(form, decoder->saturates)) decoder.reject();
+  if (results == 1 && departs_from_manual(form, decoder->saturates))
+    throw ptx::Unsupported("this form of " + decoder.opcode() +
+                           ", in which a GPU departs from the PTX manual");
   decoder->offset = std::bit_cast<Word>(form);
   decoder->run = results == 1 ? per_lane<scalar_video> : per_lane<simd_video>;
 }

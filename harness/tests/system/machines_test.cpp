@@ -63,6 +63,7 @@ TEST_CASE("machines: a header that the toolkit lacks is the grader's fault and a
   };
   for (const char* header : {"cublas_v2.h", "curand.h", "curand_kernel.h", "cufft.h", "nvtx3/nvToolsExt.h"})
     CHECK_SAYS(error_of([&] { compile(header); }), fmt::format("toolkit lacks {}", header));
+  CHECK_SAYS(error_of([&] { compile("cufft.h"); }), "install the package libcufft-dev");
   for (const char* header : {"cublas_v3.h", "my_curand.h", "kernel.cuh", "thrust/vector.h"})
     CHECK_NOTHROW(compile(header));
 }

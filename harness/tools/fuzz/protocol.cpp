@@ -2,6 +2,7 @@
 // values that mean something: small numbers, edge cases, and the pointers and handles that the run has made.
 #include <driver_types.h>
 
+#include "protocol/libraries.hpp"
 #include "simulator/runtime/calls/calls.hpp"
 #include "tools/fuzz/fake_program.hpp"
 #include "tools/fuzz/targets.hpp"
@@ -24,7 +25,8 @@ class Script {
     known_ = {image, symbol, kernels_[0], program_.place(std::string(buffer_bytes, '\0'))};
     for (const char* call : {"cudaMalloc", "cudaMalloc", "cudaMallocHost", "cudaMallocManaged"})
       known_.push_back(program_.create(call, buffer_bytes, cudaMemAttachGlobal));
-    for (const char* call : {"cudaStreamCreate", "cudaStreamCreate", "cudaEventCreate", "cudaEventCreate"})
+    for (const char* call :
+         {"cudaStreamCreate", "cudaStreamCreate", "cudaEventCreate", "cudaEventCreate", "cublasCreate_v2"})
       known_.push_back(program_.create(call));
   }
 
@@ -36,14 +38,17 @@ class Script {
  private:
   static constexpr std::size_t buffer_bytes = 8192;
 
-  static const std::vector<std::string_view>& names() {
+  // The libraries' calls have a list of their own, so that one byte can choose any call.
+  static std::string_view name_at(unsigned choice, bool of_library) {
     static const auto all = [] {
-      std::vector<std::string_view> list = {begin_call_request, end_call_request, fault_request,
-                                            "cudaMemcpyAsync_ptsz"};
-      for (const auto& entry : sim::calls_by_name()) list.push_back(entry.first);
-      return list;
+      std::array<std::vector<std::string_view>, 2> lists;
+      lists[0] = {begin_call_request, end_call_request, fault_request, "cudaMemcpyAsync_ptsz"};
+      for (const auto& entry : sim::calls_by_name())
+        lists[is_simulated_function(entry.first) ? 1 : 0].push_back(entry.first);
+      return lists;
     }();
-    return all;
+    const std::vector<std::string_view>& list = all[of_library ? 1 : 0];
+    return list[choice % list.size()];
   }
 
   unsigned byte() {
@@ -91,7 +96,7 @@ class Script {
     if (action == 255) return program_.send_and_hang_up(rest_);
     if (action >= 224) return launch();
     if (action >= 220) program_.thread = byte();
-    const std::string_view name = names()[(action >= 210 ? byte() : action) % names().size()];
+    const std::string_view name = name_at(byte(), action < 20);
     if (action >= 210 && action < 220) return program_.interrupt_with(make_request(name, words(true)));
     program_.call(name, words(true));
     if (std::ranges::count(known_, program_.last_written) == 0) known_.push_back(program_.last_written);

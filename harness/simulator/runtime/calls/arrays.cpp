@@ -65,7 +65,8 @@ void describe_array(Runtime& runtime, HostPointer<cudaChannelFormatDesc> format,
 }
 
 // For an array, `position` and `extent` count elements.
-Rows box_in(const ArrayRecord& array, const cudaPos& position, const cudaExtent& extent) {
+Rows box_in(const Runtime& runtime, const ArrayRecord& array, const cudaPos& position,
+            const cudaExtent& extent) {
   const auto fits = [](std::size_t start, std::size_t count, std::size_t size) {
     return start <= size && count <= size - start;
   };
@@ -73,9 +74,9 @@ Rows box_in(const ArrayRecord& array, const cudaPos& position, const cudaExtent&
       !fits(position.z, extent.depth, array.slices())) {
     throw ApiError{
         cudaErrorInvalidValue,
-        fmt::format("{} by {} by {} elements from ({}, {}, {}) do not fit in {}, which has {} by {} by {}",
-                    extent.width, extent.height, extent.depth, position.x, position.y, position.z,
-                    array.region->name, array.width, array.rows(), array.slices()),
+        fmt::format("{} copies {} by {} by {} elements at ({}, {}, {}) of {}, but it has {} by {} by {}",
+                    runtime.call.name, extent.width, extent.height, extent.depth, position.x, position.y,
+                    position.z, array.region->name, array.width, array.rows(), array.slices()),
         "In a copy to or from an array, the extent's width counts elements and not bytes.",
         FindingKind::out_of_bounds};
   }
@@ -134,14 +135,15 @@ BoxCopy resolve_box_copy(Runtime& runtime, const cudaMemcpy3DParms& given) {
   require(to == nullptr || from == nullptr || to->element_bytes() == from->element_bytes(),
           "the arrays' elements differ in size");
   const ArrayRecord* either = to != nullptr ? to : from;
-  const Shape shape{given.extent.width * (either != nullptr ? either->element_bytes() : 1),
-                    given.extent.height, given.extent.depth};
+  // With an array at either end, a GPU counts elements at the other end too.
+  const std::size_t unit = either != nullptr ? either->element_bytes() : 1;
+  const Shape shape{given.extent.width * unit, given.extent.height, given.extent.depth};
   if (shape.empty()) return {.shape = shape};
-  const BoxCopy copy{
-      to != nullptr ? box_in(*to, given.dstPos, given.extent) : rows_at(given.dstPtr, given.dstPos, shape),
-      from != nullptr ? box_in(*from, given.srcPos, given.extent)
-                      : rows_at(given.srcPtr, given.srcPos, shape),
-      shape};
+  const auto end_in = [&](const ArrayRecord* array, const cudaPitchedPtr& memory, const cudaPos& at) {
+    return array != nullptr ? box_in(runtime, *array, at, given.extent)
+                            : rows_at(memory, {at.x * unit, at.y, at.z}, shape);
+  };
+  const BoxCopy copy{end_in(to, given.dstPtr, given.dstPos), end_in(from, given.srcPtr, given.srcPos), shape};
   if (either != nullptr && shape.width > std::min(copy.to.pitch, copy.from.pitch)) {
     throw ApiError{cudaErrorInvalidValue, "the pitch is smaller than a row of the extent",
                    "The pitch in make_cudaPitchedPtr counts bytes: width * sizeof(element)."};

@@ -2,7 +2,7 @@
 // comments there.
 #include <regex>
 
-#include "tests/support/testing.hpp"
+#include "tests/support/libraries.hpp"
 
 namespace warpgrade::testing {
 namespace {
@@ -55,6 +55,13 @@ void check_scenarios(const std::string& name, const std::string& devices = "1",
 
 SLOW_TEST_CASE("checkers: bad addresses") {
   check_scenarios("memory.cu");
+}
+SLOW_TEST_CASE("checkers: surfaces and 3D arrays") {
+  check_scenarios("surfaces.cu");
+}
+SLOW_TEST_CASE("checkers: library calls") {
+  NEEDS_LIBRARIES();
+  check_scenarios("libraries.cu");
 }
 SLOW_TEST_CASE("checkers: undefined values") {
   check_scenarios("undefined.cu");

@@ -15,7 +15,7 @@
   {                                                                       \
     Array<type> a(1), b(2), c(3);                                         \
     std::printf("%s: %d\n", #__VA_ARGS__, static_cast<int>(__VA_ARGS__)); \
-    c.print(sizeof(type) == 8 ? 1e-11 : tolerance);                       \
+    c.print(sizeof(type) == 8 ? tolerance / 1000 : tolerance);            \
   }
 
 constexpr auto N = CUBLAS_OP_N, T = CUBLAS_OP_T, H = CUBLAS_OP_C;

@@ -35,7 +35,7 @@ cudaArray_t make_array(cudaExtent extent, unsigned flags) {
   cudaMalloc3DArray(&array, &of_floats, extent, flags);
   std::vector<float> texels;
   cudaMemcpy3DParms copy = whole(extent, texels, true);
-  for (size_t i = 0; i < texels.size(); ++i) texels[i] = scramble(i) % 64 / 64.0F;
+  for (size_t i = 0; i < texels.size(); ++i) texels[i] = (scramble(i) >> 26) / 64.0F;
   copy.dstArray = array;
   cudaMemcpy3D(&copy);
   return array;
@@ -66,7 +66,7 @@ cudaResourceDesc resource_of(cudaArray_t array) {
 
 enum Geometry { volume, rows, planes, cube, cubes, plane, row };
 const char* const names[] = {"3D", "layered 1D", "layered 2D", "cubemap", "layered cubemap", "2D", "1D"};
-const cudaExtent extents[] = {{5, 4, 3}, {5, 0, 3}, {5, 4, 3}, {4, 4, 6}, {4, 4, 12}, {5, 4, 0}, {5, 0, 0}};
+const cudaExtent extents[] = {{5, 4, 3}, {5, 0, 3}, {5, 4, 3}, {4, 4, 6}, {4, 4, 12}, {8, 4, 0}, {5, 0, 0}};
 const unsigned flags[] = {
     0, cudaArrayLayered, cudaArrayLayered, cudaArrayCubemap, cudaArrayCubemap | cudaArrayLayered, 0, 0};
 
@@ -163,7 +163,7 @@ void use_surfaces(float* out) {
       std::printf("\n");
     }
     write_at<cudaBoundaryModeTrap><<<1, 1>>>(surface, geometry, 8, 1, 2, 7);
-    write_at<cudaBoundaryModeZero><<<1, 1>>>(surface, geometry, 20, 1, 1, 8);
+    write_at<cudaBoundaryModeZero><<<1, 1>>>(surface, geometry, 32, 1, 1, 8);
     print_array(name + " written", array);
     write_at<cudaBoundaryModeClamp><<<1, 1>>>(surface, geometry, 40, -3, 1, 9);
     print_array(name + " written with clamping", array);
@@ -185,12 +185,12 @@ void copy_boxes() {
   std::printf("cudaMalloc3D: %zu %zu %zu\n", pitched.pitch, pitched.xsize, pitched.ysize);
   cudaMemset3D(pitched, 0, {28, 6, 5});
   cudaMemset3DAsync(pitched, 0x3c, {8, 2, 4});
-  cudaMemcpy3DParms copy{first, {1, 1, 1}, {}, nullptr, {4, 2, 0}, pitched, {3, 2, 2}, cudaMemcpyDefault};
+  cudaMemcpy3DParms copy{first, {1, 1, 1}, {}, nullptr, {1, 2, 0}, pitched, {3, 2, 2}, cudaMemcpyDefault};
   CALL(cudaMemcpy3D(&copy));
   copy = cudaMemcpy3DParms{nullptr,    {0, 1, 0}, pitched,    nullptr,
                            {12, 0, 3}, pitched,   {16, 3, 2}, cudaMemcpyDeviceToDevice};
   CALL(cudaMemcpy3DAsync(&copy));
-  copy = cudaMemcpy3DParms{nullptr,   {4, 0, 1}, pitched,   second,
+  copy = cudaMemcpy3DParms{nullptr,   {2, 0, 1}, pitched,   second,
                            {1, 0, 0}, {},        {5, 5, 4}, cudaMemcpyDeviceToDevice};
   CALL(cudaMemcpy3D(&copy));
   print_array("from pitched memory", second);
