@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/runtime/graphs/capture.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -291,10 +292,10 @@ void issue_library_job(Runtime& runtime, LibraryJob job) {
   Operation operation = runtime.operation_in(job.stream);
   operation.kind = OperationKind::library_call;
   const bool awaited = job.awaited;
+  if (awaited) require_uncaptured_stream(runtime, operation.stream);
   auto run = [&runtime, job = std::move(job)](Work& work) {
     Device& device = runtime.device;
     if (device.job.experiment == Experiment::skip_kernels || device.fault != DeviceFault::none) return 0.0;
-    device.history.begin_slice(*work.operation, 0);
     LibraryWork running(runtime, work, job.awaited);
     try {
       job.body(running);
@@ -303,7 +304,7 @@ void issue_library_job(Runtime& runtime, LibraryJob job) {
     }
     return running.finish(work, job.computes);
   };
-  const VectorClock clock = runtime.queue.issue(
+  const VectorClock clock = runtime.submit(
       operation, {.needs_host = awaited || runtime.registered_ranges > 0, .run = std::move(run)});
   if (awaited) runtime.wait_for(clock);
 }
