@@ -175,7 +175,8 @@ bool departs_from_manual(const VideoForm& form, bool saturates) {
       shifts_left || form.operation == VideoOperation::add || form.operation == VideoOperation::sub;
   const bool takes_extreme = form.second == SecondOperation::min || form.second == SecondOperation::max;
   const bool stays_small = form.d.is_signed != 0 && form.a.bytes < 4 && form.b.bytes < 4 && !shifts_left;
-  return (form.d.bytes == 2 && form.d.parts == 1) || (saturates && (merges || shifts_left)) ||
+  return (form.d.bytes == 2 && form.d.parts == 1) ||
+         (saturates && (merges || shifts_left || form.second != SecondOperation::none)) ||
          (may_overflow && takes_extreme && !stays_small);
 }
 

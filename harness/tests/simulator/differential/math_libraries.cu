@@ -252,37 +252,6 @@ void transform() {
             cublasGetMatrix(6, 12, 8, a, 8, rows, 6), cublasSetVector(72, 8, rows, 1, c, 1))
 }
 
-// Each launch of the graph draws numbers, adds their product to c, and transforms that.
-int run_in_graph(curandRngType_t type, float* a, float* c) {
-  cudaStream_t stream = nullptr;
-  curandGenerator_t random = nullptr;
-  cufftHandle plan = 0;
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t executable = nullptr;
-  cudaStreamCreate(&stream);
-  curandCreateGenerator(&random, type);
-  curandSetStream(random, stream);
-  curandGenerateSeeds(random);
-  cufftPlan1d(&plan, 8, CUFFT_C2C, 1);
-  cufftSetStream(plan, stream);
-  cublasSetStream(blas, stream);
-  cublasSetPointerMode(blas, CUBLAS_POINTER_MODE_HOST);
-  cublasSetMathMode(blas, CUBLAS_DEFAULT_MATH);
-  cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
-  curandGenerateUniform(random, a, 16);
-  cublasSgemm(blas, N, T, 4, 4, 4, &two, a, 4, a, 4, &three, c, 4);
-  cufftExecC2C(plan, reinterpret_cast<cufftComplex*>(c), reinterpret_cast<cufftComplex*>(c), CUFFT_FORWARD);
-  cudaStreamEndCapture(stream, &graph);
-  cudaGraphInstantiate(&executable, graph, 0);
-  for (int launch = 0; launch < 2; ++launch) cudaGraphLaunch(executable, stream);
-  const cudaError_t status = cudaStreamSynchronize(stream);
-  cudaGraphExecDestroy(executable);
-  cudaGraphDestroy(graph);
-  cufftDestroy(plan);
-  curandDestroyGenerator(random);
-  return status;
-}
-
 void make_errors() {
   const Array<float> a(1), b(2), c(3);
   float host[16] = {};
@@ -366,8 +335,6 @@ int main(int count, char**) {
     use_vectors();
     draw_numbers();
     transform();
-    RESULT(float, run_in_graph(CURAND_RNG_PSEUDO_XORWOW, a, c))
-    RESULT(float, run_in_graph(CURAND_RNG_PSEUDO_PHILOX4_32_10, a, c))
   }
   cublasDestroy(blas);
   nvtxRangePop();

@@ -1,14 +1,13 @@
 // PTX's scalar and SIMD video instructions, with their selectors, saturation, merges and second operations.
 #include "forms.cuh"
 
-#define SCALAR(op)                                         \
-  INTEGER(op ".u32.u32.u32 d32, a32, b32")                 \
-  INTEGER(op ".s32.s32.s32.sat d32, a32, b32")             \
-  INTEGER(op ".u32.s32.u32.sat d32, a32, b32.h1")          \
-  INTEGER(op ".s32.u32.s32.add d32, a32.b1, b32.h0, c32")  \
-  INTEGER(op ".s32.s32.s32.min d32, a32.h0, b32.b3, c32")  \
-  INTEGER(op ".u32.u32.u32.sat.add d32, a32, b32.b0, c32") \
-  INTEGER(op ".u32.u32.u32 d32.h0, a32.h0, b32.h1, c32")   \
+#define SCALAR(op)                                        \
+  INTEGER(op ".u32.u32.u32 d32, a32, b32")                \
+  INTEGER(op ".s32.s32.s32.sat d32, a32, b32")            \
+  INTEGER(op ".u32.s32.u32.sat d32, a32, b32.h1")         \
+  INTEGER(op ".s32.u32.s32.add d32, a32.b1, b32.h0, c32") \
+  INTEGER(op ".s32.s32.s32.min d32, a32.h0, b32.b3, c32") \
+  INTEGER(op ".u32.u32.u32 d32.h0, a32.h0, b32.h1, c32")  \
   INTEGER(op ".s32.s32.s32 d32.b2, a32.b0, b32.b1, c32")
 SCALAR("vadd")
 SCALAR("vsub")

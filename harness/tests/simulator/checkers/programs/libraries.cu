@@ -129,6 +129,47 @@ SCENARIO(managed_result_not_awaited) {
   scale_managed(false);
 }
 
+// The graph adds x to y, and in a second stream draws new numbers for x.
+void launch_graph_twice(bool has_edge) {
+  Buffer<float> x(4), y(4);
+  const Blas blas;
+  curandGenerator_t random = nullptr;
+  cudaStream_t streams[2];
+  cudaEvent_t event = nullptr;
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
+  const auto order = [&](int first, int second) {
+    cudaEventRecord(event, streams[first]);
+    cudaStreamWaitEvent(streams[second], event);
+  };
+  cudaEventCreate(&event);
+  curandCreateGenerator(&random, CURAND_RNG_PSEUDO_PHILOX4_32_10);
+  curandSetStream(random, streams[1]);
+  cublasSetStream(blas, streams[0]);
+  cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeGlobal);
+  order(0, 1);
+  curandGenerateUniform(random, x, 4);
+  if (has_edge) order(1, 0);
+  // expect graph_lacks_an_edge: error stream-race
+  cublasSaxpy(blas, 4, &one, x, 1, y, 1);
+  order(1, 0);
+  cudaStreamEndCapture(streams[0], &graph);
+  cudaGraphInstantiate(&executable, graph, 0);
+  verify(y.at(0) == 0);
+  cudaGraphLaunch(executable, streams[0]);
+  const float first = x.at(0);
+  cudaGraphLaunch(executable, streams[0]);
+  verify(!has_edge || (x.at(0) != first && y.at(0) == first + x.at(0)));
+}
+
+SCENARIO(graph_of_library_calls) {
+  launch_graph_twice(true);
+}
+SCENARIO(graph_lacks_an_edge) {
+  launch_graph_twice(false);
+}
+
 SCENARIO(product_beyond_the_budget) {
   Buffer<float> a(1 << 20);
   // expect product_beyond_the_budget: error unsupported
