@@ -2,7 +2,7 @@ title: Matrix multiplication on tensor cores
 reference: ../../reference/tensor-matmul.cu
 sequential: ../../reference/sequential/tensor-matmul.cpp
 entry: void matmul(const __half* a, const __half* b, float* c, int m, int n, int k)
-forbid: [cublas, thrust, cub]
+forbid: [cublas, cufft, curand, thrust, cub]
 architecture: 80
 
 # Small whole numbers give the same sum in any order, so no tolerance is needed and no lost term can hide.

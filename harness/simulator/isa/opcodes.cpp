@@ -32,8 +32,8 @@ Decode find_opcode(const ptx::Statement& statement) {
   static const Table floating = join({float_opcodes()});
   static const Table others =
       join({integer_opcodes(), bit_opcodes(), comparison_opcodes(), conversion_opcodes(), move_opcodes(),
-            memory_opcodes(), texture_opcodes(), surface_opcodes(), video_opcodes(), control_opcodes(), collective_opcodes(), matrix_opcodes(),
-            async_copy_opcodes(), mbarrier_opcodes()});
+            memory_opcodes(), texture_opcodes(), surface_opcodes(), video_opcodes(), control_opcodes(),
+            collective_opcodes(), matrix_opcodes(), async_copy_opcodes(), mbarrier_opcodes()});
   if (const auto found = floating.find(statement.opcode);
       found != floating.end() && has_float_type(statement))
     return found->second;

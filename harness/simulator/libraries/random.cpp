@@ -9,6 +9,7 @@
 #include "protocol/libraries.hpp"
 #include "simulator/libraries/library_call.hpp"
 #include "simulator/libraries/library_work.hpp"
+#include "simulator/runtime/host_pointers.hpp"
 #include "system/text/strings.hpp"
 
 namespace warpgrade::sim {
@@ -119,6 +120,7 @@ void issue_generation(Runtime& runtime, Word handle, Word address, std::size_t c
     if (made != count) runtime.stop_unsupported("so many random numbers in one call");
     require_host_memory(runtime, Host::not_null(address), "the output",
                         "Create the generator with curandCreateGenerator to fill device memory.");
+    check_heap_range(runtime, address, numbers->size(), "writes");
     return runtime.host.write(address, *numbers);
   }
   const DeviceArray output{
