@@ -36,7 +36,7 @@ SLOW_TEST_CASE("library use: a forbidden function cannot be looked up at run tim
   CHECK(result.score + result.pending == 0);
 }
 
-SLOW_TEST_CASE("library use: a function that is not simulated is named, and NVTX's old header works") {
+SLOW_TEST_CASE("library use: a function that is not simulated is named beside the old NVTX header") {
   NEEDS_LIBRARIES();
   const Json run = run_sources({{"a.cu", R"(#include <nvToolsExt.h>
     extern "C" int cublasStrsm_v2();

@@ -43,7 +43,7 @@ struct RandomMatrix {
   fuzz::Word address = 0;
 };
 
-TEST_CASE("libraries: gemm gives the product, and is out of bounds exactly when a matrix does not fit") {
+TEST_CASE("libraries: gemm gives the product and is out of bounds exactly when a matrix does not fit") {
   std::mt19937 random(1);
   for (int round = 0; round < 100; ++round) {
     fuzz::FakeProgram program;

@@ -70,14 +70,14 @@ SLOW_TEST_CASE("differential: textures") {
 SLOW_TEST_CASE("differential: tensor cores") {
   compare_correct_program("tensor_cores", "90");
 }
-SLOW_TEST_CASE("differential: 3D and layered arrays, their textures and surfaces") {
+SLOW_TEST_CASE("differential: 3D and layered arrays with their textures and surfaces") {
   compare_correct_program("volumes");
   for (const char* part : {"errors", "outside", "misaligned"}) compare_with_gpu("volumes", part);
 }
 SLOW_TEST_CASE("differential: video instructions") {
   CHECK(compare_with_gpu("video_forms")["findings"].empty());
 }
-SLOW_TEST_CASE("differential: cuBLAS, cuRAND and cuFFT") {
+SLOW_TEST_CASE("differential: cuBLAS and cuRAND and cuFFT") {
   NEEDS_LIBRARIES();
   CHECK(compare_with_gpu("math_libraries")["findings"].empty());
   compare_with_gpu("math_libraries", "errors");
