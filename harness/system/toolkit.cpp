@@ -34,7 +34,7 @@ fs::path profile_of(const fs::path& nvcc) {
 // What is called nvcc may be a script or a compiler cache that starts the real one. That can lie anywhere,
 // so it is asked outside the sandbox.
 std::optional<fs::path> real_nvcc(const fs::path& named, const fs::path& host_compiler) {
-  if (const fs::path file = fs::canonical(named); fs::exists(profile_of(file))) return file;
+  if (fs::path file = fs::canonical(named); fs::exists(profile_of(file))) return file;
   const ProcessResult dry_run = run_trusted({named, {"-ccbin", host_compiler, "--dryrun", "-E", "none.cu"}});
   constexpr std::string_view mark = "#$ _HERE_=";
   for (const std::string& line : split(dry_run.standard_error, '\n')) {

@@ -240,6 +240,7 @@ std::string read_case_name(const SpecValue& value, const Task& task) {
   std::string found;
   value.convert([&](const std::string& name) {
     std::vector<std::string> names;
+    names.reserve(task.cases.size());
     for (const Case& test_case : task.cases) names.push_back(test_case.name);
     if (find_case(task, name) == nullptr)
       throw InputError(fmt::format("unknown case '{}'{}", name, suggest(name, names)));

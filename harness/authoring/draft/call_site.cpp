@@ -93,6 +93,7 @@ class CallSite::Translator {
 
   std::vector<std::string> parameter_names() const {
     std::vector<std::string> names;
+    names.reserve(site_.arguments_.size());
     for (const auto& argument : site_.arguments_) names.push_back(argument.first);
     return names;
   }

@@ -1,4 +1,6 @@
 // warpgrade kit: what students get, or what a grading platform gets.
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "authoring/advice.hpp"

@@ -45,14 +45,14 @@ bool names_task(const std::string& heading, const std::string& task) {
   return false;
 }
 
-struct Candidates {
+struct ColumnCandidates {
   std::vector<Assignment> assignments;  // all of the sheet's
   std::vector<Assignment> exact;        // headed by the task's name or title
   std::vector<Assignment> fitting;      // whose heading holds one of those
 };
 
-Candidates candidates_for(const ClassSheet& sheet, const TaskRecord* task) {
-  Candidates candidates;
+ColumnCandidates candidates_for(const ClassSheet& sheet, const TaskRecord* task) {
+  ColumnCandidates candidates;
   auto& [assignments, exact, fitting] = candidates;
   for (std::size_t column = 0; column < sheet.header.cells.size(); ++column) {
     const std::optional<Assignment> assignment = assignment_in(sheet, column);
@@ -113,7 +113,7 @@ bool is_exemption(const std::string& cell, Platform platform) {
 }
 
 std::vector<std::size_t> exempt_rows(const ClassSheet& sheet, const TaskRecord& task) {
-  const Candidates candidates = candidates_for(sheet, &task);
+  const ColumnCandidates candidates = candidates_for(sheet, &task);
   const std::vector<Assignment>& named = candidates.exact.empty() ? candidates.fitting : candidates.exact;
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < sheet.rows.size() && named.size() == 1; ++row) {

@@ -65,6 +65,7 @@ class StudentView {
 
   void add_case(const CaseResult& shown) {
     std::vector<std::string> sizes;
+    sizes.reserve(shown.sizes.size());
     for (const auto& [name, value] : shown.sizes)
       sizes.push_back(fmt::format("{}\u00a0=\u00a0{}", name, value));
     const auto cause = std::ranges::find_if(result_.findings, [&](const Finding& finding) {

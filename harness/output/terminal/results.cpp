@@ -96,6 +96,7 @@ std::string render_failed_cases(const Result& result, const Palette& palette) {
   std::string last_printed;
   for (const CaseResult* failed : failed_cases_to_show(result)) {
     std::vector<std::string> sizes;
+    sizes.reserve(failed->sizes.size());
     for (const auto& [name, value] : failed->sizes) sizes.push_back(fmt::format("{} = {}", name, value));
     text += fmt::format("case {}{} fails\n", printable_line(failed->name),
                         sizes.empty() ? "" : fmt::format(" ({})", fmt::join(sizes, ", ")));

@@ -30,7 +30,8 @@ const char* hint_for(const Case& test_case, FindingKind kind) {
 }
 
 std::string error_name(const gpu::StepReply& reply) {
-  return printable_line(std::string(reply.error_name.data(), reply.error_name.size()).c_str());
+  const std::string_view name(reply.error_name.data(), reply.error_name.size());
+  return printable_line(name.substr(0, name.find('\0')));
 }
 
 // Nothing if a program cannot have caused the error.
