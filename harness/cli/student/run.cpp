@@ -9,6 +9,7 @@
 #include "cli/context.hpp"
 #include "cli/student/estimate_options.hpp"
 #include "cli/student/nvcc_flags.hpp"
+#include "cli/student/program_files.hpp"
 #include "cli/student/project.hpp"
 #include "course/intake/named_files.hpp"
 #include "evidence/estimate_json.hpp"
@@ -41,50 +42,6 @@ struct RunOptions : Options {
   double instructions = 5e8;
   unsigned devices = 1;
 };
-
-// The program sees the files that its arguments and --file name: a copy if it lies below this folder, else
-// the file itself, read-only.
-void give_files(const RunOptions& options, Command& driver) {
-  const auto give = [&](const fs::path& path) {
-    const fs::path relative = path.lexically_normal();
-    const bool is_below = relative.is_relative() && *relative.begin() != "..";
-    if (is_below) write_file(driver.scratch / relative, read_file(path));
-    if (is_below) driver.limits.disk_bytes += fs::file_size(path);
-    if (!is_below) driver.readable.push_back(fs::canonical(path));
-    return is_below ? path.string() : fs::canonical(path).string();
-  };
-  for (const std::string& argument : options.program_arguments) {
-    std::error_code error;
-    driver.arguments.push_back(fs::is_regular_file(argument, error) ? give(argument) : argument);
-  }
-  for (const fs::path& file : options.data_files) {
-    if (fs::is_regular_file(file)) {
-      give(file);
-      continue;
-    }
-    if (!fs::is_directory(file)) throw InputError(fmt::format("there is no file {}", file.string()));
-    for (const auto& entry : fs::recursive_directory_iterator(file)) {
-      if (entry.is_regular_file()) give(entry.path());
-    }
-  }
-}
-
-void keep_written_files(const fs::path& scratch, const fs::path& origin, const fs::path& destination) {
-  std::vector<std::string> lost;
-  std::error_code error;
-  for (fs::recursive_directory_iterator entry(scratch, error), end; !error && entry != end;
-       entry.increment(error)) {
-    if (entry->is_symlink() || !entry->is_regular_file()) continue;
-    const fs::path name = entry->path().lexically_relative(scratch);
-    const auto content = read_file_if_present(entry->path());
-    if (!content || content == read_file_if_present(name) || content == read_file_if_present(origin / name))
-      continue;
-    if (destination.empty()) lost.push_back(name.string());
-    if (!destination.empty()) write_file(destination / name, *content);
-  }
-  if (!lost.empty())
-    notice(fmt::format("the program wrote {}; give -o FOLDER to keep what it writes", fmt::join(lost, ", ")));
-}
 
 // A run that was checked only in part is no pass, unless the estimate that it was cut short for is there.
 Exit exit_of(const ProgramRun& run) {
@@ -167,7 +124,7 @@ Exit run(RunOptions options) {
   const TempFolder scratch;
   Command driver{.scratch = scratch.path(), .standard_input = STDIN_FILENO};
   give_data(project, driver);
-  give_files(options, driver);
+  give_files(options.program_arguments, options.data_files, driver);
   BuildRequest request{files.sources, files.headers, MainFunction{}, options.defines};
   request.course = project.build;
   if (!card.empty()) request.card_architecture = profiled_architecture;
@@ -175,6 +132,8 @@ Exit run(RunOptions options) {
   request.libraries = options.nvcc.libraries;
   add_needed_flags(request);
   const ProgramRun result = run_showing_progress(options, machine, request, std::move(driver));
+  if (result.exit_code.value_or(0) != 0 || has_kind(result.findings, FindingKind::crash))
+    mention_files_not_given(files.sources, scratch.path());
   files.sources.merge(files.headers);
   keep_written_files(scratch.path(), project.folder, options.output);
 

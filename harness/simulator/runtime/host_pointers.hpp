@@ -5,7 +5,8 @@
 
 namespace warpgrade::sim {
 
-// Reports a range that starts in a block from malloc or new, and ends past it. The real runtime cannot tell,
+// Reports a range that starts in a block from malloc or new, and ends past it, or that is
+// the pointer to such a block. The real runtime cannot tell,
 // so the call goes ahead. `verb` is "reads" or "writes".
 void check_heap_range(Runtime& runtime, Word address, std::size_t extent, const char* verb);
 

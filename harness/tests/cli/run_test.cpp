@@ -184,6 +184,16 @@ SLOW_TEST_CASE("run: a library that is not there is named once") {
   CHECK_SAYS(findings[2].hint, "none of the files defines it");
 }
 
+SLOW_TEST_CASE("run: a program that fails for want of a file is told how to get it") {
+  const Course course;
+  course.write("data/in.txt", "5");
+  course.write("a.cpp", "#include <stdio.h>\nint main() { return fopen(\"data/in.txt\", \"r\") == NULL; }");
+  CHECK_SAYS(course.run({"run", "a.cpp"}).standard_error, "try --file data/in.txt");
+  const ProcessResult given = course.run({"run", "a.cpp", "--file", "data"});
+  CHECK(given.succeeded());
+  CHECK(given.standard_error.empty());
+}
+
 SLOW_TEST_CASE("run: the simulator tells how far it has come") {
   const Descriptor file = make_memory_file(sizeof(ProgressRecord));
   const Mapping mapping(file.get(), sizeof(ProgressRecord));

@@ -64,6 +64,21 @@ SCENARIO(copy_to_an_address) {
   // expect copy_to_an_address: error api-error
   cudaMemcpy(&tally.data, zeros, sizeof zeros, cudaMemcpyHostToDevice);
 }
+SCENARIO(copy_from_an_address) {
+  int* values = new int[4]();
+  // expect copy_from_an_address: error out-of-bounds
+  cudaMemcpy(Buffer<int>(4), &values, 4 * sizeof(int), cudaMemcpyHostToDevice);
+}
+SCENARIO(copy_of_a_struct_that_begins_with_a_pointer) {
+  struct Node {
+    Node* next;
+    int value;
+  };
+  Node* next = new Node{};
+  const Node head{next, 1};
+  cudaMemcpy(Buffer<Node>(1), &head, sizeof head, cudaMemcpyHostToDevice);
+  cudaMemcpy(Buffer<Node*>(1), &next, sizeof next, cudaMemcpyHostToDevice);
+}
 SCENARIO(memset_of_a_wild_pointer) {
   // expect memset_of_a_wild_pointer: error api-error
   cudaMemset(reinterpret_cast<void*>(64), 0, 64);
