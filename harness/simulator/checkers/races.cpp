@@ -1,220 +1,130 @@
-// shared-race, global-race and warp-sync, and stream-race where a kernel is the later side.
-// Two accesses conflict if one writes and nothing orders them, whatever order they happened to run in.
-#include "simulator/checkers/races.hpp"
-
-#include <algorithm>
-#include <cstring>
+// shared-race, global-race and warp-sync. Two accesses of a launch race if they touch one byte, one of them
+// writes, they are not both atomic in a scope that holds both threads, and nothing orders them, whatever order
+// they happened to run in. In races/, a Shadow finds the candidates and order.hpp knows what is ordered.
 #include <utility>
 
 #include "simulator/checkers/checkers.hpp"
-#include "simulator/checkers/race_records.hpp"
-#include "simulator/checkers/race_reports.hpp"
+#include "simulator/checkers/races/handoffs.hpp"
+#include "simulator/checkers/races/order.hpp"
+#include "simulator/checkers/races/reports.hpp"
+#include "simulator/checkers/races/shadow.hpp"
 
 namespace warpgrade::sim {
+namespace races {
 namespace {
 
-constexpr unsigned whole_block = warp_size;  // stands beside the numbers of a block's warps
+// A barrier orders all accesses to shared memory, so its shadow starts afresh after each.
+struct SharedShadow {
+  static constexpr Tick never = ~Tick{0};
 
-WarpOrder& order_of(Warp& warp) {
-  return warp.state.get<WarpOrder>();
-}
-BlockOrder& order_of(Block& block) {
-  return block.state.get<BlockOrder>();
-}
-LaunchOrder& order_of(Launch& launch) {
-  return launch.state.get<LaunchOrder>();
+  std::unique_ptr<Shadow> shadow;
+  Tick barrier = never;
+};
+
+struct SharedShadows {
+  std::vector<SharedShadow> by_slot;
+};
+
+// Those of a worker's finished blocks.
+struct SpareShadows {
+  std::vector<SharedShadows> sets;
+};
+
+struct GlobalShadows {
+  std::unordered_map<const Region*, Shadow> by_region;
+};
+
+[[gnu::noinline]] void add_shared_shadow(const Access& access, SharedShadows& shadows, std::size_t slot) {
+  std::vector<SharedShadows>& spare = access.warp.block.worker.state.get<SpareShadows>().sets;
+  if (shadows.by_slot.empty() && !spare.empty()) {
+    shadows = std::move(spare.back());
+    spare.pop_back();
+  }
+  if (slot >= shadows.by_slot.size()) shadows.by_slot.resize(slot + 1);
+  std::unique_ptr<Shadow>& shadow = shadows.by_slot[slot].shadow;
+  if (!shadow) shadow = std::make_unique<Shadow>(access.region->size, access.warp.launch.kernel.orders_selectively);
 }
 
-std::uint64_t actor(std::uint64_t block, unsigned warp) {
-  return block * (whole_block + 1) + warp;
+Shadow& shared_shadow(const Access& access, Tick barrier) {
+  SharedShadows& shadows = access.warp.block.state.get<SharedShadows>();
+  const std::size_t slot = (access.region->base - shared_window.base) / shared_slot_bytes;
+  if (slot >= shadows.by_slot.size() || !shadows.by_slot[slot].shadow) add_shared_shadow(access, shadows, slot);
+  SharedShadow& found = shadows.by_slot[slot];
+  if (std::exchange(found.barrier, barrier) != barrier) found.shadow->clear();
+  return *found.shadow;
 }
 
-void release(Warp& warp) {
-  if (!std::exchange(order_of(warp).has_unreleased_fence, false)) return;
-  auto& releases = order_of(warp.launch).releases;
-  const Time now = warp.device.history.tick();
-  for (const Scope scope : {Scope::block, Scope::device}) {
-    const WarpOrder::Fenced& fenced = order_of(warp).fenced[static_cast<std::size_t>(scope)];
-    if (fenced.own != 0)
-      releases[actor(warp.block.number(), warp.first_thread / warp_size)].push_back({fenced.own, now, scope});
-    if (fenced.block != 0)
-      releases[actor(warp.block.number(), whole_block)].push_back({fenced.block, now, scope});
+[[gnu::noinline]] Shadow& global_shadow(const Access& access) {
+  Launch& launch = access.warp.launch;
+  auto& shadows = launch.state.get<GlobalShadows>().by_region;
+  return shadows.try_emplace(access.region, access.region->size, launch.kernel.orders_selectively).first->second;
+}
+
+void judge_touch(const Access& access, const Touch& current, const Touch& earlier) {
+  Warp& warp = access.warp;
+  const BlockOrder& order = order_of(warp.block);
+  const bool is_own = access.region->is_shared() || earlier.time >= order.resumed;
+  const std::uint64_t block = is_own ? warp.block.number() : order.launch->block_at(earlier.time);
+  const Hazard hazard = hazard_between(current.manner, earlier.manner);
+  if (hazard == Hazard::race_between_blocks && block == warp.block.number()) return;
+  const Mask unordered = ~lanes_before_warp(warp, block, earlier.warp, earlier.time);
+  if (unordered == 0) return;
+  const bool in_warp = block == warp.block.number() && earlier.warp == current.warp;
+  const std::uint32_t common = current.bytes & earlier.bytes;
+  for (const unsigned lane : EachLane(current.lanes_on(common))) {
+    const std::uint32_t bytes = current.bytes_of(lane) & common;
+    Mask others = earlier.lanes_on(bytes) & unordered;
+    if (in_warp) others &= ~lanes_before_lane(warp, lane, earlier.time);
+    if (others != 0)
+      report_race(access, lane, {hazard, earlier, block, earlier.warp * warp_size + first_lane(others), bytes});
   }
 }
 
-bool was_acquired(Warp& warp, AccessRecord earlier, std::uint64_t block) {
-  if (order_of(warp).acquired <= earlier.time()) return false;
-  // Atomics on one address are seen in one order, so whoever reads a later one comes after it.
-  if (earlier.strength() != Strength::plain && earlier.strength() != Strength::marked_volatile) return true;
-  for (const unsigned source : {earlier.thread() / warp_size, whole_block}) {
-    const auto found = order_of(warp.launch).releases.find(actor(block, source));
-    if (found == order_of(warp.launch).releases.end()) continue;
-    const auto& releases = found->second;
-    auto next = std::ranges::upper_bound(releases, earlier.time(), {}, &LaunchOrder::Release::at);
-    for (; next != releases.end() && next->at < order_of(warp).acquired; ++next) {
-      if (next->covers > earlier.time() && (next->scope == Scope::device || block == warp.block.number()))
-        return true;
-    }
+// While blocks run independently, the launch itself looks for conflicts in global memory. If it finds one it
+// starts over in order, and only then is that memory shadowed here.
+void record_access(const Access& access, Judge judge) {
+  const Region& region = *access.region;
+  const BlockOrder& order = access.warp.block.state.get<BlockOrder>();
+  if (region.is_shared()) {
+    shared_shadow(access, order.barrier).record(access, order.now, {}, judge);
+  } else if (order.launch != nullptr && access.warp.device.job.checks_races) {
+    global_shadow(access).record(access, order.now, {order.resumed, order.barrier}, judge);
   }
-  return false;
-}
-
-bool lanes_synchronised(const WarpOrder& order, unsigned lane, AccessRecord earlier) {
-  if (earlier.time() < order.whole_sync) return true;
-  return !order.partial_sync.empty() &&
-         earlier.time() < order.partial_sync[lane][earlier.thread() % warp_size];
-}
-
-// How the thread of an earlier access stands to a lane, if nothing orders the two.
-std::optional<Relation> unordered_relation(Warp& warp, unsigned lane, AccessRecord earlier) {
-  std::uint64_t block = warp.block.number();
-  if (earlier.time() < order_of(warp.block).slice_start) {
-    const History::Slice slice = warp.device.history.slice_at(earlier.time());
-    if (slice.operation != &warp.launch.operation) {
-      return slice.operation->precedes(warp.launch.clock) ? std::nullopt
-                                                          : std::optional(Relation::other_stream);
-    }
-    block = slice.block;
-  }
-  Relation relation = Relation::other_block;
-  if (block == warp.block.number()) {
-    if (earlier.thread() == warp.first_thread + lane || earlier.time() < order_of(warp.block).last_barrier)
-      return std::nullopt;
-    relation = earlier.thread() / warp_size == warp.first_thread / warp_size ? Relation::same_warp
-                                                                             : Relation::same_block;
-    if (relation == Relation::same_warp && lanes_synchronised(order_of(warp), lane, earlier))
-      return std::nullopt;
-  }
-  return was_acquired(warp, earlier, block) ? std::nullopt : std::optional(relation);
-}
-
-// Whether the lane stores what the word holds already.
-bool stores_same_value(const Access& access, unsigned lane, std::size_t word, AccessRecord earlier) {
-  const Instruction& store = access.instruction;
-  if (store.role != Role::store || earlier.strength() == Strength::atomic) return false;
-  const auto value_of = [&](unsigned of) {
-    std::array<std::byte, 4 * sizeof(Word)> bytes{};
-    const std::size_t element = ptx::bytes_of(store.type);
-    for (unsigned index = 0; index < store.count; ++index)
-      std::memcpy(&bytes[index * element], &access.warp[store.in[1 + index]][of], element);
-    return bytes;
-  };
-  // The lanes before it in this very instruction have not stored yet.
-  for (const unsigned other : EachLane(access.lanes & (lane_bit(lane) - 1))) {
-    if (access.offsets[other] == access.offsets[lane]) return value_of(other) == value_of(lane);
-  }
-  const std::size_t start = std::max<std::size_t>(word * 4, access.offsets[lane]);
-  return std::memcmp(access.region->data + start, &value_of(lane)[start - access.offsets[lane]],
-                     std::min(access.width, 4U)) == 0;
-}
-
-void fence(Warp& warp, Scope scope) {
-  WarpOrder::Fenced& fenced = order_of(warp).fenced[static_cast<std::size_t>(scope)];
-  fenced = {warp.device.history.tick(), order_of(warp.block).last_barrier};
-  order_of(warp).has_unreleased_fence = true;
 }
 
 void check_races(const Access& access) {
-  Warp& warp = access.warp;
-  const Instruction& instruction = access.instruction;
-  if (!access.region->is_shared() && !(access.region->is_global() && warp.device.job.checks_races)) return;
-  if (access.writes()) {
-    if (instruction.releases) fence(warp, Scope::device);
-    check_and_record_writes(access);
-    if (instruction.strength != Strength::plain) release(warp);
-  } else {
-    check_and_record_reads(access);
-  }
-  if (instruction.observes && instruction.strength != Strength::marked_volatile)
-    order_of(warp).acquired = warp.device.history.tick();
+  if (!access.region->is_shared() && !access.region->is_global()) return;
+  record_access(access, judge_touch);
+  if (access.instruction.strength != Strength::plain && access.warp.launch.kernel.orders_selectively)
+    hand_off(access);
 }
 
-void note_fence(const Fence& event) {
-  fence(event.warp, event.instruction.scope);
+void record_late_write(const LateWrite& event) {
+  record_access(event.access, nullptr);
 }
 
-void resume_launch(const LaunchResume& event) {
-  const Launch& launch = event.launch;
-  Time horizon = launch.device.history.horizon(launch.clock);
-  // A launch is part of its own clock, but its blocks are not ordered among themselves.
-  if (launch.operation.started != 0) horizon = std::min(horizon, launch.operation.started);
-  order_of(event.launch).horizon = horizon;
+void spare_shared_shadows(const BlockEnd& event) {
+  SharedShadows& shadows = event.block.state.get<SharedShadows>();
+  if (shadows.by_slot.empty()) return;
+  for (SharedShadow& one : shadows.by_slot) one.barrier = SharedShadow::never;
+  event.block.worker.state.get<SpareShadows>().sets.push_back(std::exchange(shadows, {}));
 }
 
-void resume_block(const BlockResume& event) {
-  BlockOrder& order = order_of(event.block);
-  order.launch = &order_of(event.block.launch);
-  order.slice_start = event.now;
-  if (order.last_barrier == 0) order.last_barrier = event.now;
-  order.launch->deferred_reads.clear();
-}
-
-// Deferred reads are one block's. They must be on record before another block runs, as a write may follow.
-void suspend_block(const BlockSuspend& event) {
-  record_deferred_reads(event.block);
-}
-
-// A barrier orders all that the block has done before all that it does next, and so each warp also takes on
-// what the others have acquired and fenced.
-void synchronise_block(const BarrierRelease& event) {
-  Block& block = event.block;
-  order_of(block.launch).deferred_reads.clear();
-  order_of(block).last_barrier = block.launch.device.history.tick();
-  WarpOrder joined;
-  for (Warp& warp : block.warps()) {
-    const WarpOrder& order = order_of(warp);
-    joined.acquired = std::max(joined.acquired, order.acquired);
-    joined.has_unreleased_fence |= order.has_unreleased_fence;
-    for (std::size_t scope = 0; scope < joined.fenced.size(); ++scope)
-      joined.fenced[scope].block = std::max(joined.fenced[scope].block, order.fenced[scope].own);
-  }
-  for (Warp& warp : block.warps()) {
-    WarpOrder& order = order_of(warp);
-    order.acquired = joined.acquired;
-    order.has_unreleased_fence = joined.has_unreleased_fence;
-    for (std::size_t scope = 0; scope < joined.fenced.size(); ++scope)
-      order.fenced[scope].block = joined.fenced[scope].block;
-  }
-}
-
-void synchronise_lanes(const WarpSync& event) {
-  Warp& warp = event.warp;
-  const Mask lanes = event.lanes;
-  const Time now = warp.device.history.tick();
-  if (lanes == warp.live()) {
-    order_of(warp).whole_sync = now;
-    return;
-  }
-  auto& known = order_of(warp).partial_sync;
-  known.resize(warp_size);
-  std::array<Time, warp_size> joined{};
-  for (const unsigned lane : EachLane(lanes)) {
-    for (unsigned other = 0; other < warp_size; ++other)
-      joined[other] = has_lane(lanes, other) ? now : std::max(joined[other], known[lane][other]);
-  }
-  for (const unsigned lane : EachLane(lanes)) known[lane] = joined;
+void free_global_shadows(const LaunchEnd& event) {
+  event.launch.state.get<GlobalShadows>() = {};
+  event.launch.state.get<LaunchOrder>() = {};
 }
 
 }  // namespace
-
-void judge_conflict(const Access& access, unsigned lane, std::size_t word, AccessRecord current,
-                    AccessRecord earlier) {
-  if ((current.bytes() & earlier.bytes()) == 0 || may_be_unordered(current.strength(), earlier.strength()))
-    return;
-  const std::optional<Relation> relation = unordered_relation(access.warp, lane, earlier);
-  if (!relation) return;
-  report_race(access, lane,
-              {earlier, *relation, earlier.wrote() && stores_same_value(access, lane, word, earlier)});
-}
+}  // namespace races
 
 void subscribe_races(Observers& observers) {
-  observers.subscribe(check_races);
-  observers.subscribe(note_fence);
-  observers.subscribe(synchronise_lanes);
-  observers.subscribe(synchronise_block);
-  observers.subscribe(resume_block);
-  observers.subscribe(suspend_block);
-  observers.subscribe(resume_launch);
+  races::subscribe_order(observers);
+  observers.subscribe(races::check_races);
+  observers.subscribe(races::record_late_write);
+  observers.subscribe(races::note_fence);
+  observers.subscribe(races::spare_shared_shadows);
+  observers.subscribe(races::free_global_shadows);
 }
 
 }  // namespace warpgrade::sim
