@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "simulator/checkers/checkers.hpp"
+#include "simulator/checkers/last_writers.hpp"
 
 namespace warpgrade::sim {
 namespace {
@@ -103,13 +104,13 @@ LANE_INLINE void count_global(const Access& access, unsigned bytes) {
              sectors);
 }
 
-// The bytes that lanes load and that another thread wrote, as the race checker's records show.
+// The bytes that lanes load and that another thread wrote.
 LANE_INLINE std::uint64_t count_exchanged_bytes(const Access& access) {
-  const AccessRecord* writes = access.region->access_records().writes.get();
+  const std::uint16_t* writers = last_writers(access);
   const unsigned first_thread = access.warp.first_thread;
   unsigned exchanged = 0;
   for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const unsigned writer = writes[std::size_t{access.offsets[lane]} / 4].thread();
+    const unsigned writer = writers[access.offsets[lane] / 4];
     exchanged += only_if((writer != first_thread + lane) & ((access.lanes & lane_bits[lane]) != 0), 1);
   }
   return std::uint64_t{exchanged} * access.width;
@@ -117,6 +118,7 @@ LANE_INLINE std::uint64_t count_exchanged_bytes(const Access& access) {
 
 LANE_INLINE void count_shared(const Access& access, unsigned bytes) {
   Warp& warp = access.warp;
+  if (access.writes()) note_last_writers(access);
   if (access.instruction.role == Role::atomic)
     return warp.count(access.instruction, Counter::shared_atomics, lane_count(access.lanes));
   const bool loads = !access.writes();

@@ -183,6 +183,7 @@ Routine Decoder::run() {
   rank_instructions(routine_);
   find_unset_registers(routine_);
   mark_synchronising_accesses(routine_);
+  mark_writes_past_barriers(routine_);
   return std::move(routine_);
 }
 

@@ -53,6 +53,10 @@ bool is_plain_reduction(In in) {
          in.scope == Scope::device && !in.observes && !in.acquires && !in.releases;
 }
 
+bool keeps_extreme(In in) {
+  return static_cast<Atomic>(in.variant) == Atomic::min || static_cast<Atomic>(in.variant) == Atomic::max;
+}
+
 Word atomic_result(In in, bool in_shared_memory, Word old, Word operand, Word replacement) {
   const Word old_key = in.order_key(old);
   const Word operand_key = in.order_key(operand);

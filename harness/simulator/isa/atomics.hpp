@@ -10,6 +10,8 @@ bool take_atomic_operation(Decoder& decoder);
 
 // Whether the old value plays no part in the new one.
 bool replaces_value(In in);
+// Whether it is a minimum or a maximum.
+bool keeps_extreme(In in);
 
 // Whether it only adds to, or otherwise combines with, a word or two for any thread of the device to see.
 bool is_plain_reduction(In in);
