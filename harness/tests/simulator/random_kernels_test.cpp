@@ -147,8 +147,7 @@ SLOW_TEST_CASE("random kernels: races and sectors and bank conflicts are those o
     REQUIRE(totals[Counter::global_load_sectors] + totals[Counter::global_store_sectors] ==
             total_cost(steps, false));
     REQUIRE(totals[Counter::shared_bank_conflicts] == total_cost(steps, true));
-    // A word keeps one write, so the stamps of its separate bytes can hide each other.
-    if (steps[0].width >= 4 || !report.findings.empty()) REQUIRE(has_race(steps) == !report.findings.empty());
+    REQUIRE(has_race(steps) == !report.findings.empty());
     racing += static_cast<int>(!report.findings.empty());
   }
   CHECK(racing > 200);

@@ -183,8 +183,10 @@ inline void Shadow::supersede(const Summary& summary, const Touch& touch, Touch&
   const bool ordered =
       (in_block && earlier.time < summary.epoch.barrier) || (in_warp && have_same_owners(touch, earlier));
   if (!ordered && pairing.hazard != Hazard::none && judge_ != nullptr) judge_(*access_, touch, earlier);
-  // An atomic write comes before all that follows a read of its value, or of a later one.
-  const bool is_observed = summary.observes && writes(earlier.manner) && pairing.hazard != Hazard::race;
+  // An atomic write comes before all that follows a read of its value, or of a later one. One with a block's
+  // scope is kept for other blocks to meet.
+  const bool is_observed = summary.observes && writes(earlier.manner) && pairing.hazard != Hazard::race &&
+                           (!is_block_scoped(earlier.manner) || pairing.stands_in || summary.epoch.resumed == 0);
   if (is_observed || (pairing.stands_in && (ordered || pairing.hazard == Hazard::race))) {
     earlier.bytes &= ~touch.bytes;
   } else if (earlier.manner != touch.manner) {

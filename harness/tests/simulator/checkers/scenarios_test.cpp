@@ -71,6 +71,8 @@ SLOW_TEST_CASE("checkers: races and barriers") {
 }
 SLOW_TEST_CASE("checkers: tensor cores") {
   check_scenarios("matrices.cu");
+SLOW_TEST_CASE("checkers: atomics and fences and locks") {
+  check_scenarios("ordering.cu");
 }
 SLOW_TEST_CASE("checkers: streams and the host") {
   check_scenarios("streams.cu");
