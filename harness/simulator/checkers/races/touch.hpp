@@ -19,7 +19,7 @@ enum class Manner : std::uint8_t {
   write,
   volatile_write,
   signal,
-  atomic_write,  // a store, a swap or a poll, which expects others to overwrite it
+  atomic_write,  // a store, or a swap or poll whose result is used, which expects others to write too
   block_atomic_write,
   update,  // any other read-modify-write
   block_update,
@@ -48,7 +48,7 @@ inline Manner manner_of(const Instruction& access) {
     return loads ? Manner::volatile_read : Manner::volatile_write;
   const bool in_block = access.scope == Scope::block;
   if (loads) return in_block ? Manner::block_atomic_read : Manner::atomic_read;
-  if (access.role == Role::atomic && access.idiom == Idiom::none)
+  if (access.role == Role::atomic && (access.idiom == Idiom::none || !access.observes))
     return in_block ? Manner::block_update : Manner::update;
   return in_block ? Manner::block_atomic_write : Manner::atomic_write;
 }

@@ -9,11 +9,12 @@ namespace {
 
 // For each thread, how many steps it is known to have behind it.
 struct Clock {
-  std::array<std::uint8_t, threads> steps{};
+  std::uint8_t steps[threads] = {};
 
   void join(const Clock& other) {
-    for (unsigned thread = 0; thread < threads; ++thread)
-      steps[thread] = std::max(steps[thread], other.steps[thread]);
+    for (unsigned thread = 0; thread < threads; ++thread) {
+      if (other.steps[thread] > steps[thread]) steps[thread] = other.steps[thread];
+    }
   }
 };
 
