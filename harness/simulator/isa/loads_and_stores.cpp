@@ -107,14 +107,19 @@ void give_garbage(Warp& warp, In in, Mask lanes) {
   }
 }
 
+void note_poll(Warp& warp, In in, Word address, Mask lanes) {
+  warp.spin_detector.note_poll(address, warp[in.out[0]][first_lane(lanes)]);
+  const bool waits = in.idiom == Idiom::poll || (in.role == Role::load && in.strength == Strength::atomic);
+  if (waits && warp.launch.kernel.orders_selectively) warp.spin_detector.note_wait(address);
+}
+
 template <typename T>
 void run_load(Warp& warp, In in, Mask lanes) {
   const Word first_address = warp[in.in[0]][first_lane(lanes)] + in.offset;
   Accesses accesses(warp, in, lanes);
   while (accesses.next()) fastest<load_lanes<T>>()(*accesses);
   if (accesses.rejected() != 0) give_garbage(warp, in, accesses.rejected());
-  if (in.strength != Strength::plain)
-    warp.spin_detector.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
+  if (in.strength != Strength::plain) note_poll(warp, in, first_address, lanes);
 }
 
 // A kernel's argument, at an offset that the decoder has checked.
@@ -216,6 +221,8 @@ void update_atomically(const Access& access, unsigned lane) {
 
 void run_atomic(Warp& warp, In in, Mask lanes) {
   const Word first_address = warp[in.in[0]][first_lane(lanes)] + in.offset;
+  if (in.idiom == Idiom::none && warp.spin_detector.yields_before_update(first_address))
+    return warp.park({&warp.frame(), &in, lanes, Wait::others});
   Accesses accesses(warp, in, lanes);
   while (accesses.next()) {
     if (warp.block.worker.monitor != nullptr && (*accesses).region->is_global())
@@ -225,7 +232,7 @@ void run_atomic(Warp& warp, In in, Mask lanes) {
     }
   }
   give_garbage(warp, in, accesses.rejected());
-  if (in.observes) warp.spin_detector.note_poll(first_address, warp[in.out[0]][first_lane(lanes)]);
+  if (in.observes) note_poll(warp, in, first_address, lanes);
 }
 
 void take_memory_modifiers(Decoder& decoder) {

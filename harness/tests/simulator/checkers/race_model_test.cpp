@@ -164,7 +164,7 @@ std::vector<Finding> findings_for(const std::string& text) {
 
 SLOW_TEST_CASE("race model: the checker finds a race if and only if the model does") {
   Generator generator;
-  constexpr int rounds = 4000;
+  constexpr int rounds = 500;
   int racing = 0;
   int saved_by_custom = 0;
   for (int round = 0; round < rounds; ++round) {

@@ -194,6 +194,30 @@ SCENARIO(one_grid_sync_missing) {
   launch_mirror(false);
 }
 
+__device__ void wait_for_all_blocks(volatile int* arrivals, int round) {
+  __threadfence();
+  atomicAdd(const_cast<int*>(arrivals), 1);
+  while (*arrivals < round * gridDim.x) continue;
+  __threadfence();
+}
+// Only the last block to arrive, which need not wait, writes what the others read too early.
+__global__ void read_from_last_block(int* values, int* arrivals, bool waits_between) {
+  wait_for_all_blocks(arrivals, 1);
+  // expect counting_barrier_missing_before_another: error global-race
+  if (blockIdx.x == gridDim.x - 1) values[blockIdx.x] = 7;
+  if (waits_between) wait_for_all_blocks(arrivals, 2);
+  if (blockIdx.x != gridDim.x - 1) values[blockIdx.x] = values[gridDim.x - 1];
+  wait_for_all_blocks(arrivals, waits_between ? 3 : 2);
+}
+SCENARIO(counting_barrier_after_each_step) {
+  const Buffer<int> values(4);
+  read_from_last_block<<<4, 1>>>(values, Buffer<int>(1), true);
+  verify(values.at(0) == 7);
+}
+SCENARIO(counting_barrier_missing_before_another) {
+  read_from_last_block<<<4, 1>>>(Buffer<int>(4), Buffer<int>(1), false);
+}
+
 __global__ void reverse_in_guard(int* out, int count) {
   __shared__ int tile[64];
   if (threadIdx.x < count) {
