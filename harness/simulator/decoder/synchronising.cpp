@@ -22,13 +22,11 @@ class SynchronisationFinder {
   explicit SynchronisationFinder(Routine& routine)
       : routine_(routine),
         code_(routine.code),
-        is_guard_(routine.register_count),
         readers_(routine.register_count),
         writers_(routine.register_count) {
     for (const Instruction& instruction : code_) {
       for_each_source(instruction, [&](Register source) { readers_[source].push_back(&instruction); });
       for_each_result(instruction, [&](Register result) { writers_[result].push_back(&instruction); });
-      if (instruction.guard != no_register) is_guard_[instruction.guard] = true;
       if (compares_and_swaps(instruction)) has_compare_and_swap_ = true;
     }
   }
@@ -162,14 +160,15 @@ class SynchronisationFinder {
     Registers derived;
     std::vector<Register> pending;
     const auto add = [&](Register result) {
-      if ((through_conditions || !is_guard_[result]) && derived.insert(result).second) pending.push_back(result);
+      if (derived.insert(result).second) pending.push_back(result);
     };
     for_each_result(load, add);
     while (!pending.empty() && derived.size() < most_derived_registers) {
       const Register value = pending.back();
       pending.pop_back();
       for (const Instruction* reader : readers_[value]) {
-        if (reader->role <= Role::copy) for_each_result(*reader, add);
+        if (reader->role <= Role::copy && (through_conditions || reader->result_type != Type::pred))
+          for_each_result(*reader, add);
       }
     }
     return derived;
@@ -199,7 +198,6 @@ class SynchronisationFinder {
 
   Routine& routine_;
   std::vector<Instruction>& code_;
-  std::vector<bool> is_guard_;
   std::vector<std::vector<const Instruction*>> readers_;
   std::vector<std::vector<const Instruction*>> writers_;
   bool has_compare_and_swap_ = false;
