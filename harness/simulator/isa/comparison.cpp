@@ -110,8 +110,8 @@ bool take_comparison_operands(Decoder& decoder) {
 }
 
 void decode_set_predicate(Decoder& decoder) {
-  decoder->result_type = Type::pred;
   const Type type = decoder.set_type();
+  decoder->result_type = Type::pred;
   const bool is_plain = !take_comparison_operands(decoder) && decoder->out[1] == no_register;
   if (is_plain && !ptx::is_float(type)) {
     decoder->run = decoder->type_bytes == 4 ? vectorised<words_hold>() : vectorised<integers_hold>();

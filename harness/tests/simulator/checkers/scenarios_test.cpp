@@ -71,6 +71,7 @@ SLOW_TEST_CASE("checkers: races and barriers") {
 }
 SLOW_TEST_CASE("checkers: tensor cores") {
   check_scenarios("matrices.cu");
+}
 SLOW_TEST_CASE("checkers: atomics and fences and locks") {
   check_scenarios("ordering.cu");
 }
