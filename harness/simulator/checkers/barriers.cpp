@@ -1,4 +1,5 @@
-// barrier-divergence: threads that wait for others that are waiting somewhere else, or that have gone on without them.
+// barrier-divergence: threads that wait for others that are waiting somewhere else, or that have gone on
+// without them.
 #include <fmt/format.h>
 
 #include "simulator/checkers/checkers.hpp"
@@ -31,7 +32,8 @@ struct ThreadPastBarriers {
 
 void note_write_past_barriers(const Access& access) {
   Warp& warp = access.warp;
-  if (!access.instruction.past_barriers || !access.region->is_global() || warp.frame().caller != nullptr) return;
+  if (!access.instruction.past_barriers || !access.region->is_global() || warp.frame().caller != nullptr)
+    return;
   ThreadPastBarriers& first = warp.block.state.get<ThreadPastBarriers>();
   if (first.write == nullptr) first = {&access.instruction, warp.first_thread + first_lane(access.lanes)};
 }
@@ -44,10 +46,11 @@ void warn_of_skipped_barrier(Warp& warp, const Path& path, const ThreadPastBarri
   warp.log().report(key, [&] {
     const std::string thread = thread_text(warp.launch.operation.block, skipper.thread);
     warp.enter(*path.frame);
-    Finding finding = warp.finding(FindingKind::barrier_divergence, *path.at, first_lane(path.lanes),
-                                   fmt::format("thread {} skips this barrier and goes on working", thread),
-                                   "All threads of a block must reach the same __syncthreads(). Move it out of "
-                                   "the if or the loop, and guard only the work.");
+    Finding finding =
+        warp.finding(FindingKind::barrier_divergence, *path.at, first_lane(path.lanes),
+                     fmt::format("thread {} skips this barrier and goes on working", thread),
+                     "All threads of a block must reach the same __syncthreads(). Move it out of "
+                     "the if or the loop, and guard only the work.");
     finding.severity = Severity::warning;
     warp.device.locations.relate(finding, skipper.write->location,
                                  fmt::format("thread {} writes here without having waited", thread));

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "simulator/checkers/byte_set.hpp"
+#include "simulator/decoder/instruction.hpp"
 #include "simulator/memory/region.hpp"
 
 namespace warpgrade::sim {

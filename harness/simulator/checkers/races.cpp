@@ -1,6 +1,7 @@
 // shared-race, global-race and warp-sync. Two accesses of a launch race if they touch one byte, one of them
-// writes, they are not both atomic in a scope that holds both threads, and nothing orders them, whatever order
-// they happened to run in. In races/, a Shadow finds the candidates and order.hpp knows what is ordered.
+// writes, they are not both atomic in a scope that holds both threads, and nothing orders them, whatever
+// order they happened to run in. In races/, a Shadow finds the candidates and order.hpp knows what is
+// ordered.
 #include <utility>
 
 #include "simulator/checkers/checkers.hpp"
@@ -42,13 +43,15 @@ struct GlobalShadows {
   }
   if (slot >= shadows.by_slot.size()) shadows.by_slot.resize(slot + 1);
   std::unique_ptr<Shadow>& shadow = shadows.by_slot[slot].shadow;
-  if (!shadow) shadow = std::make_unique<Shadow>(access.region->size, access.warp.launch.kernel.orders_selectively);
+  if (!shadow)
+    shadow = std::make_unique<Shadow>(access.region->size, access.warp.launch.kernel.orders_selectively);
 }
 
 Shadow& shared_shadow(const Access& access, Tick barrier) {
   SharedShadows& shadows = access.warp.block.state.get<SharedShadows>();
   const std::size_t slot = (access.region->base - shared_window.base) / shared_slot_bytes;
-  if (slot >= shadows.by_slot.size() || !shadows.by_slot[slot].shadow) add_shared_shadow(access, shadows, slot);
+  if (slot >= shadows.by_slot.size() || !shadows.by_slot[slot].shadow)
+    add_shared_shadow(access, shadows, slot);
   SharedShadow& found = shadows.by_slot[slot];
   if (std::exchange(found.barrier, barrier) != barrier) found.shadow->clear();
   return *found.shadow;
@@ -57,7 +60,8 @@ Shadow& shared_shadow(const Access& access, Tick barrier) {
 [[gnu::noinline]] Shadow& global_shadow(const Access& access) {
   Launch& launch = access.warp.launch;
   auto& shadows = launch.state.get<GlobalShadows>().by_region;
-  return shadows.try_emplace(access.region, access.region->size, launch.kernel.orders_selectively).first->second;
+  return shadows.try_emplace(access.region, access.region->size, launch.kernel.orders_selectively)
+      .first->second;
 }
 
 void judge_touch(const Access& access, const Touch& current, const Touch& earlier) {
@@ -76,7 +80,8 @@ void judge_touch(const Access& access, const Touch& current, const Touch& earlie
     Mask others = earlier.lanes_on(bytes) & unordered;
     if (in_warp) others &= ~lanes_before_lane(warp, lane, earlier.time);
     if (others != 0)
-      report_race(access, lane, {hazard, earlier, block, earlier.warp * warp_size + first_lane(others), bytes});
+      report_race(access, lane,
+                  {hazard, earlier, block, earlier.warp * warp_size + first_lane(others), bytes});
   }
 }
 

@@ -13,7 +13,8 @@ void rank_instructions(Routine& routine);
 void find_unset_registers(Routine& routine);
 
 // Finds the accesses by which correct programs signal each other without calling them atomic: polling a flag,
-// raising one after a fence, and reading ahead of an atomic. Sets `idiom`, `observes` and `orders_selectively`.
+// raising one after a fence, and reading ahead of an atomic. Sets `idiom`, `observes` and
+// `orders_selectively`.
 void mark_synchronising_accesses(Routine& routine);
 
 // Sets `past_barriers` in stores and atomics.

@@ -48,6 +48,13 @@ struct WideOperands {
   std::vector<Register> out;
 };
 
+enum class Strength : std::uint8_t {
+  plain,
+  marked_volatile,
+  atomic,
+  polling,  // a load that is meant to meet other threads' writes, in the way that its Idiom says
+};
+
 // The threads that an atomic or a fence is meant for.
 enum class Scope : std::uint8_t { block, device };
 
@@ -59,6 +66,7 @@ enum class Idiom : std::uint8_t {
   guess,     // the first read of a compare-and-swap loop
   precheck,  // a read that only decides whether to do an atomic
   swap,      // an exchange or a compare-and-swap, which may take a lock
+  slot,      // an atomic update whose result decides nothing, such as a place in a list
 };
 
 struct Instruction {

@@ -1,5 +1,6 @@
 // Recognises flags, polling loops and compare-and-swap loops in a function's code. See analysis.hpp.
 #include <algorithm>
+#include <map>
 #include <set>
 #include <span>
 
@@ -11,6 +12,7 @@ namespace {
 
 // Polling loops and the way from a guess to its atomic are short.
 constexpr std::size_t reach = 48;
+constexpr unsigned deepest_sum = 4;
 constexpr std::size_t most_derived_registers = 256;
 
 bool compares_and_swaps(const Instruction& instruction) {
@@ -22,6 +24,7 @@ class SynchronisationFinder {
   explicit SynchronisationFinder(Routine& routine)
       : routine_(routine),
         code_(routine.code),
+        literals_(routine.literals.begin(), routine.literals.end()),
         readers_(routine.register_count),
         writers_(routine.register_count) {
     for (const Instruction& instruction : code_) {
@@ -45,6 +48,14 @@ class SynchronisationFinder {
  private:
   using Registers = std::set<Register>;
 
+  // A sum.
+  struct Address {
+    std::multiset<Register> registers;
+    std::uint32_t constant = 0;
+
+    bool operator==(const Address&) const = default;
+  };
+
   std::span<Instruction> following(std::size_t at) const {
     return std::span(code_).subspan(at + 1, std::min(code_.size() - at - 1, reach - 1));
   }
@@ -52,14 +63,31 @@ class SynchronisationFinder {
   bool is_constant(Register value) const { return writers_[root_of(value)].empty(); }
 
   bool is_zero(Register value) const {
-    return std::ranges::count(routine_.literals, std::pair{root_of(value), Word{0}}) > 0;
+    const auto literal = literals_.find(root_of(value));
+    return literal != literals_.end() && literal->second == 0;
   }
 
   void mark_atomic(std::size_t at) {
     Instruction& atomic = code_[at];
     atomic.observes = !readers_[atomic.out[0]].empty();
-    if (atomic.observes && atomic.idiom == Idiom::none && (is_zero(atomic.in[1]) || decides_waiting_loop(at)))
+    if (!atomic.observes || atomic.idiom != Idiom::none) return;
+    if (is_zero(atomic.in[1]) || decides_waiting_loop(at)) {
       atomic.idiom = Idiom::poll;
+    } else if (!may_decide(atomic)) {
+      atomic.idiom = Idiom::slot;
+    }
+  }
+
+  // Whether the result may reach a comparison, here or by way of memory or a call.
+  bool may_decide(const Instruction& atomic) const {
+    const Registers derived = derived_from(atomic, true);
+    return derived.size() >= most_derived_registers || std::ranges::any_of(derived, [&](Register value) {
+             return std::ranges::any_of(readers_[value], [&](const Instruction* reader) {
+               const bool hands_on =
+                   reader->role == Role::store && reader->space != Space::global && reader->in[0] != value;
+               return hands_on || reader->result_type == Type::pred || reader->role > Role::barrier;
+             });
+           });
   }
 
   // The first store after a fence raises a flag, unless it looks like the work of a critical section.
@@ -67,11 +95,13 @@ class SynchronisationFinder {
     for (Instruction& next : following(fence)) {
       if (next.role == Role::atomic || next.role == Role::leave) return;
       if (next.role != Role::store) continue;
-      if (next.strength == Strength::plain && is_constant(next.in[1])) next.strength = Strength::marked_volatile;
+      if (next.strength == Strength::plain && is_constant(next.in[1]))
+        next.strength = Strength::marked_volatile;
       const auto ends_section = [](const Instruction& later) {
         return later.role == Role::fence || later.idiom == Idiom::swap;
       };
-      if (next.strength == Strength::marked_volatile && std::ranges::none_of(following(next.number), ends_section))
+      if (next.strength == Strength::marked_volatile &&
+          std::ranges::none_of(following(next.number), ends_section))
         next.idiom = Idiom::signal;
       return;
     }
@@ -141,8 +171,28 @@ class SynchronisationFinder {
     return value;
   }
 
+  // The compiler makes one address in several ways: with or without a constant folded in, say.
+  void add_terms(Register value, unsigned depth, Address& address) const {
+    value = root_of(value);
+    const auto& writers = writers_[value];
+    if (const auto literal = literals_.find(value); literal != literals_.end()) {
+      address.constant += literal->second;
+    } else if (depth > 0 && writers.size() == 1 && is_integer_sum(*writers[0])) {
+      add_terms(writers[0]->in[0], depth - 1, address);
+      add_terms(writers[0]->in[1], depth - 1, address);
+    } else {
+      address.registers.insert(value);
+    }
+  }
+
+  Address address_of(const Instruction& access) const {
+    Address address{.constant = static_cast<std::uint32_t>(access.offset)};
+    add_terms(access.in[0], deepest_sum, address);
+    return address;
+  }
+
   bool same_address(const Instruction& first, const Instruction& second) const {
-    return root_of(first.in[0]) == root_of(second.in[0]) && first.offset == second.offset;
+    return address_of(first) == address_of(second);
   }
 
   // The atomic that is the next write to the load's address, or null.
@@ -193,11 +243,13 @@ class SynchronisationFinder {
   }
 
   static bool decides(const Instruction& load, const Instruction& atomic, const Registers& derived) {
-    return std::any_of(&load, &atomic + 1, [&](const Instruction& next) { return derived.contains(next.guard); });
+    return std::any_of(&load, &atomic + 1,
+                       [&](const Instruction& next) { return derived.contains(next.guard); });
   }
 
   Routine& routine_;
   std::vector<Instruction>& code_;
+  std::map<Register, Word> literals_;
   std::vector<std::vector<const Instruction*>> readers_;
   std::vector<std::vector<const Instruction*>> writers_;
   bool has_compare_and_swap_ = false;

@@ -224,6 +224,10 @@ Instruction add_words(Register first, Register second) {
   return instruction;
 }
 
+bool is_integer_sum(const Instruction& instruction) {
+  return instruction.run == vectorised<sum>();
+}
+
 bool is_integer_minimum(const Instruction& instruction) {
   return instruction.run == vectorised<smaller>();
 }

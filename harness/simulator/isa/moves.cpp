@@ -139,7 +139,7 @@ Word multiprocessor_number(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
   return warp.block.number() % model::multiprocessors;
 }
 Word launch_number(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
-  return warp.launch.operation.started;
+  return warp.launch.operation.serial;
 }
 Word dynamic_shared_size(Warp& warp, unsigned /*lane*/, unsigned /*axis*/) {
   return warp.launch.dynamic_shared_bytes;

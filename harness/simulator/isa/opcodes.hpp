@@ -43,6 +43,7 @@ void run_unsupported(Warp& warp, const Instruction& instruction, Mask lanes);
 // Instructions that the decoder puts before a statement to compute an operand.
 Instruction add_words(Register first, Register second);
 bool is_integer_minimum(const Instruction& instruction);
+bool is_integer_sum(const Instruction& instruction);
 std::optional<Instruction> read_special(std::string_view name);
 
 // The handler of a function that the device provides, such as vprintf, or null.

@@ -38,9 +38,7 @@ Region* Block::add_shared_region(Word slot) {
 
 Progress Block::run() {
   const Observers& observers = launch.device.observers;
-  History& history = launch.device.history;
-  observers.notify(BlockResume{
-      *this, launch.runs_in_order() ? history.begin_slice(launch.operation, number_) : history.now()});
+  observers.notify(BlockResume{*this});
   // Warps that wait only for each other keep the block running, for as long as they get anywhere.
   constexpr unsigned quiet_rounds_when_stuck = 3;
   unsigned quiet_rounds = 0;

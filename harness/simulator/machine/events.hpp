@@ -105,10 +105,9 @@ struct BarrierRelease {
   unsigned barrier = 0;
 };
 
-// A block starts to run, or goes on after it was suspended. `now` is the start of its slice of the History.
+// A block starts to run, or goes on after it was suspended.
 struct BlockResume {
   Block& block;
-  Time now;
 };
 // A block that spins makes way for others.
 struct BlockSuspend {

@@ -40,40 +40,9 @@ void set_thread(Finding& finding, const Operation& kernel, std::uint64_t block, 
 Operation& History::add(Operation operation) {
   limits::operations.require(++operations_);
   if (operation.stream >= streams_.size()) streams_.resize(operation.stream + 1);
+  operation.serial = operations_;
   operation.number = issued(operation.stream) + 1;
   return streams_[operation.stream].emplace_back(operation);
-}
-
-Time History::begin_slice(Operation& operation, std::uint64_t block) {
-  tick();
-  if (operation.started == 0) operation.started = now_;
-  if (!series_.empty()) {
-    Series& last = series_.back();
-    if (last.count == 1) last.interval = now_ - last.start;
-    if (last.first.operation == &operation && last.first.block + last.count == block &&
-        last.start + std::uint64_t{last.count} * last.interval == now_) {
-      ++last.count;
-      return now_;
-    }
-  }
-  series_.push_back({.start = now_, .first = {&operation, block}});
-  return now_;
-}
-
-History::Slice History::slice_at(Time time) const {
-  const Series& series = *std::prev(std::ranges::upper_bound(series_, time, {}, &Series::start));
-  return {series.first.operation,
-          series.first.block + std::min((time - series.start) / series.interval, series.count - 1)};
-}
-
-Time History::horizon(const VectorClock& clock) const {
-  Time oldest = now_ + 1;
-  for (unsigned stream = 0; stream < streams_.size(); ++stream) {
-    if (clock[stream] >= streams_[stream].size()) continue;
-    const Time started = streams_[stream][clock[stream]].started;
-    if (started != 0) oldest = std::min(oldest, started);
-  }
-  return oldest;
 }
 
 }  // namespace warpgrade::sim

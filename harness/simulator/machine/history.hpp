@@ -1,6 +1,4 @@
-// The happens-before order of a run's operations, and the records that accesses leave in memory.
-// One logical clock ticks at every synchronisation and whenever another block starts to run. A record's time
-// therefore also identifies its operation and its block, which is what lets a record fit in 8 bytes.
+// A run's operations, and the happens-before order between them.
 #pragma once
 
 #include <algorithm>
@@ -12,37 +10,6 @@
 #include "simulator/machine/locations.hpp"
 
 namespace warpgrade::sim {
-
-using Time = std::uint32_t;
-
-enum class Strength : std::uint8_t {
-  plain,
-  marked_volatile,
-  atomic,
-  // A load that is meant to meet other threads' writes: it polls a flag, or takes a first guess for an
-  // atomic.
-  polling,
-};
-
-// One thread's access to some bytes of one word. Time 0 means that there was none.
-struct AccessRecord {
-  // From the lowest: thread (10), strength (2), bytes of the word (4), location (15), wrote (1) and time
-  // (32). The thread is lowest so that the records of neighbouring lanes are consecutive numbers.
-  std::uint64_t bits = 0;
-
-  static constexpr AccessRecord of(Time time, LocationId location, Strength strength, bool writes) {
-    return {std::uint64_t{time} << 32 | std::uint64_t{writes} << 31 | std::uint64_t{location} << 16 |
-            static_cast<std::uint64_t>(strength) << 10};
-  }
-  constexpr AccessRecord with(unsigned thread, unsigned bytes) const { return {bits | bytes << 12 | thread}; }
-
-  constexpr Time time() const { return static_cast<Time>(bits >> 32); }
-  constexpr LocationId location() const { return (bits >> 16) & last_location; }
-  constexpr bool wrote() const { return ((bits >> 31) & 1) != 0; }
-  constexpr unsigned bytes() const { return (bits >> 12) & 0xF; }
-  constexpr Strength strength() const { return static_cast<Strength>((bits >> 10) & 3); }
-  constexpr unsigned thread() const { return bits & 0x3FF; }
-};
 
 // For each stream, how many of its operations come before.
 class VectorClock {
@@ -70,7 +37,7 @@ struct Operation {
   unsigned stream = 0;
   std::uint32_t number = 0;  // in its stream, from 1
   LocationId issued_at = unknown_location;
-  Time started = 0;
+  std::uint32_t serial = 0;  // in the whole run, from 1
   Dim3 grid;
   Dim3 block;
   OperationKind kind = OperationKind::memset;  // also for work that takes no time, such as a free
@@ -97,41 +64,15 @@ void set_thread(Finding& finding, const Operation& kernel, std::uint64_t block, 
 
 class History {
  public:
-  // A stretch of time in which one block of one operation ran.
-  struct Slice {
-    const Operation* operation = nullptr;
-    std::uint64_t block = 0;
-  };
-
-  Time now() const { return now_; }
-  Time tick() { return ++now_; }
-
   // Appends an operation to its stream and numbers it.
   Operation& add(Operation operation);
   std::uint32_t issued(unsigned stream) const {
     return stream < streams_.size() ? streams_[stream].size() : 0;
   }
 
-  // Returns the slice's start.
-  Time begin_slice(Operation& operation, std::uint64_t block);
-  Slice slice_at(Time time) const;
-
-  // Every access older than this belongs to an operation that precedes the clock.
-  Time horizon(const VectorClock& clock) const;
-
  private:
-  // The slices of consecutive blocks that start at even intervals, as nearly all do.
-  struct Series {
-    Time start = 0;
-    Time interval = 1;
-    Time count = 1;
-    Slice first;
-  };
-
-  Time now_ = 1;
   std::size_t operations_ = 0;
   std::deque<std::deque<Operation>> streams_;
-  std::deque<Series> series_;
 };
 
 }  // namespace warpgrade::sim

@@ -30,7 +30,6 @@ Progress Launch::run() {
   const bool starts = !std::exchange(started_, true);
   if (starts) device.observers.notify(LaunchStart{*this});
   device.observers.notify(LaunchResume{*this});
-  if (starts) device.history.begin_slice(operation, 0);
   if (!in_order_ && run_speculatively(*this)) {
     device.observers.notify(LaunchEnd{*this});
     return Progress::finished;

@@ -22,10 +22,13 @@ class SpinDetector {
     return repeats;
   }
 
-  // A thread that has passed a barrier made of a counter must not count towards the next one before the others
-  // have seen this one open. They would acquire its later work too, and that would hide a missing barrier.
+  // A thread that has passed a barrier made of a counter must not count towards the next one before the
+  // others have seen this one open. They would acquire its later work too, and that would hide a missing
+  // barrier.
   void note_wait(Word address) { awaited_ = address; }
-  bool yields_before_update(Word address) { return address == awaited_ && std::exchange(awaited_, none) != none; }
+  bool yields_before_update(Word address) {
+    return address == awaited_ && std::exchange(awaited_, none) != none;
+  }
 
  private:
   static constexpr Word none = ~Word{0};

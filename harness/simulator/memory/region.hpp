@@ -1,10 +1,9 @@
 // A region: one allocation, variable or stack, with what the checkers remember about each part of it.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
-#include "simulator/memory/access_records.hpp"
+#include "simulator/machine/locations.hpp"
 #include "simulator/memory/journal.hpp"
 #include "simulator/memory/validity.hpp"
 
@@ -60,7 +59,6 @@ struct Region {
     storage = {};
     validity = {};
     journal.reset();
-    access_records_.reset();
   }
 
   bool is_mapped() const { return kind == RegionKind::pinned || kind == RegionKind::managed; }
@@ -69,15 +67,6 @@ struct Region {
   bool holds(Word address, std::size_t bytes) const {
     return bytes <= size && address - base <= size - bytes;
   }
-
-  // They are created on first use.
-  AccessRecords& access_records() { return access_records_ ? *access_records_ : create_access_records(); }
-  bool has_access_records() const { return access_records_.has_value(); }
-
- private:
-  [[gnu::noinline]] AccessRecords& create_access_records() { return access_records_.emplace(size / 4); }
-
-  std::optional<AccessRecords> access_records_;
 };
 
 }  // namespace warpgrade::sim

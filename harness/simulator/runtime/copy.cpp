@@ -129,7 +129,6 @@ class Copy {
       return end.region != nullptr && !is_still_allocated(runtime_, *end.region, *work.operation);
     };
     if (is_gone(to_) || is_gone(from_) || runtime_.device.fault != DeviceFault::none) return 0;
-    runtime_.device.history.begin_slice(*work.operation, 0);
     Transfer transfer{runtime_.device, *work.operation, work.after.clock, awaited_};
 
     for (std::size_t row = 0; row < shape_.row_count(); ++row) {
@@ -293,7 +292,6 @@ void issue_memset(Runtime& runtime, Rows rows, int value, Shape shape, std::opti
   operation.bytes = shape.bytes();
   const auto fill = [&runtime, to, value, value_bytes, shape, awaited](Work& work) {
     if (!is_still_allocated(runtime, *to.region, *work.operation)) return 0.0;
-    runtime.device.history.begin_slice(*work.operation, 0);
     Transfer transfer{runtime.device, *work.operation, work.after.clock, awaited};
 
     for (std::size_t row = 0; row < shape.row_count(); ++row) {

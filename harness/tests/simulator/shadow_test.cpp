@@ -1,7 +1,6 @@
 // The simulator's packed records against plain lists, on seeded input.
 #include <random>
 
-#include "simulator/machine/history.hpp"
 #include "simulator/memory/validity.hpp"
 #include "tests/support/testing.hpp"
 
@@ -38,25 +37,6 @@ TEST_CASE("shadow: validity follows every byte through stores and overlapping co
             validity.defined_prefix());
     REQUIRE(validity.has_unwritten(from, count) ==
             (std::count(&expected[from], &expected[from + count], ByteState::unwritten) > 0));
-  }
-}
-
-TEST_CASE("shadow: every time leads back to the block that ran then") {
-  std::mt19937 random(5);
-  sim::History history;
-  const std::array operations = {&history.add({}), &history.add({})};
-  std::map<sim::Time, sim::History::Slice> expected;
-  std::uint64_t block = 0;
-  for (int round = 0; round < 3000; ++round) {
-    block = random() % 9 == 0 ? random() % 4 : block + 1;
-    sim::Operation* operation = operations.at(random() % 9 == 0 ? 1 : 0);
-    expected[history.begin_slice(*operation, block)] = {operation, block};
-    for (auto ticks = random() % 4 == 0 ? random() % 6 : 2; ticks > 0; --ticks)
-      expected[history.tick()] = {operation, block};
-  }
-  for (const auto& [time, slice] : expected) {
-    REQUIRE(history.slice_at(time).operation == slice.operation);
-    REQUIRE(history.slice_at(time).block == slice.block);
   }
 }
 

@@ -69,7 +69,8 @@ Tree join_nodes(const Tree& wide, const Tree& narrow) {
       joined.children[each] = join_trees(wide->children[each], narrow->children[each]);
   }
   if (joined.children == wide->children) return wide;
-  return joined.children == narrow->children ? narrow : std::make_shared<const Clock::Node>(std::move(joined));
+  return joined.children == narrow->children ? narrow
+                                             : std::make_shared<const Clock::Node>(std::move(joined));
 }
 
 Tree join_trees(const Tree& first, const Tree& second) {

@@ -1,6 +1,6 @@
 // A vector clock over the threads of a launch: for each, the time before which its accesses are known to be
-// done. A lock or a grid-wide barrier hands such a clock from block to block, so clocks share their structure.
-// A copy is free, and a join costs only as much as the two differ.
+// done. A lock or a grid-wide barrier hands such a clock from block to block, so clocks share their
+// structure. A copy is free, and a join costs only as much as the two differ.
 #pragma once
 
 #include <memory>

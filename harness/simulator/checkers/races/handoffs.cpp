@@ -24,8 +24,8 @@ struct Transitions {
       }
       after[lane] = warp[write.in[1]][lane];
       if (write.role == Role::atomic && write.in[2] != no_register) {
-        after[lane] =
-            atomic_result(write, access.region->is_shared(), before[lane], after[lane], warp[write.in[2]][lane]);
+        after[lane] = atomic_result(write, access.region->is_shared(), before[lane], after[lane],
+                                    warp[write.in[2]][lane]);
       }
       after[lane] &= write.value_mask;
     }
@@ -87,8 +87,8 @@ class Exchanger {
   void run_with_locks() {
     const Transitions values(access_);
     for (const unsigned lane : EachLane(access_.lanes)) {
-      const bool takes = instruction_.idiom == Idiom::swap && instruction_.observes && !instruction_.acquires &&
-                         values.before[lane] == 0 && values.after[lane] != 0;
+      const bool takes = instruction_.idiom == Idiom::swap && instruction_.observes &&
+                         !instruction_.acquires && values.before[lane] == 0 && values.after[lane] != 0;
       observe(lane, !instruction_.relaxed && !takes);
       ScopedClock passed = passed_on();
       const auto held = handoffs_.locks.find(address_of(lane));

@@ -39,7 +39,8 @@ void synchronise_lanes(const WarpSync& event) {
   LaneTicks joined{};
   for (const unsigned lane : EachLane(event.lanes)) {
     const LaneTicks& known = order.lane_synced[warp.first_thread + lane];
-    for (unsigned other = 0; other < warp_size; ++other) joined[other] = std::max(joined[other], known[other]);
+    for (unsigned other = 0; other < warp_size; ++other)
+      joined[other] = std::max(joined[other], known[other]);
   }
   for (const unsigned lane : EachLane(event.lanes)) joined[lane] = now;
   for (const unsigned lane : EachLane(event.lanes)) order.lane_synced[warp.first_thread + lane] = joined;
@@ -66,7 +67,9 @@ void note_arrival(const BarrierArrival& event) {
 void pass_named_barrier(Block& block, unsigned barrier) {
   const Knowledge arrived = std::exchange(handoffs_of(block).arrivals[barrier], {});
   for (Warp& warp : block.warps()) {
-    const auto waits = [&](const Path& path) { return path.wait == Wait::barrier && path.awaited == barrier; };
+    const auto waits = [&](const Path& path) {
+      return path.wait == Wait::barrier && path.awaited == barrier;
+    };
     if (std::ranges::any_of(warp.paths(), waits)) knowledge_of(warp).join(arrived);
   }
 }

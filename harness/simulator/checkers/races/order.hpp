@@ -33,7 +33,7 @@ struct Knowledge {
 
 // A lock that a thread has taken without acquiring it at once.
 struct HeldLock {
-  Clock before;                 // what came before that
+  Clock before;                      // what came before that
   std::array<unsigned, 2> fences{};  // the block's counts then
 };
 
@@ -43,7 +43,7 @@ struct Handoffs {
   std::array<unsigned, 2> fences{};           // how many had at least each Scope
   std::unordered_map<Word, Clock> published;  // to the block's own threads, by address
   std::unordered_map<Word, HeldLock> locks;
-  std::unordered_map<Word, Knowledge> released;       // by the key of a Release
+  std::unordered_map<Word, Knowledge> released;      // by the key of a Release
   std::unordered_map<unsigned, Knowledge> arrivals;  // by barrier
 };
 
@@ -63,10 +63,10 @@ struct LaunchOrder {
 
 struct BlockOrder {
   Tick now = 1;
-  Tick resumed = 0;                     // no other block has run since
-  Tick barrier = 0;                     // the last of the whole block
+  Tick resumed = 0;                    // no other block has run since
+  Tick barrier = 0;                    // the last of the whole block
   std::array<Tick, 32> warp_synced{};  // by warp, the last __syncwarp() of all its lanes
-  std::vector<LaneTicks> lane_synced;   // by thread, the last with each lane; empty until it is needed
+  std::vector<LaneTicks> lane_synced;  // by thread, the last with each lane; empty until it is needed
   std::unique_ptr<Handoffs> handoffs;
   LaunchOrder* launch = nullptr;
 

@@ -26,7 +26,9 @@ struct Race {
                                                                                : Relation::same_block;
   }
   bool involves(Manner one) const { return manner == one || conflict.earlier.manner == one; }
-  bool involves_atomic() const { return writes_atomically(manner) || writes_atomically(conflict.earlier.manner); }
+  bool involves_atomic() const {
+    return writes_atomically(manner) || writes_atomically(conflict.earlier.manner);
+  }
 };
 
 const char* verb(Manner manner) {
@@ -65,7 +67,8 @@ bool stores_same_value(const Race& race) {
 bool races_in_lockstep(const Race& race) {
   const Access& access = race.access;
   const unsigned other = race.conflict.thread % warp_size;
-  if (!access.writes() || !has_lane(access.lanes, other) || access.offsets[other] != access.offsets[race.lane])
+  if (!access.writes() || !has_lane(access.lanes, other) ||
+      access.offsets[other] != access.offsets[race.lane])
     return false;
   return writes(race.conflict.earlier.manner) ? other < race.lane && !writes_atomically(race.manner)
                                               : writes_atomically(race.manner);
@@ -83,12 +86,15 @@ const char* hint_between_blocks(const Race& race) {
            "threads. Use the form without _block for data that blocks share.";
   }
   if (race.access.warp.launch.grid_workspace != 0) {
-    return "Put grid.sync() between the two accesses, as __syncthreads() does not reach across blocks. A loop "
+    return "Put grid.sync() between the two accesses, as __syncthreads() does not reach across blocks. A "
+           "loop "
            "needs one after the data is written, and another before it is overwritten.";
   }
   if (race.access.warp.launch.kernel.orders_selectively && !race.involves_atomic()) {
-    return "To hand data to another block, call __threadfence() after writing it and before setting the flag; "
-           "__threadfence_block() does not reach that far. A lock also needs the fence after it is taken, and "
+    return "To hand data to another block, call __threadfence() after writing it and before setting the "
+           "flag; "
+           "__threadfence_block() does not reach that far. A lock also needs the fence after it is taken, "
+           "and "
            "all who use the data must take the same lock.";
   }
   return "Blocks run in any order, and __syncthreads() does not reach across them. Give each element to one "
@@ -108,7 +114,8 @@ const char* hint_for(const Race& race, FindingKind kind, Excuse excuse) {
            "the two accesses, or exchange the values with __shfl_down_sync.";
   }
   if (race.involves(Manner::read) && race.involves_atomic()) {
-    return "An atomic protects only itself, and not a plain read beside it. Use the old value that the atomic "
+    return "An atomic protects only itself, and not a plain read beside it. Use the old value that the "
+           "atomic "
            "returns, or read once all updates are done: after __syncthreads() within a block, and in another "
            "kernel across blocks.";
   }

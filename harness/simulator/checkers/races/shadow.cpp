@@ -96,7 +96,7 @@ void Shadow::record(const Access& access, Tick now, Epoch epoch, Judge judge) {
                         access.span.lowest,
                         static_cast<std::uint8_t>(access.width),
                         access.pattern,
-                        instruction.observes};
+                        instruction.observes && instruction.idiom != Idiom::slot};
   const Hull hull{access.span.lowest, access.span.highest + access.width - 1};
   const bool updates = manner == Manner::update || (manner == Manner::block_update && epoch.resumed == 0);
   const bool is_apart = writes(manner) ? updates && !not_updated_.overlaps(hull) : !written_.overlaps(hull);
@@ -134,7 +134,8 @@ void Shadow::enter(const Summary& summary, const Offsets* offsets) {
   if (summary.pattern == Pattern::scattered) return enter_scattered(summary, *offsets);
   Touch touch = summary.touch;
   if (summary.pattern == Pattern::uniform) {
-    if (pairing_of(touch.manner, touch.manner).hazard == Hazard::race) return enter_scattered(summary, *offsets);
+    if (pairing_of(touch.manner, touch.manner).hazard == Hazard::race)
+      return enter_scattered(summary, *offsets);
     touch.bytes = bytes_at(summary.lowest, summary.width);
     return enter_touch(summary, summary.lowest / sector_size, touch);
   }
@@ -176,7 +177,8 @@ void Shadow::enter_scattered(const Summary& summary, const Offsets& offsets) {
 }
 
 // Has the earlier touch judged, and takes from it what the new one stands in for.
-inline void Shadow::supersede(const Summary& summary, const Touch& touch, Touch& earlier, Rivals& rivals) const {
+inline void Shadow::supersede(const Summary& summary, const Touch& touch, Touch& earlier,
+                              Rivals& rivals) const {
   const Pairing pairing = pairing_of(touch.manner, earlier.manner);
   const bool in_block = earlier.time >= summary.epoch.resumed;
   const bool in_warp = in_block && earlier.warp == touch.warp;
@@ -185,8 +187,9 @@ inline void Shadow::supersede(const Summary& summary, const Touch& touch, Touch&
   if (!ordered && pairing.hazard != Hazard::none && judge_ != nullptr) judge_(*access_, touch, earlier);
   // An atomic write comes before all that follows a read of its value, or of a later one. One with a block's
   // scope is kept for other blocks to meet.
-  const bool is_observed = summary.observes && writes(earlier.manner) && pairing.hazard != Hazard::race &&
-                           (!is_block_scoped(earlier.manner) || pairing.stands_in || summary.epoch.resumed == 0);
+  const bool is_observed =
+      summary.observes && writes(earlier.manner) && pairing.hazard != Hazard::race &&
+      (!is_block_scoped(earlier.manner) || pairing.stands_in || summary.epoch.resumed == 0);
   if (is_observed || (pairing.stands_in && (ordered || pairing.hazard == Hazard::race))) {
     earlier.bytes &= ~touch.bytes;
   } else if (earlier.manner != touch.manner) {
@@ -226,7 +229,8 @@ inline void Shadow::enter_touch(const Summary& summary, std::size_t sector, cons
   if (rivals.count >= rivals_under_barriers) thin_out(rivals, touch.bytes);
   Touch added = touch;
   // The lanes take turns, and the last has observed the others.
-  if (summary.observes && writes(touch.manner) && touch.stride == 0) added.lanes = std::bit_floor(touch.lanes);
+  if (summary.observes && writes(touch.manner) && touch.stride == 0)
+    added.lanes = std::bit_floor(touch.lanes);
   if (head >= first_link_ && merge_into(entries_[head - first_link_].touch, added)) return;
   if (free_ == 0) {
     entries_.push_back({added, head});

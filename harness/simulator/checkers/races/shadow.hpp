@@ -52,7 +52,7 @@ class Shadow {
     std::uint32_t lowest = 0;
     std::uint8_t width = 0;
     Pattern pattern = Pattern::scattered;
-    bool observes = false;
+    bool observes = false;  // what the thread does next may depend on the value
   };
   struct Rivals;
 

@@ -48,8 +48,8 @@ inline Manner manner_of(const Instruction& access) {
     return loads ? Manner::volatile_read : Manner::volatile_write;
   const bool in_block = access.scope == Scope::block;
   if (loads) return in_block ? Manner::block_atomic_read : Manner::atomic_read;
-  if (access.role == Role::atomic && (access.idiom == Idiom::none || !access.observes))
-    return in_block ? Manner::block_update : Manner::update;
+  const bool expects_writes = access.observes && (access.idiom == Idiom::swap || access.idiom == Idiom::poll);
+  if (access.role == Role::atomic && !expects_writes) return in_block ? Manner::block_update : Manner::update;
   return in_block ? Manner::block_atomic_write : Manner::atomic_write;
 }
 

@@ -100,7 +100,6 @@ void free_in_stream(Runtime& runtime, Word address, StreamHandle stream) {
                                 : region_to_free(runtime, address, {RegionKind::device});
   const auto release = [&runtime, &region](Work& work) {
     if (!is_still_allocated(runtime, region, *work.operation)) return 0.0;
-    runtime.device.history.begin_slice(*work.operation, 0);
     Transfer{runtime.device, *work.operation, work.after.clock, true}.touch(region, 0, region.size, true);
     region.freed_at = work.operation->issued_at;
     runtime.device.memory.release(region);

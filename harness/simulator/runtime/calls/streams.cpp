@@ -163,7 +163,6 @@ void issue_host_function(Runtime& runtime, StreamHandle stream, Word function,
                          std::array<Word, 3> arguments) {
   Host::not_null(function);
   const auto call = [&runtime, function, arguments](Work& work) {
-    runtime.device.history.begin_slice(*work.operation, 0);
     // The function may tell the rest of the host that the work before it is done, by means that are not seen
     // here.
     runtime.queue.inform_host(work.after.clock);

@@ -55,7 +55,8 @@ class Model {
         if (step().by.has(thread)) access(thread);
       }
       const bool joins_warps = step().action == Action::barrier || step().action == Action::named_barrier;
-      const unsigned size = joins_warps ? block_threads : (customary_ || step().action == Action::syncwarp ? 32 : 1);
+      const unsigned size =
+          joins_warps ? block_threads : (customary_ || step().action == Action::syncwarp ? 32 : 1);
       for (unsigned first = 0; first < threads; first += size) synchronise(first, first + size);
     }
     return races_;
@@ -67,11 +68,14 @@ class Model {
   bool conflict(Use first, Use second) const {
     const Step& one = steps_[first.step];
     const Step& other = steps_[second.step];
-    const auto reads = [](const Step& any) { return any.action == Action::load || any.action == Action::wait; };
+    const auto reads = [](const Step& any) {
+      return any.action == Action::load || any.action == Action::wait;
+    };
     const auto is_plain = [](const Step& any) { return any.action <= Action::store; };
     if (first.thread == second.thread || (reads(one) && reads(other))) return false;
     if (is_plain(one) || is_plain(other)) return true;
-    return (one.block_scope || other.block_scope) && first.thread / block_threads != second.thread / block_threads;
+    return (one.block_scope || other.block_scope) &&
+           first.thread / block_threads != second.thread / block_threads;
   }
 
   void access(unsigned thread) {
@@ -119,7 +123,8 @@ class Model {
     if (step().action == Action::fence) {
       const Scoped found{all.seen.block, in_scope(all.seen.device)};
       acquire(thread, found);
-      for (const Clock& past : {all.known, found.block, found.device}) thread.fenced.join({past, in_scope(past)});
+      for (const Clock& past : {all.known, found.block, found.device})
+        thread.fenced.join({past, in_scope(past)});
     } else if (step().action == Action::signal) {
       const Clock released = step().semantics == Semantics::ordering ? all.known : Clock{};
       for (const Clock& past : {all.fenced.block, released}) in_block.join(past);

@@ -21,7 +21,17 @@ struct Threads {
   bool has(unsigned thread) const { return ((warps >> (thread / 32)) & (lanes >> (thread % 32)) & 1) != 0; }
 };
 
-enum class Action : std::uint8_t { load, store, update, barrier, named_barrier, syncwarp, fence, signal, wait };
+enum class Action : std::uint8_t {
+  load,
+  store,
+  update,
+  barrier,
+  named_barrier,
+  syncwarp,
+  fence,
+  signal,
+  wait
+};
 // `ordering` releases in a signal and acquires in a wait. `legacy` is a volatile wait.
 enum class Semantics : std::uint8_t { relaxed, ordering, legacy };
 

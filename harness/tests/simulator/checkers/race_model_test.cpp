@@ -77,9 +77,11 @@ class Generator {
     }
     if (!one_in(3)) steps_.push_back({Action::fence, mostly(from), one_in(6)});
     const auto signal = static_cast<unsigned>(steps_.size());
-    steps_.push_back({Action::signal, mostly(from), one_in(12), static_cast<Semantics>(pick({0, 0, 1})), signal});
+    steps_.push_back(
+        {Action::signal, mostly(from), one_in(12), static_cast<Semantics>(pick({0, 0, 1})), signal});
     const auto semantics = static_cast<Semantics>(pick({0, 0, 1, 2}));
-    // The checker forgets an atomic write once a thread has read it, so only the first block's scope would count.
+    // The checker forgets an atomic write once a thread has read it, so only the first block's scope would
+    // count.
     const Threads waiting{mostly(to).warps};
     const bool may_be_narrow = semantics != Semantics::legacy && waiting.warps != 0x3F;
     steps_.push_back({Action::wait, waiting, may_be_narrow && one_in(10), semantics, signal});
@@ -96,13 +98,17 @@ std::string access_text(const Step& step, const char* scope) {
   const char* space = step.shared ? "shared" : "global";
   const std::string type = step.width == 16 ? "v2.b64" : fmt::format("b{}", 8 * step.width);
   const std::string address = fmt::format(
-      "rem.u32 %r1, %r0, {}; mad.lo.u32 %r1, %r1, {}, {}; and.b32 %r1, %r1, {}; mad.wide.u32 %rd1, %r1, 1, {};",
+      "rem.u32 %r1, %r0, {}; mad.lo.u32 %r1, %r1, {}, {}; and.b32 %r1, %r1, {}; mad.wide.u32 %rd1, %r1, 1, "
+      "{};",
       step.period, step.stride * step.width, step.shift * step.width, data_bytes - 1,
       step.shared ? "tile" : "%rd0");
-  if (step.action == Action::update) return address + fmt::format("@%p red.{}.{}.add.u32 [%rd1], 1;", scope, space);
+  if (step.action == Action::update)
+    return address + fmt::format("@%p red.{}.{}.add.u32 [%rd1], 1;", scope, space);
   if (step.action == Action::store)
-    return address + fmt::format("@%p st.{}.{} [%rd1], {};", space, type, step.width == 16 ? "{%r0, %r0}" : "%r0");
-  return address + fmt::format("@%p ld.{}.{} {}, [%rd1];", space, type, step.width == 16 ? "{%rd2, %rd3}" : "%rd2");
+    return address +
+           fmt::format("@%p st.{}.{} [%rd1], {};", space, type, step.width == 16 ? "{%r0, %r0}" : "%r0");
+  return address +
+         fmt::format("@%p ld.{}.{} {}, [%rd1];", space, type, step.width == 16 ? "{%rd2, %rd3}" : "%rd2");
 }
 
 // `number` tells its labels from those of other steps, and `barrier` its named barrier.
@@ -116,13 +122,15 @@ std::string step_text(const std::vector<Step>& steps, unsigned number, unsigned&
     case Action::barrier: return "bar.sync 0;";
     case Action::named_barrier:
       return fmt::format(
-          "shr.u32 %r1, {0}, %r3; and.b32 %r1, %r1, 1; setp.ne.and.u32 %q, %r1, 0, %p; @%q bar.arrive {1}, {2};"
+          "shr.u32 %r1, {0}, %r3; and.b32 %r1, %r1, 1; setp.ne.and.u32 %q, %r1, 0, %p; @%q bar.arrive {1}, "
+          "{2};"
           "setp.eq.and.u32 %q, %r1, 0, %p; @%q bar.sync {1}, {2};",
           step.arriving, ++barrier, 16 * std::popcount(step.by.warps));
     case Action::syncwarp: return fmt::format("@%p bar.warp.sync {};", step.by.lanes);
     case Action::fence: return fmt::format("@%p fence.acq_rel.{};", scope);
     case Action::signal:
-      return fmt::format("@%p red.{}.{}.global.add.u32 [%rd0+{}], 1;", orders ? "release" : "relaxed", scope, flag);
+      return fmt::format("@%p red.{}.{}.global.add.u32 [%rd0+{}], 1;", orders ? "release" : "relaxed", scope,
+                         flag);
     case Action::wait:
       return fmt::format(
           "@!%p bra done{0}; wait{0}: ld.{1}.global.u32 %r1, [%rd0+{2}]; setp.ne.u32 %q, %r1, {3}; "
@@ -145,7 +153,8 @@ std::string kernel_text(const std::vector<Step>& steps) {
   unsigned barrier = 0;
   for (unsigned number = 0; number < steps.size(); ++number) {
     text += fmt::format(
-        ".loc 1 {} 1\nshr.u32 %r1, {}, %r3; shr.u32 %r2, {}, %laneid; and.b32 %r2, %r1, %r2; and.b32 %r2, %r2, 1; "
+        ".loc 1 {} 1\nshr.u32 %r1, {}, %r3; shr.u32 %r2, {}, %laneid; and.b32 %r2, %r1, %r2; and.b32 %r2, "
+        "%r2, 1; "
         "setp.ne.u32 %p, %r2, 0;\n{}\n",
         number + 1, steps[number].by.warps, steps[number].by.lanes, step_text(steps, number, barrier));
   }

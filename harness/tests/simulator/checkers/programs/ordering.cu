@@ -45,6 +45,32 @@ SCENARIO(volatile_read_decides_on_the_atomic) {
   raise_if_higher<volatile int><<<2, 64>>>(Buffer<int>(1), Buffer<int>(128));
 }
 
+__global__ void lower_in_shared(int* out) {
+  __shared__ int lowest[2];
+  if (threadIdx.x < 2) lowest[threadIdx.x] = 100;
+  __syncthreads();
+  // expect read_of_a_fixed_address_decides: warning shared-race
+  if (lowest[1] > 99 - threadIdx.x) atomicMin(&lowest[1], 99 - threadIdx.x);
+  __syncthreads();
+  out[threadIdx.x] = lowest[1];
+}
+SCENARIO(read_of_a_fixed_address_decides) {
+  lower_in_shared<<<1, 64>>>(Buffer<int>(64));
+}
+
+__global__ void append_and_count(int* list, int* count, bool waits) {
+  list[atomicAdd(count, 1)] = threadIdx.x;
+  if (waits) __syncthreads();
+  // expect last_thread_reads_the_count_early: error global-race
+  if (threadIdx.x == 64) list[65] = *count;
+}
+SCENARIO(last_thread_reads_the_count_after_a_barrier) {
+  append_and_count<<<1, 65>>>(Buffer<int>(66), Buffer<int>(1), true);
+}
+SCENARIO(last_thread_reads_the_count_early) {
+  append_and_count<<<1, 65>>>(Buffer<int>(66), Buffer<int>(1), false);
+}
+
 __global__ void reset_and_count(volatile int* count) {
   // expect volatile_reset_beside_atomics: error global-race
   if (blockIdx.x == 0) *count = 0;
@@ -148,7 +174,8 @@ __global__ void last_block_reads_all(int* parts, unsigned* ticket, int* sums) {
   if (threadIdx.x == 0) is_last = atomicInc(ticket, gridDim.x) == gridDim.x - 1;
   __syncthreads();
   if (!is_last) return;
-  for (int block = 0; block < gridDim.x; ++block) sums[threadIdx.x] += parts[block * blockDim.x + threadIdx.x];
+  for (int block = 0; block < gridDim.x; ++block)
+    sums[threadIdx.x] += parts[block * blockDim.x + threadIdx.x];
   if (threadIdx.x == 0) *ticket = 0;
 }
 SCENARIO(every_thread_fences_before_the_ticket) {
