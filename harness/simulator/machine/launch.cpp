@@ -18,7 +18,7 @@ Launch::Launch(Device& on, const Routine& routine, Operation& as, const VectorCl
       grid_workspace(setup.grid_workspace),
       first_cycle(setup.first_cycle),
       most_resident_(setup.most_resident_blocks),
-      in_order_(true) {
+      in_order_(setup.grid_workspace != 0 || on.job.fix.has_value() || on.job.threads == 0) {
   parameters.kind = RegionKind::parameters;
   parameters.base = parameter_window.base;
   parameters.name = "the kernel's parameters";
