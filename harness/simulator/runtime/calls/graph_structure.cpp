@@ -1,6 +1,7 @@
 // Creating, copying and destroying graphs, and their edges.
 #include <algorithm>
 
+#include "simulator/machine/limits.hpp"
 #include "simulator/runtime/calls/edge_data.hpp"
 #include "simulator/runtime/graphs/capture.hpp"
 
@@ -58,7 +59,7 @@ void give_lists(Runtime& runtime, HostPointer<std::size_t> count, std::size_t le
                 const std::vector<std::pair<Word, std::vector<Word>>>& lists) {
   if (lists.front().first == 0) return runtime.host.put(count, length);
   const std::size_t room = runtime.host.get(count);
-  require(room <= largest_region >> 8, "the count is impossibly large");
+  require(room <= std::max(length, limits::graph_nodes.most), "the count is impossibly large");
   for (auto [address, words] : lists) {
     words.resize(room);
     if (address != 0) runtime.host.write(address, std::as_bytes(std::span(words)));
