@@ -1,6 +1,6 @@
 // Calls of cuBLAS, cuRAND and cuFFT.
 #include <cublas_v2.h>
-#include <cufft.h>
+#include <cufftXt.h>
 #include <curand.h>
 
 #include "scenario.cuh"
@@ -210,4 +210,21 @@ SCENARIO(transform_without_padding) {
 }
 SCENARIO(plan_of_another_type) {
   transform_in_place(32, CUFFT_C2C);
+}
+
+// The second of two signals is 1, 2, 3, 4.
+SCENARIO(plan_with_64_bit_sizes) {
+  const float signals[] = {0, 1, 0, 2, 0, 3, 0, 4};
+  Buffer<float> input(8);
+  Buffer<cufftComplex> spectra(6, false);
+  cudaMemcpy(input, signals, sizeof signals, cudaMemcpyHostToDevice);
+  cufftHandle plan = 0;
+  long long length = 4;
+  size_t bytes = 0;
+  cufftCreate(&plan);
+  cufftXtMakePlanMany(plan, 1, &length, &length, 2, 1, CUDA_R_32F, &length, 1, 3, CUDA_C_32F, 2, &bytes,
+                      CUDA_C_32F);
+  cufftXtExec(plan, input, spectra, CUFFT_FORWARD);
+  verify(spectra.at(3).x == 10 && spectra.at(4).x == -2 && spectra.at(4).y == 2);
+  cufftDestroy(plan);
 }
