@@ -8,7 +8,8 @@
 
 namespace warpgrade {
 
-WARPGRADE_JSON_FIELDS(ProfiledLaunch, profile, blocks_simulated, doubts)
+WARPGRADE_JSON_FIELDS(TunedWork, flops, bytes, pipeline)
+WARPGRADE_JSON_FIELDS(ProfiledLaunch, profile, blocks_simulated, doubts, library_call)
 
 // There may be very many steps, so each is a list without keys.
 void to_json(Json& json, const WorkloadStep& step) {

@@ -7,10 +7,18 @@
 
 namespace warpgrade {
 
+// A call of a library such as cuBLAS, whose kernels the simulator never sees.
+struct TunedWork {
+  double flops = 0;
+  double bytes = 0;
+  Pipeline pipeline = Pipeline::fp32;
+};
+
 struct ProfiledLaunch {
   LaunchProfile profile;
   double blocks_simulated = 0;
   std::vector<EstimateDoubt> doubts;
+  std::optional<TunedWork> library_call;  // the profile then has only a name
 };
 
 enum class WorkloadStepKind : std::uint8_t { launch, pinned_copy, pageable_copy, memset };

@@ -55,9 +55,14 @@ class Session {
       subscribe_copying_kernels(runtime_.device.observers);
     }
     install_fix(runtime_.device);
-    install_sampling(runtime_.device);
     publish_progress(runtime_.device);
     runtime_.device.program.gpu_frame_bytes = job.stack_frames;
+    install_sampling(runtime_.device, [this] {
+      std::vector<Function*> functions;
+      for (const auto& kernel : runtime_.kernels) functions.push_back(kernel.second.function);
+      std::erase(functions, nullptr);
+      return functions;
+    });
     runtime_.answer_watch.records_uploads = job.experiment == Experiment::scramble_host_view;
     runtime_.host.on_interruption = [this](const Request& request) { serve_interruption(request); };
     runtime_.host.locate = [this](const Request& request) { return lines_.locate(request); };

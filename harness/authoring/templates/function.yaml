@@ -9,7 +9,7 @@ buffers:
   in: {size: n, fill: "nonzero(-9, 9)"}
   out: {size: n, output: true}
 
-# Each gives every scalar a value. Students get neither hidden nor timed cases.
+# Each gives every scalar a value. Students get no hidden cases, and of timed ones only the sizes.
 cases:
   even: {n: 16384, factor: 3}
   single: {n: 1, factor: 2}

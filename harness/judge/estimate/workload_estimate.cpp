@@ -122,8 +122,11 @@ std::vector<KernelEstimate> sum_kernels(const Workload& workload,
 
 Estimate estimate_workload(const Workload& workload, const CardDescription& card) {
   std::vector<LaunchEstimate> launches(workload.launches.size());
-  std::ranges::transform(workload.launches, launches.begin(),
-                         [&](const ProfiledLaunch& launch) { return estimate_launch(launch.profile, card); });
+  std::ranges::transform(workload.launches, launches.begin(), [&](const ProfiledLaunch& launch) {
+    const std::optional<TunedWork>& call = launch.library_call;
+    return call ? estimate_library_call(call->flops, call->pipeline, call->bytes, card)
+                : estimate_launch(launch.profile, card);
+  });
   Estimate estimate{.gpu = card.name, .is_validated = card.is_validated, .doubts = workload.doubts};
   std::vector<double> durations;
   for (const WorkloadStep& step : workload.steps) {

@@ -75,6 +75,7 @@ DataDependence find_dependence(const Routine& kernel) {
   for (const Instruction& instruction : kernel.code) {
     if (!reads_memory(instruction) || !may_be_global(instruction)) continue;
     found.deciding_reads[instruction.number] = slice.includes(instruction);
+    found.reads_global = true;
     found.is_present |= slice.includes(instruction);
     found.polls |= instruction.role == Role::load && instruction.strength == Strength::polling;
     has_atomics |= instruction.role == Role::atomic;

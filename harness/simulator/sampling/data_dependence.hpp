@@ -10,7 +10,8 @@ struct DataDependence {
   // By instruction: it reads global memory, and the value may reach a branch, an address or printf.
   std::vector<bool> deciding_reads;
   bool is_present = false;  // there is such a read, or a call that may hide one
-  bool polls = false;       // it waits for flags in global memory, and hands out no work with atomics
+  bool reads_global = false;
+  bool polls = false;  // it waits for flags in global memory, and hands out no work with atomics
 };
 
 // It is worked out once for each kernel.

@@ -41,7 +41,7 @@ void LaunchSample::on_commit(Launch& launch, std::uint64_t blocks_done) {
     first_work_ = work_done_;
     // The blocks of a cooperative launch all wait for each other.
     if (work_done_ >= plan_.trial && launch.grid_workspace == 0 &&
-        projected_work(launch) > static_cast<double>(plan_.whole))
+        projected_work(launch) > most_whole_work(launch))
       choose_sample(launch);
   } else if (!waiting_.empty()) {
     work_[waiting_.front()] = own_work;
@@ -58,6 +58,16 @@ void LaunchSample::on_suspend(const Launch& launch) {
   if (++quiet_waits_ < most_quiet_waits) return;
   stage_ = Stage::stuck;
   throw KernelAborted{};
+}
+
+bool LaunchSample::is_filling(const Launch& launch) const {
+  constexpr std::uint64_t most_work_for_a_sector = 64;
+  return plan_.whole_if_filling > 0 &&
+         launch.work.instructions <= most_work_for_a_sector * launch.work.global_sectors;
+}
+
+double LaunchSample::most_whole_work(const Launch& launch) const {
+  return static_cast<double>(std::max(plan_.whole, is_filling(launch) ? plan_.whole_if_filling : 0));
 }
 
 // Half of the budget that is left is kept, as later blocks may be larger.

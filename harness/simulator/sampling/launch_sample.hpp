@@ -17,6 +17,7 @@ struct SamplePlan {
   std::uint64_t trial = 0;      // the work of first blocks from which that is judged
   std::uint64_t allowance = 0;  // for a sample
   bool is_for_estimate = false;
+  std::uint64_t whole_if_filling = 0;  // replaces `whole` if the launch does little but store
 };
 
 class LaunchSample {
@@ -33,12 +34,14 @@ class LaunchSample {
   bool has_skipped() const { return stage_ != Stage::first_blocks && stage_ != Stage::rest; }
   bool is_stuck() const { return stage_ == Stage::stuck; }
   bool is_uneven() const;
+  bool is_filling(const Launch& launch) const;
   // The instructions that the whole grid would take.
   double projected_work(const Launch& launch) const;
 
  private:
   enum class Stage : std::uint8_t { first_blocks, sample, larger_sample, rest, stuck };
 
+  double most_whole_work(const Launch& launch) const;
   std::uint64_t affordable_blocks(std::uint64_t allowance, double block_work) const;
   void choose_sample(Launch& launch);
   void review_sample(Launch& launch);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "simulator/sampling/data_dependence.hpp"
 #include "simulator/sampling/launch_sample.hpp"
 #include "simulator/sampling/skipped_data.hpp"
 #include "simulator/sampling/workload.hpp"
@@ -18,6 +19,7 @@ constexpr std::uint64_t allowance_for_checks = 6'000'000;
 constexpr std::uint64_t allowance_for_estimate = 1'000'000;
 constexpr std::uint64_t whole_when_long = 20'000'000;
 constexpr std::uint64_t whole_at_once = 2'000'000;
+constexpr std::uint64_t whole_for_inputs = 150'000'000;
 
 // The first launch of which blocks were skipped.
 struct CutLaunch {
@@ -35,6 +37,9 @@ struct SampledRun {
   std::uint64_t left_when_block_ended = 0;  // of the budget
   const Operation* latest = nullptr;
   bool awaits_skipped_block = false;
+  std::function<std::vector<Function*>()> kernels;
+  std::optional<bool> has_dependent_kernel;
+  std::uint64_t work_on_inputs = 0;
 };
 
 bool is_for_estimate(const Device& device) {
@@ -45,7 +50,26 @@ std::uint64_t work_so_far(const Device& device) {
   return device.job.limits.instructions - device.instructions_left;
 }
 
-SamplePlan plan_for(const Device& device, bool has_cut) {
+// A benchmark often makes its input with a kernel that only stores. If the work of another kernel may depend
+// on that input, it is worth running whole.
+bool may_make_input(Launch& launch, SampledRun& run) {
+  Device& device = launch.device;
+  if (device.job.sampling != Sampling::when_long || data_dependence(device, launch.kernel).reads_global)
+    return false;
+  const auto is_dependent = [&](Function* kernel) {
+    try {
+      const DataDependence& dependence = data_dependence(device, device.program.routine_of(*kernel));
+      return dependence.is_present && dependence.reads_global;
+    } catch (const ptx::Unsupported&) {
+      return false;  // it is reported if the kernel is launched
+    }
+  };
+  if (!run.has_dependent_kernel) run.has_dependent_kernel = std::ranges::any_of(run.kernels(), is_dependent);
+  return *run.has_dependent_kernel;
+}
+
+SamplePlan plan_for(const Device& device, const SampledRun& run) {
+  const bool has_cut = run.first_cut.has_value();
   const std::uint64_t left = device.instructions_left;
   if (!is_for_estimate(device)) {
     return {.budget = left,
@@ -54,10 +78,11 @@ SamplePlan plan_for(const Device& device, bool has_cut) {
             .allowance = std::min(allowance_for_checks, left / 4)};
   }
   const std::uint64_t whole = device.job.sampling == Sampling::when_long ? whole_when_long : whole_at_once;
+  const std::uint64_t spent = work_so_far(device) - run.work_on_inputs;
   // The more a run has taken, the smaller are its samples.
-  const std::uint64_t allowance = allowance_for_estimate * whole / std::max(whole, work_so_far(device) / 2);
+  const std::uint64_t allowance = allowance_for_estimate * whole / std::max(whole, spent / 2);
   return {.budget = left,
-          .whole = has_cut ? 0 : std::min(whole - std::min(whole, work_so_far(device)), left),
+          .whole = has_cut ? 0 : std::min(whole - std::min(whole, spent), left),
           .allowance = std::min(allowance, left / 8),
           .is_for_estimate = true};
 }
@@ -69,7 +94,10 @@ void plan_launch(const LaunchStart& event) {
   SampledRun& run = device.state.get<SampledRun>();
   ++run.launches;
   run.latest = &launch.operation;
-  const SamplePlan plan = plan_for(device, run.first_cut.has_value());
+  SamplePlan plan = plan_for(device, run);
+  if (may_make_input(launch, run))
+    plan.whole_if_filling =
+        std::min(whole_for_inputs - std::min(whole_for_inputs, run.work_on_inputs), plan.budget / 2);
   LaunchSample& sample = launch.state.get<LaunchSample>();
   sample.start(plan);
   if (run.first_cut) before_launch_on_skipped_data(launch);
@@ -104,6 +132,8 @@ void finish_launch(const LaunchEnd& event) {
   SampledRun& run = device.state.get<SampledRun>();
   const LaunchSample& sample = launch.state.get<LaunchSample>();
   run.awaits_skipped_block = false;
+  run.left_when_block_ended = device.instructions_left;
+  if (sample.is_filling(launch) && !sample.has_skipped()) run.work_on_inputs += launch.work.instructions;
   if (is_for_estimate(device)) record_launch(launch, sample);
   if (sample.has_skipped() && !run.first_cut) {
     const double unrun = sample.projected_work(launch) - static_cast<double>(launch.work.instructions);
@@ -111,7 +141,7 @@ void finish_launch(const LaunchEnd& event) {
                      static_cast<double>(work_so_far(device)) + std::max(unrun, 0.0), sample.is_stuck()};
     run.sampled_shapes.emplace(&launch.kernel, launch.operation.grid.volume(), launch.threads);
   }
-  if (run.first_cut) after_launch_on_skipped_data(launch);
+  if (run.first_cut) after_launch_on_skipped_data(launch, !sample.has_skipped());
 }
 
 // "7.3e9".
@@ -123,7 +153,7 @@ std::string rough_count(double count) {
 std::string how_to_check_all(const Device& device, double least_work) {
   const double wanted = 1.2 * least_work;
   if (is_for_estimate(device) && least_work < static_cast<double>(device.job.limits.instructions))
-    return "To check all of it, run it without --estimate.";
+    return "To check more of it, run it without --estimate.";
   if (least_work >= most_instructions) {
     return fmt::format("To check all of it, run it at a smaller size: --instructions goes up to {}.",
                        rough_count(most_instructions));
@@ -142,12 +172,14 @@ Finding describe_cut(Device& device, const CutLaunch& cut) {
                 "the program needs about {} warp instructions by the end of this launch, and the budget is "
                 "{}",
                 rough_count(cut.run_work), rough_count(static_cast<double>(device.job.limits.instructions)));
-  const std::string which = cut.is_stuck ? ", as others wait for blocks that were skipped" : "";
-  Finding finding{
-      FindingKind::partly_checked,
-      fmt::format("{}, so {} of the {} of {} ran{}; the rest was not checked", why, cut.blocks_done,
-                  count_of(operation.grid.volume(), "block"), operation_text(operation), which),
-      how_to_check_all(device, cut.run_work)};
+  const std::string ran =
+      !operation.is_kernel()
+          ? fmt::format("{} did not run", operation.name)
+          : fmt::format("{} of the {} of {} ran{}", cut.blocks_done,
+                        count_of(operation.grid.volume(), "block"), operation_text(operation),
+                        cut.is_stuck ? ", as others wait for blocks that were skipped" : "");
+  Finding finding{FindingKind::partly_checked, fmt::format("{}, so {}; the rest was not checked", why, ran),
+                  how_to_check_all(device, cut.run_work)};
   if (is_for_estimate(device))
     finding.hint = "From here on the program works on incomplete results, so ignore what it says of them. " +
                    finding.hint;
@@ -178,15 +210,37 @@ bool is_budget_spent_on_work(const Device& device, const SampledRun& run, const 
 
 }  // namespace
 
-void install_sampling(Device& device) {
+void install_sampling(Device& device, std::function<std::vector<Function*>()> kernels) {
   if (device.job.sampling == Sampling::never) return;
-  device.state.get<SampledRun>().left_when_block_ended = device.instructions_left;
+  SampledRun& run = device.state.get<SampledRun>();
+  run.left_when_block_ended = device.instructions_left;
+  run.kernels = std::move(kernels);
   if (is_for_estimate(device)) subscribe_workload(device.observers);
   subscribe_skipped_data(device.observers, is_for_estimate(device));
   device.observers.subscribe(plan_launch);
   device.observers.subscribe(count_block);
   device.observers.subscribe(count_wait);
   device.observers.subscribe(finish_launch);
+}
+
+bool skips_library_call(Device& device, const Operation& operation, const VectorClock& clock,
+                        const LibraryCall& call, double instructions) {
+  if (!is_for_estimate(device)) return false;
+  SampledRun& run = device.state.get<SampledRun>();
+  if (instructions <= static_cast<double>(plan_for(device, run).whole)) return false;
+  if (!run.first_cut)
+    run.first_cut = {&operation, 0, static_cast<double>(work_so_far(device)) + instructions};
+  after_skipped_call(device);
+  count_library_call(device, operation, clock, call);
+  return true;
+}
+
+void count_library_call(Device& device, const Operation& operation, const VectorClock& clock,
+                        const LibraryCall& call) {
+  if (!is_for_estimate(device)) return;
+  Pipeline pipeline = call.factor_bytes < 4 ? Pipeline::tensor : Pipeline::fp32;
+  if (call.factor_bytes > 4) pipeline = Pipeline::fp64;
+  record_library_call(device, operation, clock, {call.flops, call.bytes, pipeline});
 }
 
 void conclude_sampling(Device& device, SimulatorReport& report) {

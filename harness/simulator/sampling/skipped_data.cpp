@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "simulator/machine/access.hpp"
 #include "simulator/machine/transfer.hpp"
@@ -24,6 +25,9 @@ struct ArraysOfLaunch {
   const DataDependence* dependence = nullptr;
   std::set<Region*> written;
   const Region* last_written = nullptr;
+  const Region* last_read = nullptr;
+  bool last_read_is_incomplete = false;
+  bool reads_incomplete = false;
   bool is_decided_by_skipped = false;
 };
 
@@ -35,13 +39,16 @@ void follow_access(const Access& access) {
     arrays.last_written = access.region;
     arrays.written.insert(access.region);
   }
-  if (arrays.dependence == nullptr || arrays.is_decided_by_skipped || access.instruction.role == Role::store)
-    return;
+  if (arrays.dependence == nullptr || access.instruction.role == Role::store) return;
+  if (std::exchange(arrays.last_read, access.region) != access.region)
+    arrays.last_read_is_incomplete =
+        launch.device.state.get<SkippedData>().incomplete.contains(access.region);
+  if (!arrays.last_read_is_incomplete) return;
+  arrays.reads_incomplete = true;
   const std::vector<Instruction>& code = launch.kernel.code;
   const std::uint32_t number = access.instruction.number;
-  if (number < code.size() && &code[number] == &access.instruction &&
-      arrays.dependence->deciding_reads[number])
-    arrays.is_decided_by_skipped = launch.device.state.get<SkippedData>().incomplete.contains(access.region);
+  if (number < code.size() && &code[number] == &access.instruction)
+    arrays.is_decided_by_skipped |= arrays.dependence->deciding_reads[number];
 }
 
 void follow_transfer(const TransferAccess& event) {
@@ -88,20 +95,31 @@ void subscribe_skipped_data(Observers& observers, bool follows_arrays) {
 
 void before_launch_on_skipped_data(Launch& launch) {
   const DataDependence& dependence = data_dependence(launch.device, launch.kernel);
-  if (!dependence.is_present) return;
   launch.state.get<ArraysOfLaunch>().dependence = &dependence;
-  end_checks(launch.device);
+  if (dependence.is_present) end_checks(launch.device);
 }
 
-void after_launch_on_skipped_data(Launch& launch) {
+void after_skipped_call(Device& device) {
+  SkippedData& data = device.state.get<SkippedData>();
+  if (!data.first_after_cut) data.first_after_cut = device.log.findings().size();
+  end_checks(device);
+}
+
+void after_launch_on_skipped_data(Launch& launch, bool ran_whole) {
+  constexpr std::uint64_t sector_bytes = 32;
   Device& device = launch.device;
   SkippedData& data = device.state.get<SkippedData>();
   if (!data.first_after_cut) data.first_after_cut = device.log.findings().size();
-  const bool is_dependent = data_dependence(device, launch.kernel).is_present;
-  for (Region* region : launch.state.get<ArraysOfLaunch>().written) {
-    // What is missing then reads as zero, which is harmless as an index, and not as garbage.
-    if (data.incomplete.insert_or_assign(region, is_dependent).second && !region->freed)
+  const DataDependence& dependence = data_dependence(device, launch.kernel);
+  const ArraysOfLaunch& arrays = launch.state.get<ArraysOfLaunch>();
+  for (Region* region : arrays.written) {
+    if (ran_whole && !arrays.reads_incomplete) {
+      if (!dependence.reads_global && launch.work.global_sectors * sector_bytes >= region->size)
+        data.incomplete.erase(region);
+    } else if (data.incomplete.insert_or_assign(region, dependence.is_present).second && !region->freed) {
+      // What is missing then reads as zero, which is harmless as an index, and not as garbage.
       region->validity.set(0, region->size, ByteState::defined);
+    }
   }
   if (data.first_untrusted) {
     device.fault = DeviceFault::none;
@@ -123,7 +141,11 @@ void drop_findings_on_skipped_data(Device& device, std::vector<Finding>& finding
   for (std::size_t index = 0; index < findings.size(); ++index) {
     const bool is_trusted =
         index < data.first_untrusted.value_or(findings.size()) && !may_follow_from_skipping(findings[index]);
-    if (index < *data.first_after_cut || is_trusted || group_of(findings[index].kind) == FindingGroup::grader)
+    // A task's estimate blames nobody for a block that is too long, but must know of it.
+    const bool is_too_long =
+        device.job.sampling == Sampling::at_once && findings[index].kind == FindingKind::timeout;
+    if (index < *data.first_after_cut || is_trusted || is_too_long ||
+        group_of(findings[index].kind) == FindingGroup::grader)
       kept.push_back(std::move(findings[index]));
   }
   findings = std::move(kept);

@@ -12,7 +12,9 @@ void subscribe_skipped_data(Observers& observers, bool follows_arrays);
 
 // Call them for each launch after the first with skipped blocks, and the second for that one too.
 void before_launch_on_skipped_data(Launch& launch);
-void after_launch_on_skipped_data(Launch& launch);
+void after_launch_on_skipped_data(Launch& launch, bool ran_whole);
+// For work of a library that is left undone.
+void after_skipped_call(Device& device);
 
 // Throws RunStopped unless the run is for an estimate.
 void end_checks(Device& device);

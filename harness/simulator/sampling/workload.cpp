@@ -29,7 +29,9 @@ struct SimilarLaunches {
 
 struct WorkloadRecord {
   Workload workload;
+  bool has_sampled = false;
   std::map<SimilarLaunches::Key, SimilarLaunches> similar;
+  std::map<std::tuple<std::string_view, double, double>, std::size_t> library_calls;
   // For each stream, the steps by the numbers of their operations.
   std::map<unsigned, std::map<std::uint32_t, std::size_t>> steps_in_stream;
   // The copy whose step is the last, and what it has touched so far.
@@ -76,7 +78,7 @@ void record_transfer(const TransferAccess& event) {
   const Operation& operation = event.transfer.operation;
   Device& device = event.transfer.device;
   WorkloadRecord& record = device.state.get<WorkloadRecord>();
-  if (operation.bytes == 0) return;
+  if (operation.bytes == 0 || operation.kind == OperationKind::library_call) return;
   if (record.copy != &operation) {
     add_step(device, {.kind = WorkloadStepKind::memset, .amount = static_cast<double>(operation.bytes)},
              operation, event.transfer.clock);
@@ -118,7 +120,8 @@ bool needs_profile(Launch& launch, bool is_sampling) {
 
 void record_launch(Launch& launch, const LaunchSample& sample) {
   Device& device = launch.device;
-  std::vector<ProfiledLaunch>& launches = device.state.get<WorkloadRecord>().workload.launches;
+  WorkloadRecord& record = device.state.get<WorkloadRecord>();
+  std::vector<ProfiledLaunch>& launches = record.workload.launches;
   const ProfileChoice& choice = launch.state.get<ProfileChoice>();
   if (!choice.earlier) {
     const double done = std::max(static_cast<double>(launch.work.instructions), 1.0);
@@ -127,18 +130,34 @@ void record_launch(Launch& launch, const LaunchSample& sample) {
     profiled.blocks_simulated = static_cast<double>(sample.blocks_done());
     if (sample.is_uneven()) profiled.doubts.push_back(EstimateDoubt::uneven_blocks);
     if (sample.is_stuck()) profiled.doubts.push_back(EstimateDoubt::waiting_blocks);
-    if (depends_on_skipped_data(launch)) profiled.doubts.push_back(EstimateDoubt::skipped_input);
+    // Skipped blocks have launched no children.
+    const bool lacks_siblings = launch.operation.parent != nullptr && record.has_sampled;
+    if (depends_on_skipped_data(launch) || lacks_siblings)
+      profiled.doubts.push_back(EstimateDoubt::skipped_input);
     choice.similar->latest = choice.similar->by_call[choice.call] = launches.size() - 1;
   }
+  record.has_sampled |= sample.has_skipped();
   add_step(device,
            {.amount = static_cast<double>(launch.operation.grid.volume()),
             .launch = choice.earlier.value_or(launches.size() - 1)},
            launch.operation, launch.clock);
 }
 
+void record_library_call(Device& device, const Operation& operation, const VectorClock& clock,
+                         const TunedWork& work) {
+  WorkloadRecord& record = device.state.get<WorkloadRecord>();
+  std::vector<ProfiledLaunch>& launches = record.workload.launches;
+  const auto [known, is_new] =
+      record.library_calls.try_emplace({operation.name, work.flops, work.bytes}, launches.size());
+  if (is_new) launches.push_back({.profile = {.name = std::string(operation.name)}, .library_call = work});
+  add_step(device, {.amount = 1, .launch = known->second}, operation, clock);
+}
+
 Workload finish_workload(Device& device, const SimulatorReport& report) {
   Workload workload = std::move(device.state.get<WorkloadRecord>().workload);
-  if (report.stopped || report.device_failed) workload.doubts.push_back(EstimateDoubt::unfinished);
+  const bool lacks_launch = has_kind(report.findings, FindingKind::invalid_launch);
+  if (report.stopped || report.device_failed || lacks_launch)
+    workload.doubts.push_back(EstimateDoubt::unfinished);
   if (host_depends_on_skipped_data(device)) workload.doubts.push_back(EstimateDoubt::skipped_input);
   return workload;
 }

@@ -15,6 +15,9 @@ bool needs_profile(Launch& launch, bool is_sampling);
 // Call it at LaunchEnd.
 void record_launch(Launch& launch, const LaunchSample& sample);
 
+void record_library_call(Device& device, const Operation& operation, const VectorClock& clock,
+                         const TunedWork& work);
+
 Workload finish_workload(Device& device, const SimulatorReport& report);
 
 }  // namespace warpgrade::sim

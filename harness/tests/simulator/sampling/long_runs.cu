@@ -21,6 +21,10 @@ __global__ void gather(const int* index, int* out) {
   out[i] = index[index[i]];
 }
 
+__global__ void count_odd(const int* in, int* count) {
+  if (in[blockIdx.x * blockDim.x + threadIdx.x] % 2 != 0) atomicAdd(count, 1);
+}
+
 __global__ void fill_image(int* out, int width, int height) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
@@ -90,6 +94,8 @@ int main(int, char** arguments) {
     triangle<<<8192, 256>>>(b);
     rare_work<<<8192, 256>>>(b);
     gather<<<n / 256, 256>>>(b, a);
+    fill<<<n / 256, 256>>>(b, n);
+    count_odd<<<n / 256, 256>>>(b, a);
   }
   cudaDeviceSynchronize();
   std::puts("done");

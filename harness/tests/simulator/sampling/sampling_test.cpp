@@ -120,7 +120,7 @@ SLOW_TEST_CASE("sampling: an estimate scales its sample and says which kernels t
   CHECK(kinds_in(run.findings) == only_partly_checked);
   CHECK(run.status == 0);
   const Json& kernels = run.json["estimates"];
-  REQUIRE(kernels.size() == 4);
+  REQUIRE(kernels.size() == 6);
   CHECK(kernels[0]["kernel"] == "repeat");
   CHECK(kernels[0]["launches"] == 50);
   CHECK(kernels[0]["bound"] == "compute");
@@ -133,6 +133,9 @@ SLOW_TEST_CASE("sampling: an estimate scales its sample and says which kernels t
   CHECK(kernels[1]["doubts"].empty());
   CHECK(kernels[2]["doubts"] == Json{"uneven-blocks"});
   CHECK(kernels[3]["doubts"] == Json{"skipped-input"});
+  // A kernel that makes the input of such a one runs whole.
+  CHECK(kernels[4]["blocks_simulated"] == 8192);
+  CHECK(kernels[5]["doubts"].empty());
 
   const LongRun small = run_long("self_check", {"--estimate"});
   CHECK(small.findings.empty());
