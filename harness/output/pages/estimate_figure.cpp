@@ -41,15 +41,23 @@ DecadeAxis axis_over(double least, double most, double start, double end) {
           start, end};
 }
 
-double gigaflops_of(const KernelEstimate& kernel) {
-  return kernel.flops / kernel.ms / 1e6;
+// In operations for each byte, and GFLOP/s.
+struct RooflinePoint {
+  double intensity;
+  double rate;
+};
+
+// A kernel with hardly any floating point is drawn at `least_intensity`, where its height shows its bandwidth.
+RooflinePoint point_of(const KernelEstimate& kernel, double least_intensity) {
+  const double intensity = std::max(kernel.flops / kernel.bytes, least_intensity);
+  return {intensity, intensity * kernel.bytes / kernel.ms / 1e6};
 }
 
-// Nothing unless a kernel both computes in floating point and moves data. The roof is that of the longest.
+// Nothing unless a kernel moves data. The roof is that of the longest.
 std::optional<PageView> roofline_figure(const std::vector<KernelEstimate>& kernels) {
   std::vector<const KernelEstimate*> drawn;
   for (const KernelEstimate& kernel : kernels) {
-    if (std::min({kernel.flops, kernel.bytes, kernel.ms, kernel.peak_flops_per_s, kernel.peak_bytes_per_s}) >
+    if (std::min({kernel.bytes, kernel.ms, kernel.peak_flops_per_s, kernel.peak_bytes_per_s}) >
         0)
       drawn.push_back(&kernel);
   }
@@ -58,15 +66,17 @@ std::optional<PageView> roofline_figure(const std::vector<KernelEstimate>& kerne
   const double peak = longest.peak_flops_per_s / 1e9;
   const double bandwidth = longest.peak_bytes_per_s / 1e9;
   const double ridge = peak / bandwidth;
+  constexpr double left_edge = 0.016;
   double least_intensity = ridge / 10;
   double most_intensity = ridge * 3;
   double least_rate = peak;
   double most_rate = peak * 1.5;
   for (const KernelEstimate* kernel : drawn) {
-    least_intensity = std::min(least_intensity, kernel->flops / kernel->bytes / 1.5);
-    most_intensity = std::max(most_intensity, kernel->flops / kernel->bytes * 1.5);
-    least_rate = std::min(least_rate, gigaflops_of(*kernel) / 1.5);
-    most_rate = std::max(most_rate, gigaflops_of(*kernel));
+    const RooflinePoint point = point_of(*kernel, left_edge);
+    least_intensity = std::min(least_intensity, point.intensity / 1.5);
+    most_intensity = std::max(most_intensity, point.intensity * 1.5);
+    least_rate = std::min(least_rate, point.rate / 1.5);
+    most_rate = std::max(most_rate, point.rate);
   }
   const DecadeAxis x = axis_over(least_intensity, most_intensity, 52, 388);
   const DecadeAxis y = axis_over(std::min(least_rate, x.lowest() * bandwidth), most_rate, 204, 10);
@@ -77,13 +87,14 @@ std::optional<PageView> roofline_figure(const std::vector<KernelEstimate>& kerne
        {"bandwidth", rough_number(bandwidth)}},
       {{"x_ticks", x.ticks()}, {"y_ticks", y.ticks()}}};
   for (const KernelEstimate* kernel : drawn) {
-    const double intensity = kernel->flops / kernel->bytes;
-    figure.add("dots", {{"x", x.place(intensity)},
-                        {"y", y.place(gigaflops_of(*kernel))},
+    const RooflinePoint point = point_of(*kernel, left_edge);
+    if (point.intensity == left_edge) figure.texts["has_mover"] = flag(true);
+    figure.add("dots", {{"x", x.place(point.intensity)},
+                        {"y", y.place(point.rate)},
                         {"label", std::to_string(kernel - kernels.data() + 1)},
                         {"kernel", kernel->name},
-                        {"intensity", rough_number(intensity)},
-                        {"rate", rough_number(gigaflops_of(*kernel))}});
+                        {"traffic", rough_number(kernel->bytes / kernel->ms / 1e6)},
+                        {"rate", rough_number(kernel->flops / kernel->ms / 1e6)}});
   }
   return figure;
 }
