@@ -33,7 +33,6 @@ bool compares_with_reference(const Task& task, const Case& test_case) {
 ExpectedResult result_for_kit(const KitMaker& maker, const Case& test_case) {
   constexpr std::size_t largest_fallback_answer = 1 << 20;
   const Task& task = maker.task;
-  if (test_case.timed) return {};
   const bool keeps_answer = !test_case.fallback || entry_of(task) == nullptr ||
                             lay_out(task, test_case).answer_bytes() <= largest_fallback_answer;
   const bool keeps_counters = compares_with_reference(task, test_case);
@@ -105,16 +104,22 @@ Sources make_kit(const KitMaker& maker, const KitSpecPlan& plan, Sources files) 
   for (const Case& test_case : task.cases) {
     if (plan.withheld.contains(test_case.name)) continue;
     cases.push_back(&test_case);
-    kit.expected[test_case.name];
-    if (test_case.timed) kit.reference_estimates[test_case.name];
+    if (test_case.timed) {
+      kit.reference_estimates[test_case.name];
+    } else {
+      kit.expected[test_case.name];
+    }
     if (test_case.hidden) kit.secret_seed = task.secret_seed;
   }
-  if (cases.size() == kit.reference_estimates.size())
+  if (kit.expected.empty())
     throw InputError("every case is hidden or timed, so a kit would have nothing to run");
   run_in_parallel(cases.size(), maker.threads, [&](std::size_t index) {
-    kit.expected.at(cases[index]->name) = result_for_kit(maker, *cases[index]);
-    if (cases[index]->timed)
-      kit.reference_estimates.at(cases[index]->name) = reference_estimates(maker, *cases[index]);
+    const Case& test_case = *cases[index];
+    if (test_case.timed) {
+      kit.reference_estimates.at(test_case.name) = reference_estimates(maker, test_case);
+    } else {
+      kit.expected.at(test_case.name) = result_for_kit(maker, test_case);
+    }
   });
   files.merge(encode_kit(kit));
   return files;

@@ -23,7 +23,7 @@ void from_json(const Json& json, WorkloadStep& step) {
           json.at(4).get<std::vector<std::size_t>>()};
 }
 
-WARPGRADE_JSON_FIELDS(Workload, launches, steps, doubts)
+WARPGRADE_JSON_FIELDS(Workload, launches, steps, doubts, allocations)
 
 std::string encode_workload(const Workload& workload) {
   return json_text(workload);

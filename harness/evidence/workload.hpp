@@ -35,6 +35,7 @@ struct Workload {
   std::vector<ProfiledLaunch> launches;
   std::vector<WorkloadStep> steps;
   std::vector<EstimateDoubt> doubts;  // those of no one launch
+  std::uint64_t allocations = 0;      // in a call of a task's entry, whose time includes them
 };
 
 std::string encode_workload(const Workload& workload);

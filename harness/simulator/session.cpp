@@ -23,6 +23,7 @@
 #include "simulator/runtime/shutdown.hpp"
 #include "simulator/runtime/summary.hpp"
 #include "simulator/sampling/sampling.hpp"
+#include "simulator/sampling/workload.hpp"
 #include "system/errors.hpp"
 #include "system/text/strings.hpp"
 
@@ -149,6 +150,8 @@ class Session {
     charge_call();
     if (has_shut_down_ && !outlives_runtime(call->name)) return refuse_after_shutdown(runtime_, request);
     if (is_allocation_call(name)) ++runtime_.device.state.get<AllocationCalls>().made[runtime_.call.location];
+    // A pool serves the asynchronous ones at once.
+    if (in_call_ && is_allocation_call(name) && !contains(name, "Async")) record_allocation(runtime_.device);
     try {
       if (runtime_.sticky_error != cudaSuccess && !call->works_after_fault)
         throw ApiError{runtime_.sticky_error};

@@ -159,7 +159,7 @@ Case read_case(const SpecValue& entry, const SizeTypes& sizes, std::vector<std::
   if (test_case.timed && test_case.fallback) entry.complain("a case cannot be both timed and a fallback");
   test_case.withheld = task.kit && entry["withheld"].flag();
   if (test_case.withheld) return test_case;
-  if (task.kit && !task.kit->expected.contains(test_case.name))
+  if (task.kit && !test_case.timed && !task.kit->expected.contains(test_case.name))
     entry.complain(fmt::format("the kit has no expected result for case '{}'", test_case.name));
   test_case.sizes = read_sizes(entry, sizes);
   test_case.calls = static_cast<unsigned>(entry["calls"].whole_number(1, 1, 10));

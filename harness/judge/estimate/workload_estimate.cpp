@@ -95,6 +95,13 @@ double elapsed_ms(const std::vector<WorkloadStep>& steps, const std::vector<doub
   return std::ranges::max(engine_free);
 }
 
+// Copies both ways at once do not get twice the rate of one.
+double link_ms(const std::vector<WorkloadStep>& steps, const CardDescription& card) {
+  double bytes = 0;
+  for (const WorkloadStep& step : steps) bytes += step.engine != Engine::compute ? step.amount : 0;
+  return card.both_ways_gb_per_s > 0 ? bytes / card.both_ways_gb_per_s / 1e6 : 0;
+}
+
 std::vector<KernelEstimate> sum_kernels(const Workload& workload,
                                         const std::vector<LaunchEstimate>& estimates) {
   std::vector<std::pair<std::uint64_t, double>> uses(estimates.size());
@@ -140,7 +147,10 @@ Estimate estimate_workload(const Workload& workload, const CardDescription& card
             : estimate_copy_ms(step.engine, step.amount, step.kind == WorkloadStepKind::pinned_copy, card));
     estimate.copy_ms += durations.back();
   }
-  estimate.ms = elapsed_ms(workload.steps, durations);
+  const double allocation_ms = static_cast<double>(workload.allocations) * card.allocation_us / 1e3;
+  estimate.copy_ms += allocation_ms;
+  estimate.ms =
+      allocation_ms + std::max(elapsed_ms(workload.steps, durations), link_ms(workload.steps, card));
   estimate.kernels = sum_kernels(workload, launches);
   for (const KernelEstimate& kernel : estimate.kernels) {
     for (const EstimateDoubt doubt : kernel.doubts) add_doubt(estimate.doubts, doubt);

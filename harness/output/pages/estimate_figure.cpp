@@ -47,7 +47,8 @@ struct RooflinePoint {
   double rate;
 };
 
-// A kernel with hardly any floating point is drawn at `least_intensity`, where its height shows its bandwidth.
+// A kernel with hardly any floating point is drawn at `least_intensity`, where its height shows its
+// bandwidth.
 RooflinePoint point_of(const KernelEstimate& kernel, double least_intensity) {
   const double intensity = std::max(kernel.flops / kernel.bytes, least_intensity);
   return {intensity, intensity * kernel.bytes / kernel.ms / 1e6};
@@ -57,8 +58,7 @@ RooflinePoint point_of(const KernelEstimate& kernel, double least_intensity) {
 std::optional<PageView> roofline_figure(const std::vector<KernelEstimate>& kernels) {
   std::vector<const KernelEstimate*> drawn;
   for (const KernelEstimate& kernel : kernels) {
-    if (std::min({kernel.bytes, kernel.ms, kernel.peak_flops_per_s, kernel.peak_bytes_per_s}) >
-        0)
+    if (std::min({kernel.bytes, kernel.ms, kernel.peak_flops_per_s, kernel.peak_bytes_per_s}) > 0)
       drawn.push_back(&kernel);
   }
   if (drawn.empty()) return std::nullopt;

@@ -58,7 +58,7 @@ std::string render_kernel_table(const Estimate& estimate, const Palette& palette
          {kernel.limit == kernel.bound ? kernel.bound : fmt::format("{}: {}", kernel.bound, kernel.limit)}});
   }
   if (estimate.copy_ms > 0)
-    table.add({{"copies and memsets", Tone::faint}, {""}, {estimated_time_text(estimate.copy_ms)}, {""}});
+    table.add({{"copies, other calls", Tone::faint}, {""}, {estimated_time_text(estimate.copy_ms)}, {""}});
   return table.render(palette, "  ");
 }
 

@@ -153,6 +153,10 @@ void record_library_call(Device& device, const Operation& operation, const Vecto
   add_step(device, {.amount = 1, .launch = known->second}, operation, clock);
 }
 
+void record_allocation(Device& device) {
+  ++device.state.get<WorkloadRecord>().workload.allocations;
+}
+
 Workload finish_workload(Device& device, const SimulatorReport& report) {
   Workload workload = std::move(device.state.get<WorkloadRecord>().workload);
   const bool lacks_launch = has_kind(report.findings, FindingKind::invalid_launch);

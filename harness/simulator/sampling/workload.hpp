@@ -18,6 +18,8 @@ void record_launch(Launch& launch, const LaunchSample& sample);
 void record_library_call(Device& device, const Operation& operation, const VectorClock& clock,
                          const TunedWork& work);
 
+void record_allocation(Device& device);
+
 Workload finish_workload(Device& device, const SimulatorReport& report);
 
 }  // namespace warpgrade::sim

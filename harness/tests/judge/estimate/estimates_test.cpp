@@ -30,7 +30,8 @@ TEST_CASE("estimates: copies in different streams overlap and dependent ones do 
   const WorkloadStep upload{WorkloadStepKind::pinned_copy, Engine::upload, 1e8};
   Workload workload{.steps = {upload, {WorkloadStepKind::pinned_copy, Engine::download, 1e8}}};
   const Estimate apart = estimate_workload(workload, card);
-  CHECK(apart.ms == doctest::Approx(apart.copy_ms / 2).epsilon(0.2));
+  CHECK(apart.ms > 0.49 * apart.copy_ms);
+  CHECK(apart.ms < 0.9 * apart.copy_ms);
   workload.steps[1].after = {0};
   CHECK(estimate_workload(decode_workload(encode_workload(workload)), card).ms ==
         doctest::Approx(apart.copy_ms));
@@ -154,7 +155,7 @@ SLOW_TEST_CASE("estimates: a course without a GPU gets final marks that say what
                "void scale(const float* in, float* out, float f, int n) { all<<<1, 1>>>(in, out, f, n); }\n");
   course.run({"grade", "scale", "class", "--backend", "sim"});
   const std::string marks = course.marks();
-  for (const char* part : {"ada 100 graded", "bob 99", "eve 90 review", "sam 90 graded"})
+  for (const std::string part : {"ada 100 graded", "bob 99", "eve 90 review", "sam 90 graded"})
     CHECK_SAYS(marks, part);
   CHECK_SAYS(course.output({"show", "scale", "ada"}), "an estimated 1 times");
   CHECK_SAYS(course.output({"export", "scale", "--format", "json"}), "\"time\": \"estimated\"");
