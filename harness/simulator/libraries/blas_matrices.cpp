@@ -144,7 +144,13 @@ void issue_gemm(Runtime& runtime, const GemmArguments& given, std::optional<Gemm
   if (given.m == 0 || given.n == 0 || given.batch == 0) return;
   gemm.alpha = blas_coefficient(runtime, context, "alpha", given.alpha, types.scalars);
   gemm.beta = blas_coefficient(runtime, context, "beta", given.beta, types.scalars);
-  issue_library_job(runtime, {.stream = context.stream, .body = std::move(gemm)});
+  const double m = given.m;
+  const double n = given.n;
+  const double k = given.k;
+  const LibraryCall size{given.batch * m * n * k * (types.factors.is_complex ? 8 : 2),
+                         given.batch * ((m + n) * k * types.factors.bytes() + m * n * types.result.bytes()),
+                         types.factors.part_bytes()};
+  issue_library_job(runtime, {.stream = context.stream, .body = std::move(gemm), .size = size});
 }
 
 void blas_gemm(Runtime& runtime, Word handle, int transa, int transb, int m, int n, int k, Word alpha, Word a,

@@ -115,7 +115,9 @@ Region& LibraryWork::resolve(const DeviceArray& array, bool writes) {
     if (element_count(array) * bytes > 2 * size + furthest_overrun) throw LibraryWorkAbandoned{};
   }
   if (region->kind == RegionKind::registered) device_.fetch_registered(*region);
-  charge(element_count(array) * multiply_adds_per_instruction / elements_per_instruction);
+  const double for_moves = element_count(array) * multiply_adds_per_instruction / elements_per_instruction;
+  charged_for_moves_ += for_moves;
+  charge(for_moves);
   return *region;
 }
 
@@ -272,13 +274,15 @@ void LibraryWork::charge(double multiply_adds) {
   device_.log.stop(std::move(finding));
 }
 
-double LibraryWork::finish(Work& work, bool computes) {
+double LibraryWork::finish(Work& work, bool computes, const std::optional<LibraryCall>& size) {
   runtime_.guards.add(work, transfer_.footprints);
   counters_.record(Counter::launches, 1);
   counters_.record(Counter::computing_launches, computes ? 1 : 0);
   const std::string name(operation_.name);
   runtime_.tracer.add_library_call({.name = name, .symbol = name, .counters = counters_});
   const double bytes = counters_[Counter::global_load_bytes] + counters_[Counter::global_store_bytes];
+  count_library_call(device_, operation_, work.after.clock,
+                     size.value_or(LibraryCall{2 * (multiply_adds_ - charged_for_moves_), bytes}));
   if (device_.job.follows_data) {
     for (const Storage target : targets_)
       device_.state.get<DataFlow>().add_library_call(operation_, sources_, target,
@@ -296,13 +300,18 @@ void issue_library_job(Runtime& runtime, LibraryJob job) {
   auto run = [&runtime, job = std::move(job)](Work& work) {
     Device& device = runtime.device;
     if (device.job.experiment == Experiment::skip_kernels || device.fault != DeviceFault::none) return 0.0;
+    if (const std::optional<LibraryCall>& size = job.size) {
+      const double instructions = size->flops / 2 / multiply_adds_per_instruction +
+                                  size->bytes / size->factor_bytes / elements_per_instruction;
+      if (skips_library_call(device, *work.operation, work.after.clock, *size, instructions)) return 0.0;
+    }
     LibraryWork running(runtime, work, job.awaited);
     try {
       job.body(running);
     } catch (const LibraryWorkAbandoned&) {
       // What it has done so far stands.
     }
-    return running.finish(work, job.computes);
+    return running.finish(work, job.computes, job.size);
   };
   const VectorClock clock = runtime.submit(
       operation, {.needs_host = awaited || runtime.registered_ranges > 0, .run = std::move(run)});

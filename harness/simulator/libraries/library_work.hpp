@@ -5,6 +5,7 @@
 #include "simulator/libraries/values.hpp"
 #include "simulator/machine/transfer.hpp"
 #include "simulator/runtime/runtime.hpp"
+#include "simulator/sampling/sampling.hpp"
 
 namespace warpgrade::sim {
 
@@ -43,7 +44,7 @@ class LibraryWork {
   // Call it before the arithmetic, which counts against the instruction budget.
   void charge(double multiply_adds);
   // Records the work, and returns its duration.
-  double finish(Work& work, bool computes);
+  double finish(Work& work, bool computes, const std::optional<LibraryCall>& size);
 
  private:
   // Elements that lie next to each other, inside the allocation.
@@ -71,6 +72,7 @@ class LibraryWork {
   std::set<Storage> targets_;
   Counters counters_;
   double multiply_adds_ = 0;
+  double charged_for_moves_ = 0;  // of those
   double instructions_ = 0;
 };
 
@@ -80,6 +82,7 @@ struct LibraryJob {
   bool computes = true;  // and does not only copy
   // It holds copies of the call's arguments, since a graph may run it again.
   std::function<void(LibraryWork&)> body;
+  std::optional<LibraryCall> size;  // if it is known beforehand, an estimate need not do a large one
 };
 
 void issue_library_job(Runtime& runtime, LibraryJob job);
