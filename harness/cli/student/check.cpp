@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "authoring/kit_submission.hpp"
 #include "cli/context.hpp"
@@ -95,6 +96,12 @@ std::string advice_in_kit(const Result& result, const NamedFiles& files) {
       file_names(files));
 }
 
+std::string check_json(const Result& result, int indent, bool wants_estimates) {
+  Json json = result;
+  if (wants_estimates && result.estimates.empty()) json["estimates"] = Json::array();
+  return json_text(json, indent) + "\n";
+}
+
 Exit check_once(const CheckInput& input, const CheckOptions& options) {
   const Task& task = input.task;
   const Sources& sources = input.files.sources;
@@ -114,7 +121,7 @@ Exit check_once(const CheckInput& input, const CheckOptions& options) {
   const std::vector<fs::path> named = options.files.empty() ? std::vector{task.folder} : options.files;
   deliver(options, options.sarif  ? render_sarif(result, locate_sources(sources, named))
                    : options.html ? render_check_page(task, result, sources, evidence)
-                   : options.json ? encode_result(result, options.watch ? -1 : 2) + "\n"
+                   : options.json ? check_json(result, options.watch ? -1 : 2, !card.empty())
                                   : render_result(result, sources, output_palette(options)) +
                                         (task.kit ? advice_in_kit(result, input.files) : ""));
   if (result.status == Status::review) return Exit::could_not_judge;

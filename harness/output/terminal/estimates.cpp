@@ -106,6 +106,15 @@ std::string render_reasons(const Estimate& estimate, double whole_ms, double ref
           palette);
     }
   }
+  if (const double in_turn = estimate.copy_ms + kernels_ms(estimate);
+      estimate.copy_ms > in_turn / 2 && whole_ms > 0) {
+    const bool overlaps = estimate.ms < (1 - least_share_shown) * in_turn;
+    text += indented_sentence(
+        overlaps ? fmt::format("Copies take most of the time. Without overlap, all would take about {}.",
+                               estimated_time_text(in_turn))
+                 : "Copies and other calls take most of the time, and nothing overlaps them.",
+        palette);
+  }
   for (const std::string& doubt : doubt_texts(estimate))
     text += palette.paint(Tone::doubtful, indented_sentence(doubt, palette));
   return text;

@@ -13,7 +13,7 @@ constexpr std::uint64_t spread_for_checks = 64;
 constexpr std::uint64_t spread_for_estimate = 16;
 constexpr std::uint64_t largest_spread = 1024;
 // A sample may take this many allowances if its blocks are large or differ.
-constexpr std::uint64_t stretch = 4;
+constexpr std::uint64_t stretch = 6;
 // Standard errors: one that is worth more blocks, and one that is too large to trust.
 constexpr double improvable_error = 0.03;
 constexpr double untrusted_error = 0.15;

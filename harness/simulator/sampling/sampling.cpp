@@ -15,10 +15,10 @@ namespace {
 
 // In warp instructions, of which the simulator runs some tens of millions a second.
 constexpr std::uint64_t trial_for_checks = 2'000'000;
-constexpr std::uint64_t allowance_for_checks = 6'000'000;
-constexpr std::uint64_t allowance_for_estimate = 1'000'000;
+constexpr std::uint64_t allowance_for_checks = 5'000'000;
+constexpr std::uint64_t allowance_for_estimate = 600'000;
 constexpr std::uint64_t whole_when_long = 20'000'000;
-constexpr std::uint64_t whole_at_once = 2'000'000;
+constexpr std::uint64_t whole_at_once = 1'000'000;
 constexpr std::uint64_t whole_for_inputs = 150'000'000;
 
 // The first launch of which blocks were skipped.
