@@ -83,7 +83,7 @@ std::optional<PageView> roofline_figure(const std::vector<KernelEstimate>& kerne
   PageView figure{
       {{"roof", fmt::format("{},{} {},{} {},{}", x.place(x.lowest()), y.place(x.lowest() * bandwidth),
                             x.place(ridge), y.place(peak), x.place(x.highest()), y.place(peak))},
-       {"peak", compact_number(peak)},
+       {"peak", rough_number(peak / 1000)},
        {"bandwidth", rough_number(bandwidth)}},
       {{"x_ticks", x.ticks()}, {"y_ticks", y.ticks()}}};
   for (const KernelEstimate* kernel : drawn) {

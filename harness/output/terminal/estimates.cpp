@@ -170,7 +170,10 @@ std::string render_case_estimate(const CaseEstimate& estimate, const Sources& so
                                  const Palette& palette) {
   const std::string heading = fmt::format(
       "estimate for case {} on the {}:", printable_line(estimate.case_name), card_text(estimate.own));
-  std::string text = fmt::format("{} {}\n", palette.paint(Tone::strong, heading), estimate_summary(estimate));
+  const std::string summary = estimate_summary(estimate);
+  const bool fits = palette.columns == 0 || display_width(heading + summary) < palette.columns;
+  std::string text = palette.paint(Tone::strong, heading) +
+                     (fits ? " " + summary + "\n" : "\n" + indented_sentence(summary, palette));
   if (estimate.own.kernels.empty()) return text;
   return text + render_reasons(estimate.own, estimate.own.ms, estimate.reference_ms, sources, palette);
 }
