@@ -11,6 +11,7 @@
 #include "output/pages/mark_summary.hpp"
 #include "output/pages/mismatch_figure.hpp"
 #include "output/pages/timeline_figure.hpp"
+#include "output/terminal/estimates.hpp"
 #include "output/terminal/results.hpp"
 
 namespace warpgrade {
@@ -138,6 +139,8 @@ class StudentView {
     if (result_.estimates.empty()) return;
     for (const CaseEstimate& estimate : result_.estimates)
       view_.lists["estimates"].push_back(estimate_figure(estimate, listing_));
+    if (std::ranges::count(result_.cases, Verdict::failed, &CaseResult::status) > 0)
+      view_.lists["estimates"].back().add("doubts", {{"doubt", estimate_of_wrong_code}});
     const auto longest =
         std::ranges::max_element(result_.estimates, {}, [](const CaseEstimate& one) { return one.own.ms; });
     if (longest->own.kernels.empty()) return;

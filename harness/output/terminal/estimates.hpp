@@ -13,6 +13,9 @@ std::string render_estimate(const Estimate& estimate, const Sources& sources, co
 std::string render_case_estimate(const CaseEstimate& estimate, const Sources& sources,
                                  const Palette& palette);
 
+inline constexpr const char* estimate_of_wrong_code =
+    "Some cases fail, so the estimate may not cover all of the work.";
+
 // With the two digits that an estimate is good for: "0.034 ms", "17 ms", "2.4 s".
 std::string estimated_time_text(double ms);
 // "H100", or "T4 (not validated)".

@@ -141,6 +141,8 @@ std::string render_result(const Result& result, const Sources& sources, const Pa
   std::string estimates;
   for (const CaseEstimate& estimate : result.estimates)
     estimates += render_case_estimate(estimate, sources, palette);
+  if (!estimates.empty() && std::ranges::count(result.cases, Verdict::failed, &CaseResult::status) > 0)
+    estimates += palette.paint(Tone::doubtful, fmt::format("  {}", estimate_of_wrong_code)) + "\n";
   const auto render_with = [&](const std::string& criteria) {
     return render_findings(result.findings, sources, palette) + render_failed_cases(result, palette) +
            criteria + render_times(result) + estimates + palette.paint(tone_of(result), closing) + "\n";

@@ -143,5 +143,32 @@ SLOW_TEST_CASE("sampling: an estimate scales its sample and says which kernels t
   CHECK(small.json["estimates"][0]["blocks_simulated"] == 8192);
 }
 
+SLOW_TEST_CASE("sampling: a product of cuBLAS that is too large to compute has an estimate") {
+  const Json run = run_sources({{"gemm.cu", R"(#include <cublas_v2.h>
+int main() {
+  const int n = 4096;
+  const float one = 1, zero = 0;
+  float* a;
+  cudaMalloc(&a, 3 * sizeof(float) * n * n);
+  cudaMemset(a, 0, 2 * sizeof(float) * n * n);
+  cublasHandle_t handle;
+  cublasCreate(&handle);
+  for (const int m : {8, n, n})
+    cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, m, m, m, &one, a, m, a + n * n, m, &zero, a + 2 * n * n, m);
+  cublasDestroy(handle);
+  cudaFree(a);
+})"}},
+                               {"--estimate"});
+  const auto findings = run["findings"].get<std::vector<Finding>>();
+  SKIP_UNLESS(!has_kind(findings, FindingKind::unsupported), "the headers of cuBLAS are not installed");
+  CHECK_MESSAGE(kinds_in(findings) == only_partly_checked, describe(findings));
+  REQUIRE(run["estimates"].size() == 1);
+  CHECK(run["estimates"][0]["launches"] == 3);
+  CHECK(run["estimates"][0]["bound"] == "compute");
+  // Twice 1.4e11 operations, at somewhat under 6.7e13 a second.
+  CHECK(run["estimates"][0]["ms"] > 4);
+  CHECK(run["estimates"][0]["ms"] < 8);
+}
+
 }  // namespace
 }  // namespace warpgrade::testing
