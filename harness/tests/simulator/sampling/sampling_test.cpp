@@ -1,6 +1,7 @@
 #include <random>
 
 #include "simulator/sampling/block_choice.hpp"
+#include "tests/support/libraries.hpp"
 #include "tests/support/testing.hpp"
 
 namespace warpgrade::testing {
@@ -144,6 +145,7 @@ SLOW_TEST_CASE("sampling: an estimate scales its sample and says which kernels t
 }
 
 SLOW_TEST_CASE("sampling: a product of cuBLAS that is too large to compute has an estimate") {
+  NEEDS_LIBRARIES();
   const Json run = run_sources({{"gemm.cu", R"(#include <cublas_v2.h>
 int main() {
   const int n = 4096;
@@ -160,7 +162,6 @@ int main() {
 })"}},
                                {"--estimate"});
   const auto findings = run["findings"].get<std::vector<Finding>>();
-  SKIP_UNLESS(!has_kind(findings, FindingKind::unsupported), "the headers of cuBLAS are not installed");
   CHECK_MESSAGE(kinds_in(findings) == only_partly_checked, describe(findings));
   REQUIRE(run["estimates"].size() == 1);
   CHECK(run["estimates"][0]["launches"] == 3);
