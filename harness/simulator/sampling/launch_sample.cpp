@@ -26,9 +26,8 @@ void LaunchSample::skip_all(Launch& launch) {
 
 void LaunchSample::on_commit(Launch& launch, std::uint64_t blocks_done) {
   if (blocks_done <= blocks_done_) {  // the launch has started over
-    const SamplePlan plan = plan_;
-    *this = {};
-    plan_ = plan;
+    stage_ = Stage::first_blocks;
+    work_done_ = 0;
   }
   blocks_done_ = blocks_done;
   const std::uint64_t own_work =
@@ -78,6 +77,7 @@ std::uint64_t LaunchSample::affordable_blocks(std::uint64_t allowance, double bl
 }
 
 void LaunchSample::choose_sample(Launch& launch) {
+  launch.run_in_order();  // if blocks run at once, this starts the launch over
   const Dim3& grid = launch.operation.grid;
   const double block_work = static_cast<double>(first_work_) / static_cast<double>(first_blocks_);
   const std::uint64_t most_spread = plan_.is_for_estimate ? spread_for_estimate : spread_for_checks;
