@@ -60,6 +60,7 @@ class StubWriter {
   std::string argument(const Parameter& parameter) {
     if (parameter.is_buffer()) return take_word("void*");
     std::vector<std::string> fields;
+    fields.reserve(parameter.type.fields.size());
     for (const Field& field : parameter.type.fields) fields.push_back(take_word(cpp_type(field)));
     const std::string value =
         fmt::format("Value<{}>{{{}}}", type_name(parameter.type), fmt::join(fields, ", "));

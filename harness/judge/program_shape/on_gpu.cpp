@@ -94,7 +94,7 @@ class ProgramSession : public CardSession {
       own.push_back(submission.times());
       reference.push_back(trusted.times());
     }
-    const Timing timing = judge_program_timing(own, reference, expectation);
+    Timing timing = judge_program_timing(own, reference, expectation);
     if (const double seconds = timing.reference_milliseconds / 1000; timing.status == TimingStatus::steady)
       quiet_seconds = quiet_seconds > 0 ? std::min(quiet_seconds, seconds) : seconds;
     return timing;

@@ -152,7 +152,7 @@ struct General<meaning, double (*)(In, A...)> {
 };
 
 // A meaning in single precision that obeys .ftz.
-template <auto meaning, typename = decltype(meaning)>
+template <auto meaning, typename = std::decay_t<decltype(meaning)>>
 struct Single;
 
 template <auto meaning, typename R, typename... A>

@@ -48,6 +48,7 @@ class RunInference {
     }
     nest_loops();
     std::vector<const MachineLoop*> inner_first;
+    inner_first.reserve(loops_.size());
     for (const MachineLoop& loop : loops_) inner_first.push_back(&loop);
     std::ranges::stable_sort(inner_first, std::greater(),
                              [](const MachineLoop* loop) { return std::pair(loop->depth, loop->size); });

@@ -190,6 +190,7 @@ inline void Shadow::supersede(const Summary& summary, const Touch& touch, Touch&
   const bool is_observed =
       summary.observes && writes(earlier.manner) && pairing.hazard != Hazard::race &&
       (!is_block_scoped(earlier.manner) || pairing.stands_in || summary.epoch.resumed == 0);
+  // NOLINTNEXTLINE(bugprone-branch-clone): the tests between the equal branches must come first
   if (is_observed || (pairing.stands_in && (ordered || pairing.hazard == Hazard::race))) {
     earlier.bytes &= ~touch.bytes;
   } else if (earlier.manner != touch.manner) {
