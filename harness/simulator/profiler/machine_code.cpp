@@ -97,6 +97,8 @@ MachineInstruction decode_machine_instruction(std::uint64_t low, std::uint64_t h
     decoded.target = is_absolute ? ~std::size_t{0} : number + 1 + static_cast<std::size_t>(distance);
     decoded.is_predicated |= bit_field(high, 23, 4) != always_true;
   }
+  // DEPBAR, with no group left pending.
+  if (decoded.opcode == 0x11a && bit_field(low, 38, 6) == 0) decoded.role = MachineRole::copy_wait;
   // BRA.DIV leads to a second copy of a shuffle, for a warp that has not come together again.
   if (decoded.role == MachineRole::branch && bit_field(low, 32, 2) == 2)
     decoded.role = MachineRole::arithmetic;

@@ -28,6 +28,7 @@ enum class MachineRole : std::uint8_t {
   shuffle,
   vote,
   barrier,
+  copy_wait,  // for all asynchronous copies
   // These end a basic block.
   branch,
   indirect_branch,

@@ -12,7 +12,7 @@ constexpr double taken_branch_cycles = 8;
 
 bool goes_to_memory(const MachineInstruction& at) {
   return at.role == MachineRole::global_load || at.role == MachineRole::global_atomic ||
-         at.role == MachineRole::local_load;
+         at.role == MachineRole::local_load || at.role == MachineRole::asynchronous_copy;
 }
 
 // These differ little between cards.
@@ -33,6 +33,8 @@ class LoneWarp {
       if ((at.awaited_scoreboards >> board & 1) != 0 && results_[board].first > now_)
         std::tie(now_, cause) = results_[board];
     }
+    if (at.role == MachineRole::copy_wait && copies_.first > now_) std::tie(now_, cause) = copies_;
+    if (at.role == MachineRole::asynchronous_copy) copies_ = {now_ + round_trip_, index};
     if (at.result_scoreboard < scoreboard_count) {
       auto& result = results_[at.result_scoreboard];
       result = std::max(result, {now_ + (goes_to_memory(at) ? round_trip_ : cycles_to_result(at)), index});
@@ -45,6 +47,7 @@ class LoneWarp {
   double round_trip_;
   double now_ = 0;
   std::array<std::pair<double, std::size_t>, scoreboard_count> results_{};
+  std::pair<double, std::size_t> copies_;
 };
 
 }  // namespace

@@ -162,6 +162,9 @@ TEST_CASE("profiler: loads in flight together cost one wait") {
   };
   CHECK(waits_in({load, load, use, use}) == doctest::Approx(1).epsilon(0.01));
   CHECK(waits_in({load, use, load, use}) == doctest::Approx(2).epsilon(0.01));
+  const MachineInstruction copy{.role = MachineRole::asynchronous_copy};
+  CHECK(waits_in({copy, use}) == 0);
+  CHECK(waits_in({copy, copy, {.role = MachineRole::copy_wait}}) == doctest::Approx(1).epsilon(0.01));
 }
 
 TEST_CASE("profiler: any machine code gives finite counts") {
