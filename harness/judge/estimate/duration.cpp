@@ -78,7 +78,7 @@ class WaveModel {
     const double busy =
         std::max(arithmetic(1).cycles,
                  sum_of({Resource::l1_cache, Resource::shared_memory, Resource::shared_atomics}, own).cycles);
-    return fitted::idle_turnaround * card_.block_turnaround_cycles + waiting +
+    return card_.block_turnaround_cycles + waiting +
            fitted::burst_delay * in_step * own * total_.port_cycles +
            norm_of({working, in_step * busy}, fitted::overlap_of_parts);
   }

@@ -14,19 +14,17 @@ inline constexpr double overlap_of_units = 3;
 inline constexpr double l1_reach = 3;
 inline constexpr double l2_reach = 1.5;
 // By how much the chance of a miss rises when the working set doubles.
-inline constexpr double eviction_slope = 0.75;
+inline constexpr double eviction_slope = 1.5;
 
 // The slowest of a warp's loads from a DRAM that is in use, against one load from an idle one.
 inline constexpr double dram_latency_in_use = 1.3;
 // What each further pass through the L1 cache adds to a load's latency, in cycles.
 inline constexpr double pass_delay = 4;
 // The passes that it takes to fill the L1 cache, for each line and for each sector.
-inline constexpr double fill_passes = 0.125;
+inline constexpr double fill_passes = 0.1;
 // A load from the L2 cache costs as much as this many sectors, however few it wants.
-inline constexpr double least_sectors = 1.6;
+inline constexpr double least_sectors = 1.3;
 // How much longer a block's transfers take than their bytes need, if its warps all wait at once.
 inline constexpr double burst_delay = 2;
-// The share of the time between two blocks in which their place on the multiprocessor stays idle.
-inline constexpr double idle_turnaround = 0.7;
 
 }  // namespace warpgrade::fitted

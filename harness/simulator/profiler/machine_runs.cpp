@@ -160,18 +160,20 @@ class RunInference {
     return last.role == MachineRole::call && form_of(last) == PtxRuns::Form::guarded;
   }
 
-  // For each line, how often its rarest opcode occurs.
+  // For each line, how often its rarest opcode occurs. Spills and tests of a loop stray into other lines.
   std::map<unsigned, double> copies_in(const MachineLoop& loop) const {
     std::map<std::pair<unsigned, unsigned>, double> opcodes;
     for (const std::size_t block : loop.own_blocks) {
       for (std::size_t index = blocks_[block].begin; index < blocks_[block].end; ++index) {
-        if (!is_bookkeeping(code_[index])) ++opcodes[{code_[index].ptx_line, code_[index].opcode}];
+        const MachineInstruction& at = code_[index];
+        const bool is_stray = form_of(at) == PtxRuns::Form::single && at.flops == 0;
+        if (!is_bookkeeping(at) && !is_stray) ++opcodes[{at.ptx_line, at.opcode}];
       }
     }
     std::map<unsigned, double> copies;
     for (const auto& [key, count] : opcodes) {
-      double& fewest = copies.try_emplace(key.first, count).first->second;
-      fewest = std::min(fewest, count);
+      double& known = copies.try_emplace(key.first, count).first->second;
+      known = std::min(known, count);
     }
     return copies;
   }
@@ -219,7 +221,9 @@ class RunInference {
         if (before < number && std::ranges::binary_search(loop.own_blocks, before))
           arrivals += blocks_[before].count;
       }
-      blocks_[number].count = std::min(blocks_[number].count, std::max(loop.most, arrivals));
+      // The vote on the loop itself may be off by a little.
+      const double most = std::max(loop.most, arrivals);
+      if (blocks_[number].count > (loop.latches.empty() ? 1 : 2) * most) blocks_[number].count = most;
     }
   }
 

@@ -11,7 +11,8 @@ namespace warpgrade::sim {
 struct PtxRuns {
   enum class Form : std::uint8_t {
     simple,    // some opcode occurs once in each copy of its machine code
-    compound,  // such as a product of matrices
+    single,    // it is one floating-point operation
+    compound,  // such as a product of matrices, or a sum of two words
     call,
     guarded,  // its machine code calls a subroutine, but only for rare operands
   };

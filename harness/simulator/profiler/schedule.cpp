@@ -56,7 +56,7 @@ std::vector<MachineDelay> schedule_alone(std::span<const MachineInstruction> cod
                                          std::span<const MachineRuns> runs) {
   struct Step {
     double cycles = 0;
-    double round_trips = 0;
+    double waits = 0;
     std::size_t load = 0;
     bool has_looped = false;
   };
@@ -71,9 +71,11 @@ std::vector<MachineDelay> schedule_alone(std::span<const MachineInstruction> cod
     Step& step = steps[index];
     std::size_t cause = index;
     step.cycles = quick.issue(at, index, cause);
-    step.load = index;
-    const double longer = slow.issue(at, index, step.load) - step.cycles;
-    step.round_trips = goes_to_memory(code[step.load]) ? std::max(longer, 0.0) / nominal_round_trip : 0;
+    const double longer = slow.issue(at, index, cause) - step.cycles;
+    const double waits = goes_to_memory(code[cause])
+                             ? longer / nominal_round_trip * std::min(runs[index].count, runs[cause].count)
+                             : 0;
+    if (waits > step.waits) step = {step.cycles, waits, cause, step.has_looped};
     if (at.role == MachineRole::branch && at.target <= index && index - at.target < steps_left &&
         !std::exchange(step.has_looped, true)) {
       steps_left -= index - at.target;
@@ -84,7 +86,7 @@ std::vector<MachineDelay> schedule_alone(std::span<const MachineInstruction> cod
   for (std::size_t index = 0; index < code.size(); ++index) {
     const Step& step = steps[index];
     delays[index].cycles = step.cycles * runs[index].count;
-    delays[step.load].waits += step.round_trips * std::min(runs[index].count, runs[step.load].count);
+    delays[step.load].waits += step.waits;
   }
   return delays;
 }

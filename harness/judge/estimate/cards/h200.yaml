@@ -2,6 +2,7 @@
 name: 'H200'
 title: 'NVIDIA H200'
 measured: true
+validated: true
 architecture: 90
 multiprocessors: 132
 clock_mhz: 1974

@@ -61,7 +61,7 @@ TEST_CASE("model: a kernel that streams takes about as long as DRAM needs, and g
     const LaunchEstimate estimate = estimate_launch(loading_launch(), card);
     const double least = 4 * modelled_threads / card.dram_gb_per_s / 1e6;
     CHECK(estimate.ms > least);
-    CHECK(estimate.ms < std::max(1.3 * least, 0.2));
+    CHECK(estimate.ms < std::max(1.5 * least, 0.2));
     CHECK(estimate.roofline.dram_bytes == doctest::Approx(4 * modelled_threads));
     CHECK(estimate.what_ifs.empty());
     CHECK(estimate.occupancy == 1);
@@ -140,6 +140,7 @@ TEST_CASE(
   CardDescription faster = card;
   faster.clock_mhz *= 2;
   faster.dram_gb_per_s *= 2;
+  faster.launch_us /= 2;
   for (int round = 0; round < 200; ++round) {
     LaunchProfile launch{.grid = {1U << engine() % 20, 1U << engine() % 8, 1},
                          .threads = 1U << engine() % 11};

@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(1024, 2) crowded(float* x, int rounds) {
   for (int i = 0; i < 48; ++i) values[i] = x[threadIdx.x + 32 * i];
   for (int round = 0; round < rounds; ++round) {
 #pragma unroll
-    for (int i = 0; i < 48; ++i) values[i] = values[i] * 0.5f + values[(i + 17) % 48];
+    for (int i = 0; i < 48; ++i) values[i] = values[i] * 0.5f + values[(i + 17) % 48];  // spilling
   }
   for (int i = 0; i < 48; ++i) x[threadIdx.x + 32 * i] = values[i];
 }

@@ -85,7 +85,7 @@ TEST_CASE("profiler: warps that read the same data do so side by side, and all w
   }
   trace.replay();
   CHECK(tally.new_sectors == 100);
-  CHECK(tally.reuse[0] == 300);
+  CHECK(tally.reuse[1] + tally.reuse[2] == 300);  // within a turn of eight requests
   CHECK(tally.cold_requests == 400);
 }
 
@@ -162,6 +162,7 @@ TEST_CASE("profiler: loads in flight together cost one wait") {
   };
   CHECK(waits_in({load, load, use, use}) == doctest::Approx(1).epsilon(0.01));
   CHECK(waits_in({load, use, load, use}) == doctest::Approx(2).epsilon(0.01));
+  CHECK(waits_in({load, use, branch_of_line(1, 1)}) == doctest::Approx(1).epsilon(0.01));
   const MachineInstruction copy{.role = MachineRole::asynchronous_copy};
   CHECK(waits_in({copy, use}) == 0);
   CHECK(waits_in({copy, copy, {.role = MachineRole::copy_wait}}) == doctest::Approx(1).epsilon(0.01));
@@ -180,7 +181,7 @@ TEST_CASE("profiler: any machine code gives finite counts") {
       at.target = engine() % (count + 2);
       at.ptx_line = engine() % 12;
       ptx[engine() % 12] = {static_cast<double>(engine() % 1000),
-                            static_cast<sim::PtxRuns::Form>(engine() % 4)};
+                            static_cast<sim::PtxRuns::Form>(engine() % 5)};
     }
     const std::vector<sim::MachineRuns> runs =
         sim::infer_machine_runs(code, static_cast<double>(round % 3), ptx);

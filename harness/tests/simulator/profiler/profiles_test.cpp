@@ -69,6 +69,7 @@ SLOW_TEST_CASE_FIXTURE(ProfiledCosts, "profiler: a profile counts what ptxas mad
       spilled += spilling.arrays.at(traffic.array).is_local ? traffic.requests : 0;
   }
   CHECK(spilled >= 4 * 16);
+  CHECK(line("crowded", "spilling").flops == 2 * 32 * 48 * 4);
 
   const GlobalTraffic columns = line("transpose", "columns").traffic.at(0);
   CHECK(columns.bytes / columns.sectors == 4);
