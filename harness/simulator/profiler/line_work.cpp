@@ -34,10 +34,11 @@ PtxRuns::Form form_of(const StatementWork& statement) {
   if (opcode == "call") return PtxRuns::Form::call;
   if (is_one_of(opcode, {"wmma", "mma"})) return PtxRuns::Form::compound;
   const Type type = statement.instruction->type;
-  if (ptx::is_float(type) && is_one_of(opcode, {"div", "rcp", "sqrt", "rsqrt"})) return PtxRuns::Form::guarded;
+  if (ptx::is_float(type) && is_one_of(opcode, {"div", "rcp", "sqrt", "rsqrt"}))
+    return PtxRuns::Form::guarded;
   if (type >= Type::f32 && is_one_of(opcode, {"add", "sub", "mul", "fma"})) return PtxRuns::Form::single;
-  const bool takes_two_words = !ptx::is_float(type) && ptx::bytes_of(type) == 8 &&
-                               !is_one_of(opcode, {"ld", "st", "div", "rem"});
+  const bool takes_two_words =
+      !ptx::is_float(type) && ptx::bytes_of(type) == 8 && !is_one_of(opcode, {"ld", "st", "div", "rem"});
   return takes_two_words ? PtxRuns::Form::compound : PtxRuns::Form::simple;
 }
 
