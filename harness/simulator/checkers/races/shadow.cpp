@@ -217,9 +217,20 @@ void Shadow::thin_out(const Rivals& rivals, std::uint32_t bytes) const {
 inline void Shadow::enter_touch(const Summary& summary, std::size_t sector, const Touch& touch) {
   Link& head = heads_.get()[sector];
   Rivals rivals;
+  // Lanes that come back to a bin of a histogram, say, join the entry that their warp has there.
+  const bool may_join = !writes(touch.manner) || (writes_atomically(touch.manner) && !summary.observes);
+  bool has_joined = false;
   for (Link* link = &head; *link >= first_link_;) {
     Entry& entry = entries_[*link - first_link_];
-    if ((entry.touch.bytes & touch.bytes) != 0) supersede(summary, touch, entry.touch, rivals);
+    if ((entry.touch.bytes & touch.bytes) != 0) {
+      if (!may_join || !merge_into(entry.touch, touch)) {
+        supersede(summary, touch, entry.touch, rivals);
+      } else if (judge_ == nullptr) {
+        return;
+      } else {
+        has_joined = true;
+      }
+    }
     if (entry.touch.bytes != 0) {
       link = &entry.next;
       continue;
@@ -228,6 +239,7 @@ inline void Shadow::enter_touch(const Summary& summary, std::size_t sector, cons
     entry.next = std::exchange(free_, emptied);
   }
   if (rivals.count >= rivals_under_barriers) thin_out(rivals, touch.bytes);
+  if (has_joined) return;
   Touch added = touch;
   // The lanes take turns, and the last has observed the others.
   if (summary.observes && writes(touch.manner) && touch.stride == 0)
