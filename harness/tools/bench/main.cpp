@@ -21,6 +21,7 @@ constexpr auto rows = std::to_array<Row>({
     {"simulator", measure_simulator},
     {"kernels", measure_kernels},
     {"memory", measure_memory},
+    {"tensor", measure_tensor_cores},
     {"class", measure_large_class},
     {"estimates", measure_estimates},
     {"gpu", measure_gpu_stage},

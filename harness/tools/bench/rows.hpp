@@ -14,6 +14,7 @@ void measure_simulator(Bench& bench);
 void measure_kernels(Bench& bench);
 void measure_estimates(Bench& bench);
 void measure_memory(Bench& bench);
+void measure_tensor_cores(Bench& bench);
 void measure_large_class(Bench& bench);
 
 }  // namespace warpgrade::bench
