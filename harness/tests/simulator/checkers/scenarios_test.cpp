@@ -75,6 +75,9 @@ SLOW_TEST_CASE("checkers: tensor cores") {
 SLOW_TEST_CASE("checkers: atomics and fences and locks") {
   check_scenarios("ordering.cu");
 }
+SLOW_TEST_CASE("checkers: asynchronous copies and barriers") {
+  check_scenarios("async_copies.cu", "1", "90");
+}
 SLOW_TEST_CASE("checkers: streams and the host") {
   check_scenarios("streams.cu");
 }

@@ -82,6 +82,11 @@ SLOW_TEST_CASE("differential: cuBLAS and cuRAND and cuFFT") {
   CHECK(compare_with_gpu("math_libraries")["findings"].empty());
   compare_with_gpu("math_libraries", "errors");
 }
+SLOW_TEST_CASE("differential: asynchronous copies") {
+  // The toolkit's headers take other ways for each.
+  compare_correct_program("async_copies", "80");
+  compare_correct_program("async_copies", "90");
+}
 SLOW_TEST_CASE("differential: Thrust and CUB") {
   compare_correct_program("libraries");
 }
