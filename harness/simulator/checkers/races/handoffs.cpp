@@ -71,6 +71,9 @@ class Exchanger {
       observe(lane, !instruction_.relaxed);
       publish(lane, passed_on());
     }
+    // The lanes of one update take turns, so the later ones see what the earlier ones have released.
+    if (instruction_.role == Role::atomic && instruction_.releases && distinct_lanes() != access_.lanes)
+      observe(first_lane(access_.lanes), !instruction_.relaxed);
   }
 
  private:
