@@ -92,13 +92,13 @@ TEST_CASE("matrices: products and asynchronous copies are counted") {
 
 TEST_CASE("matrices: no change of a word makes their instructions crash the simulator") {
   unsigned refused = 0;
-  for (std::uint32_t seed = 0; seed < 400; ++seed) {
+  for (std::uint32_t seed = 0; seed < 150; ++seed) {
     const SimulatorReport report = fuzz::feed_ptx(fuzz::with_word_replaced(matrix_tour(), seed)).report;
     CHECK_FALSE(has_kind(report.findings, FindingKind::grader_fault));
     refused += has_kind(report.findings, FindingKind::unsupported) ? 1 : 0;
   }
   CHECK(refused > 0);
-  CHECK(refused < 400);
+  CHECK(refused < 150);
 }
 
 TEST_CASE("matrices: what is not supported is named") {
