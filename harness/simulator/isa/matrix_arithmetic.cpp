@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "simulator/isa/small_floats.hpp"
 #include "simulator/machine/vectors.hpp"
@@ -107,21 +108,35 @@ void add_group_slowly(const MatrixProduct& product, const FactorWords<Bits>& a, 
 constexpr int widest_factor_exponent = 48;
 constexpr int widest_sum_exponent = 96;
 
-// Returns 1 if the number needs the slow way.
+// A cast between these keeps the bits, and a comparison gives -1 where it holds.
+using IntStrip [[gnu::vector_size(4 * strip), gnu::may_alias]] = int;
+using FloatStrip [[gnu::vector_size(4 * strip), gnu::may_alias]] = float;
+
+// Splits a strip of numbers that start at bit `shift` of their words, and marks those that need the slow way.
 template <MatrixType type, int widest_exponent>
-LANE_INLINE Bits split_number(Bits bits, float& value, float& power) {
+LANE_INLINE void split_strip(const Bits* words, int shift, float* values, float* powers, IntStrip& unusual) {
   constexpr SmallFormat format = matrix_format(type);
   constexpr int bias = (1 << (format.exponent_bits - 1)) - 1;
-  constexpr Bits one = 1U << format.fraction_bits;
-  const auto stored = static_cast<int>(bits >> format.fraction_bits) & (2 * bias + 1);
-  const auto significand = static_cast<int>((bits & (one - 1)) | only_if(stored != 0, one));
-  const int exponent = stored + int{stored == 0} - bias;
-  const Bits power_bits = only_if(significand != 0, static_cast<Bits>(exponent + 127) << 23);
-  const Bits sign = bits >> (format.exponent_bits + format.fraction_bits) << 31;
-  power = std::bit_cast<float>(power_bits);
-  value = static_cast<float>(significand) * (1.0F / one) * std::bit_cast<float>(power_bits | sign);
-  return Bits{significand != 0} &
-         (Bits{exponent > std::min(bias, widest_exponent)} | Bits{exponent < -widest_exponent});
+  constexpr int one = 1 << format.fraction_bits;
+  constexpr int highest = std::min(bias, widest_exponent);
+  IntStrip bits;
+  std::memcpy(&bits, words, sizeof bits);
+  bits >>= shift;
+  const IntStrip stored = bits >> format.fraction_bits & (2 * bias + 1);
+  const IntStrip significand = (bits & (one - 1)) | ((stored != 0) & one);
+  const IntStrip exponent = stored - (stored == 0) - bias;
+  const IntStrip power = (significand != 0) & (exponent + 127) << 23;
+  const IntStrip sign = ((bits >> (format.exponent_bits + format.fraction_bits) & 1) != 0) & INT32_MIN;
+  *reinterpret_cast<IntStrip*>(powers) = power;
+  *reinterpret_cast<FloatStrip*>(values) =
+      __builtin_convertvector(significand, FloatStrip) * (1.0F / one) * FloatStrip(power | sign);
+  unusual |= (significand != 0) & ((exponent > highest) | (exponent < -widest_exponent));
+}
+
+LANE_INLINE bool is_all_zero(const IntStrip& marks) {
+  int any = 0;
+  for (unsigned at = 0; at < strip; ++at) any |= marks[at];
+  return any == 0;
 }
 
 struct SplitFactor {
@@ -132,19 +147,16 @@ struct SplitFactor {
 template <MatrixType type>
 LANE_INLINE bool split_factor(const FactorWords<Bits>& words, unsigned lines, unsigned first, unsigned size,
                               SplitFactor& __restrict split) {
-  Bits unusual = 0;
-  for (std::size_t k = 0; k < size; ++k) {
+  IntStrip unusual{};
+  for (unsigned k = 0; k < size; ++k) {
     const Bits* row = words[type == MatrixType::tf32 ? first + k : k / 2].data();
-    const unsigned shift = type == MatrixType::tf32 ? 13 : k % 2 * 16;
-    for (std::size_t start = 0; start < lines; start += strip) {
-      for (std::size_t at = 0; at < strip; ++at) {
-        const Bits bits = row[start + at] >> shift & (type == MatrixType::tf32 ? ~0U : 0xFFFF);
-        unusual |= split_number<type, widest_factor_exponent>(bits, split.values[k][start + at],
-                                                              split.powers[k][start + at]);
-      }
+    const int shift = type == MatrixType::tf32 ? 13 : k % 2 * 16;
+    for (unsigned at = 0; at < lines; at += strip) {
+      split_strip<type, widest_factor_exponent>(row + at, shift, &split.values[k][at], &split.powers[k][at],
+                                                unusual);
     }
   }
-  return unusual == 0;
+  return is_all_zero(unusual);
 }
 
 LANE_INLINE Bits truncated_to_single(double total) {
@@ -178,27 +190,35 @@ LANE_INLINE void add_strip(const SplitFactor& a, const SplitFactor& b, std::size
                            Bits* __restrict sums) {
   constexpr int lowest = type == MatrixType::f16 ? lowest_alignment(type) : -widest_sum_exponent;
   // Positive floats compare as their bits do.
-  std::array<int, strip> top;
-  for (std::size_t at = 0; at < strip; ++at)
-    top[at] = std::max(std::bit_cast<int>(old.powers[first + at]), (127 + lowest) << 23);
+  const IntStrip least = IntStrip{} + ((127 + lowest) << 23);
+  IntStrip top = *reinterpret_cast<const IntStrip*>(&old.powers[first]);
+  top = top > least ? top : least;
   for (std::size_t k = 0; k < size; ++k) {
-    for (std::size_t at = 0; at < strip; ++at)
-      top[at] = std::max(top[at], std::bit_cast<int>(a.powers[k][row] * b.powers[k][column + at]));
+    const auto power =
+        IntStrip(a.powers[k][row] * *reinterpret_cast<const FloatStrip*>(&b.powers[k][column]));
+    top = power > top ? power : top;
   }
-  std::array<float, strip> scale;
-  for (std::size_t at = 0; at < strip; ++at)
-    scale[at] = std::bit_cast<float>(((254U + aligned_fraction_bits) << 23) - top[at]);
+  const IntStrip unit = top - (aligned_fraction_bits << 23);
+  const auto scale = FloatStrip((254 << 23) - unit);
   // Each product is below 2 to the 27th, so 16 of them fit.
-  std::array<int, strip> total{};
+  IntStrip total{};
   for (std::size_t k = 0; k < size; ++k) {
-    for (std::size_t at = 0; at < strip; ++at)
-      total[at] += static_cast<int>(a.values[k][row] * b.values[k][column + at] * scale[at]);
+    const FloatStrip product = a.values[k][row] * *reinterpret_cast<const FloatStrip*>(&b.values[k][column]);
+    total += __builtin_convertvector(product * scale, IntStrip);
   }
-  for (std::size_t at = 0; at < strip; ++at) {
-    const double whole =
-        static_cast<double>(total[at]) + static_cast<int>(old.values[first + at] * scale[at]);
-    const double exact = whole * std::bit_cast<float>(top[at] - (aligned_fraction_bits << 23));
-    sums[first + at] = type == MatrixType::f16 ? rounded_to_half(exact) : truncated_to_single(exact);
+  const IntStrip before =
+      __builtin_convertvector(*reinterpret_cast<const FloatStrip*>(&old.values[first]) * scale, IntStrip);
+  using DoubleStrip [[gnu::vector_size(8 * strip)]] = double;
+  using WordStrip [[gnu::vector_size(8 * strip)]] = Word;
+  const DoubleStrip exact =
+      (__builtin_convertvector(total, DoubleStrip) + __builtin_convertvector(before, DoubleStrip)) *
+      __builtin_convertvector(FloatStrip(unit), DoubleStrip);
+  if constexpr (type == MatrixType::f16) {
+    for (unsigned at = 0; at < strip; ++at) sums[first + at] = rounded_to_half(exact[at]);
+  } else {
+    const FloatStrip truncated =
+        __builtin_convertvector(DoubleStrip(WordStrip(exact) & ~low_bits(52 - 23)), FloatStrip);
+    std::memcpy(sums + first, &truncated, sizeof truncated);
   }
 }
 
@@ -207,14 +227,10 @@ template <MatrixType type>
 bool add_split_group(MatrixShape shape, const SplitFactor& a, const SplitFactor& b, unsigned size,
                      SumWords<Bits>& sums) {
   SplitSums old;
-  Bits unusual = 0;
-  for (std::size_t first = 0; first < std::size_t{shape.m} * shape.n; first += strip) {
-    for (std::size_t at = 0; at < strip; ++at) {
-      unusual |= split_number<type, widest_sum_exponent>(sums[first + at], old.values[first + at],
-                                                         old.powers[first + at]);
-    }
-  }
-  if (unusual != 0) return false;
+  IntStrip unusual{};
+  for (std::size_t at = 0; at < std::size_t{shape.m} * shape.n; at += strip)
+    split_strip<type, widest_sum_exponent>(&sums[at], 0, &old.values[at], &old.powers[at], unusual);
+  if (!is_all_zero(unusual)) return false;
   for (std::size_t row = 0; row < shape.m; ++row) {
     for (std::size_t column = 0; column < shape.n; column += strip)
       add_strip<type>(a, b, size, row, column, old, row * shape.n + column, sums.data());
