@@ -21,7 +21,8 @@ Inputs inputs_of(const CaseLayout& layout, const std::vector<std::byte>& data) {
     if (!argument.filled) continue;
     with_type(argument.type, [&]<typename T>(T) {
       const auto* first = reinterpret_cast<const T*>(&data[argument.offset]);
-      inputs[argument.name].assign(first, first + argument.bytes / sizeof(T));
+      const std::size_t count = argument.bytes / sizeof(T);
+      inputs[argument.name].assign(first, first + count);
     });
   }
   return inputs;

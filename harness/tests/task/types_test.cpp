@@ -112,6 +112,7 @@ TEST_CASE("fill: fields take their own fills or their values from a file") {
   const auto second_element = [&](const Fill& fill) {
     const std::vector<std::byte> bytes = generated(fill, 1, 2);
     std::vector<double> values;
+    values.reserve(type.fields.size());
     for (const Field& field : type.fields) values.push_back(field.read(&bytes[type.bytes]));
     return values;
   };

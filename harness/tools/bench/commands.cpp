@@ -54,6 +54,7 @@ void measure_grade(Bench& bench) {
 
   std::vector<Cost> unchanged;
   std::vector<Cost> repointed;
+  unchanged.reserve(repeats);
   for (unsigned round = 0; round < repeats; ++round) unchanged.push_back(grade_all(bench));
   for (unsigned round = 0; round < 3; ++round) {
     change_points(bench);

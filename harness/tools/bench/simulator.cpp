@@ -34,7 +34,9 @@ Cost multiply_on_oclgrind(Bench& bench, unsigned size) {
 Cost multiply_on_simulator(Bench& bench, unsigned rounds, const char* vectors) {
   setenv("WARPGRADE_SIMD", vectors, 1);
   std::vector<Cost> costs;
-  for (unsigned repeat = 0; repeat < 5; ++repeat) {
+  constexpr unsigned runs = 5;
+  costs.reserve(runs);
+  for (unsigned repeat = 0; repeat < runs; ++repeat) {
     costs.push_back(bench.run_warpgrade({"run", repository("harness/tools/bench/programs/matmul.cu"), "--",
                                          std::to_string(matrix_size), std::to_string(rounds)}));
   }

@@ -49,6 +49,7 @@ Outcome feed_ptx(std::string_view text) {
   program.call("cudaMemset", {buffer, 1, buffer_bytes / 2});
   for (const ptx::Function& kernel : kernels_in(text)) {
     std::vector<Word> arguments;
+    arguments.reserve(kernel.parameters.size());
     for (const ptx::Variable& parameter : kernel.parameters)
       arguments.push_back(parameter.bytes >= sizeof(Word) ? buffer : count);
     program.launch(program.register_kernel(image, kernel.name), 2, 48, arguments);
