@@ -6,6 +6,8 @@ target_compile_options(warpgrade_options INTERFACE
   -Wall -Wextra -Wshadow -Wno-missing-field-initializers
   # Simulated arithmetic must round exactly where the PTX does.
   -ffp-contract=off
+  # Nothing reads errno after a square root, and without it the simulator takes many at once.
+  -fno-math-errno
   $<$<BOOL:${WARPGRADE_WERROR}>:-Werror>
   # GCC 12 reports overlaps and overflows that do not exist inside std::string.
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
