@@ -60,6 +60,7 @@ class Session {
     runtime_.device.program.gpu_frame_bytes = job.stack_frames;
     install_sampling(runtime_.device, [this] {
       std::vector<Function*> functions;
+      functions.reserve(runtime_.kernels.size());
       for (const auto& kernel : runtime_.kernels) functions.push_back(kernel.second.function);
       std::erase(functions, nullptr);
       return functions;
