@@ -1,6 +1,7 @@
 // Counts what a kernel's work costs: bytes, sectors, bank conflicts, divergence and how evenly threads share
 // it.
 #include <algorithm>
+#include <cstring>
 
 #include "simulator/checkers/checkers.hpp"
 #include "simulator/checkers/last_writers.hpp"
@@ -109,6 +110,19 @@ LANE_INLINE std::uint64_t count_exchanged_bytes(const Access& access) {
   const std::uint16_t* writers = last_writers(access);
   const unsigned first_thread = access.warp.first_thread;
   unsigned exchanged = 0;
+  if (access.lanes == all_lanes && access.in_eights == Pattern::uniform) {
+    for (unsigned first = 0; first < warp_size; first += 8)
+      exchanged += writers[access.offsets[first] / 4] - (first_thread + first) < 8 ? 7 : 8;
+    return std::uint64_t{exchanged} * access.width;
+  }
+  if (access.lanes == all_lanes && access.in_eights == Pattern::contiguous && access.width == 4) {
+    std::array<std::uint16_t, warp_size> in_order;
+    for (unsigned first = 0; first < warp_size; first += 8)
+      std::memcpy(&in_order[first], writers + access.offsets[first] / 4, 8 * sizeof *writers);
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      exchanged += only_if(in_order[lane] != static_cast<std::uint16_t>(first_thread + lane), 1);
+    return std::uint64_t{exchanged} * access.width;
+  }
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     const unsigned writer = writers[access.offsets[lane] / 4];
     exchanged += only_if((writer != first_thread + lane) & ((access.lanes & lane_bits[lane]) != 0), 1);

@@ -48,9 +48,24 @@ Word integers_hold(In in, Word a, Word b) {
   return holds(in, in.order_key(a), in.order_key(b));
 }
 
+// The commonest comparisons of all each have code of their own. `flag` inverts the answer.
+template <ComparisonOutcome outcome>
 std::uint32_t words_hold(In in, std::int32_t a, std::int32_t b) {
   const auto flip = static_cast<std::int32_t>(in.sign_bit ^ 0x80000000);  // makes unsigned numbers compare so
-  return holds(in, a ^ flip, b ^ flip);
+  const bool is_so = outcome == equal  ? a == b
+                     : outcome == less ? (a ^ flip) < (b ^ flip)
+                                       : (a ^ flip) > (b ^ flip);
+  return (0 - std::uint32_t{is_so}) ^ (in.flag ? 0x55555555U : 0);
+}
+
+Handler choose_integer_comparison(Instruction& in) {
+  constexpr unsigned ordered = less | equal | greater;
+  const unsigned outcomes = in.variant & ordered;
+  if (in.type_bytes != 4 || outcomes == 0 || outcomes == ordered) return vectorised<integers_hold>();
+  in.flag = !std::has_single_bit(outcomes);
+  const unsigned only = in.flag ? ordered ^ outcomes : outcomes;
+  if (only == equal) return vectorised<words_hold<equal>>();
+  return only == less ? vectorised<words_hold<less>>() : vectorised<words_hold<greater>>();
 }
 
 std::uint32_t flushed_floats_hold(In in, float a, float b) {
@@ -114,7 +129,7 @@ void decode_set_predicate(Decoder& decoder) {
   decoder->result_type = Type::pred;
   const bool is_plain = !take_comparison_operands(decoder) && decoder->out[1] == no_register;
   if (is_plain && !ptx::is_float(type)) {
-    decoder->run = decoder->type_bytes == 4 ? vectorised<words_hold>() : vectorised<integers_hold>();
+    decoder->run = choose_integer_comparison(*decoder);
   } else if (is_plain && type == Type::f32) {
     decoder->run = decoder->flushes ? vectorised<flushed_floats_hold>() : vectorised<holds<float>>();
   } else if (is_plain && type == Type::f64) {
