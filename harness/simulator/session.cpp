@@ -185,10 +185,13 @@ class Session {
           if (error.kind != FindingKind::api_error)
             return runtime_.finding(error.kind, error.why, error.hint);
           failures_.emplace_back(log.findings().size(), error.code);
-          return runtime_.finding(error.kind,
-                                  fmt::format("{} fails with {}: {}", runtime_.call.name,
-                                              cudaGetErrorName(error.code), error.why),
-                                  error.hint.empty() ? "Check what every CUDA call returns." : error.hint);
+          return runtime_.finding(
+              error.kind,
+              fmt::format("{} fails with {}: {}",
+                          runtime_.call.name.starts_with("__cudaLaunch") ? std::string_view("the launch")
+                                                                         : runtime_.call.name,
+                          cudaGetErrorName(error.code), error.why),
+              error.hint.empty() ? "Check what every CUDA call returns." : error.hint);
         });
   }
 

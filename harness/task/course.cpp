@@ -49,7 +49,8 @@ fs::path find_task_folder(const std::string& name_or_path) {
   if (!course) {
     throw InputError(
         fmt::format("cannot find task '{}': no folder at or above this one holds assignments/; "
-                    "go to the course, or give the path of the task's folder",
+                    "go to the course, or give the path of the task's folder. 'warpgrade init FOLDER "
+                    "--bundled' makes a course of the bundled tasks",
                     name_or_path));
   }
   throw InputError(fmt::format("there is no task '{}' in {}{}", name_or_path,

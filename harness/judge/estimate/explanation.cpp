@@ -78,7 +78,8 @@ std::string_view describe_doubt(EstimateDoubt doubt) {
     case EstimateDoubt::skipped_input:
       return "the work depends on results of an earlier launch, of which only a sample ran";
     case EstimateDoubt::waiting_blocks: return "blocks wait for others that are not in the sample";
-    case EstimateDoubt::unfinished: return "the program stopped or failed, so any later launches are missing";
+    case EstimateDoubt::unfinished:
+      return "the program stopped or failed, so launches are missing if any were still to come";
     case EstimateDoubt::extrapolated:
       return "even one block is too long to simulate, so it is extrapolated from smaller sizes";
     case EstimateDoubt::implausible: break;

@@ -19,7 +19,7 @@ Judgement judge_ratio(const Criterion& criterion, const SpeedTest& test, double 
   if (ratio <= test.full) return {.earned = 1};
   Finding finding{
       FindingKind::slow,
-      fmt::format("{}: {} is {}; full points need at most {} times, and there are none from {} times",
+      fmt::format("{}: {} is {}; full points need at most {} times, and from {} times on it earns none",
                   criterion.id, time, reason, test.full, test.zero),
       criterion.hint.empty() ? usual_hint : criterion.hint};
   finding.case_name = test.case_name;
@@ -42,8 +42,9 @@ Judgement judge_estimated_ratio(const Criterion& criterion, const SpeedTest& tes
   }
   const std::string reason = fmt::format("an estimated {} times the reference's time on the {}",
                                          rough_number(estimate.ratio()), estimate.own.gpu);
-  Judgement judgement = judge_ratio(criterion, test, estimate.ratio(), reason, "its time",
-                                    "The estimate names the lines that cost most.");
+  Judgement judgement =
+      judge_ratio(criterion, test, estimate.ratio(), reason, "its time",
+                  "warpgrade check --estimate says what limits it, and which lines cost most.");
   judgement.reason = reason;
   return judgement;
 }

@@ -34,6 +34,8 @@ Finding describe_undefined(const Device& device, const Origin& origin, Use use, 
   if (origin.operation == nullptr) {
     finding.message = fmt::format("a variable is used before it has a value, and that {}", consequence(use));
     finding.hint = "Give the variable a value on every path, for example where it is declared.";
+    if (device.program.has_opcode("wmma"))
+      finding.hint += " An accumulator fragment gets its first value from wmma::fill_fragment.";
   } else if (origin.buffer.empty()) {
     finding.message = fmt::format("the shuffle reads lane {}, which takes no part in it, and that value {}",
                                   origin.offset, consequence(use));

@@ -158,12 +158,15 @@ std::string how_to_check_all(const Device& device, double least_work) {
     return fmt::format("To check all of it, run it at a smaller size: --instructions goes up to {}.",
                        rough_count(most_instructions));
   }
-  return fmt::format("To check all of it, give --instructions {} or more{}, or run it at a smaller size.",
-                     rough_count(std::min(wanted, most_instructions)),
-                     is_for_estimate(device) ? " and no --estimate" : "");
+  return fmt::format(
+      "To get that far, give --instructions {}{}, and more if other launches follow. Or run it at a smaller "
+      "size.",
+      rough_count(std::min(wanted, most_instructions)), is_for_estimate(device) ? " and no --estimate" : "");
 }
 
 Finding describe_cut(Device& device, const CutLaunch& cut) {
+  constexpr std::uint64_t many_launches = 10;
+  const std::uint64_t launches = device.state.get<SampledRun>().launches;
   const Operation& operation = *cut.operation;
   const std::string why =
       is_for_estimate(device)
@@ -181,8 +184,13 @@ Finding describe_cut(Device& device, const CutLaunch& cut) {
   Finding finding{FindingKind::partly_checked, fmt::format("{}, so {}; the rest was not checked", why, ran),
                   how_to_check_all(device, cut.run_work)};
   if (is_for_estimate(device))
-    finding.hint = "From here on the program works on incomplete results, so ignore what it says of them. " +
-                   finding.hint;
+    finding.hint =
+        "From here on the program works on incomplete results, so ignore what it says of them, and the times "
+        "that it measures itself. " +
+        finding.hint;
+  if (!is_for_estimate(device) && launches > many_launches)
+    finding.hint +=
+        fmt::format(" It has made {} launches: if that is too many, look at the host code.", launches);
   device.locations.place(finding, operation.issued_at);
   return finding;
 }
@@ -194,8 +202,9 @@ Finding describe_spent_budget(Device& device, const SampledRun& run) {
       fmt::format("the budget of {} warp instructions is used up after {}; the rest was not checked",
                   rough_count(budget),
                   run.launches == 1 ? "1 launch" : fmt::format("{} launches", run.launches)),
-      how_to_check_all(device, budget * 1.66) +
-          " If it should have ended by now, look at the host code that launches this kernel."};
+      "To check more of it, raise --instructions, or run it at a smaller size. If it should have ended by "
+      "now, look at the host "
+      "code that launches this kernel."};
   device.locations.place(finding, run.latest->issued_at);
   return finding;
 }

@@ -57,8 +57,8 @@ void measure_kernels(Bench& bench) {
   for (const Kernel& kernel : kernels) {
     const auto simulate = [&](unsigned jobs) {
       return one_round(bench,
-                       {warpgrade_program(), "run", source, "--backend", "sim", "--instructions",
-                        "1000000000", "-j", std::to_string(jobs), "--", kernel.name, "device"},
+                       {warpgrade_program(), "run", source, "--backend", "sim", "--instructions", "1e12",
+                        "-j", std::to_string(jobs), "--", kernel.name, "device"},
                        kernel.rounds * ((jobs + 1) / 2));
     };
     loops.push_back(one_round(bench, {bench.folder() / "loops", kernel.name, "host"}, 4 * kernel.rounds));

@@ -1,5 +1,6 @@
 #include "simulator/checkers/races/reports.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include <fmt/format.h>
@@ -102,13 +103,42 @@ const char* hint_between_blocks(const Race& race) {
          "__threadfence() before it is set.";
 }
 
-const char* hint_for(const Race& race, FindingKind kind, Excuse excuse) {
-  if (excuse == Excuse::same_value)
-    return "Both store the same value, so the result is right. Letting one thread store it is cleaner.";
-  if (excuse == Excuse::precheck) {
-    return "The read only decides whether to do the atomic, which works if an old value can only cause a "
-           "needless one. Read it as volatile or with cuda::atomic_ref to say so.";
+// Null unless the kernel may take a lock, and a barrier would then be the wrong advice.
+const char* hint_for_lock(const Race& race) {
+  const std::vector<Instruction>& code = race.access.warp.launch.kernel.code;
+  const auto may_lock = [](const Instruction& instruction) {
+    return instruction.idiom == Idiom::swap && instruction.observes;
+  };
+  if (std::ranges::none_of(code, may_lock) || race.conflict.hazard == Hazard::race_between_blocks)
+    return nullptr;
+  if (race.involves_atomic()) {
+    return race.involves(Manner::write) ? "An atomic protects only itself, and not a plain store beside it. "
+                                          "If this is a lock, release it with "
+                                          "atomicExch after a __threadfence(). Otherwise finish the store "
+                                          "first: before a __syncthreads() within a "
+                                          "block, and in an earlier kernel across blocks."
+                                        : nullptr;
   }
+  if (race.relation() == Relation::other_block) return nullptr;
+  return "If a lock is meant to protect this, call __threadfence() after taking it and again before "
+         "releasing it, and let all "
+         "who use the data take the same lock. Otherwise put __syncthreads() between the two accesses.";
+}
+
+const char* hint_for(const Race& race, FindingKind kind, Excuse excuse) {
+  if (excuse == Excuse::same_value) {
+    return "Both store the same value. If it is meant to be stored once, that does no harm, and one thread "
+           "is enough. If each "
+           "thread is meant to add its share, as in *n += 1, updates are lost: use an atomic such as "
+           "atomicAdd.";
+  }
+  if (excuse == Excuse::precheck) {
+    return "The read only decides whether to do the atomic. If a needless one does no harm, as with "
+           "atomicMax, read the value as "
+           "volatile or with cuda::atomic_ref to say so. If it does, as with atomicAdd, decide by the value "
+           "that the atomic returns.";
+  }
+  if (const char* hint = hint_for_lock(race)) return hint;
   if (kind == FindingKind::warp_sync) {
     return "The lanes of a warp need not run in lockstep, even on volatile memory. Put __syncwarp() between "
            "the two accesses, or exchange the values with __shfl_down_sync.";
@@ -123,6 +153,11 @@ const char* hint_for(const Race& race, FindingKind kind, Excuse excuse) {
   if (writes(race.conflict.earlier.manner) && writes(race.manner)) {
     return "Give each thread an element of its own, combine with an atomic, or put __syncthreads() between "
            "the two writes.";
+  }
+  if (race.access.warp.launch.kernel.orders_selectively) {
+    return "Put __syncthreads() between the two accesses. Any other barrier orders only the threads that "
+           "take part in it, and "
+           "only what they have done before they arrive. A flag needs a fence before it is set.";
   }
   return "Put __syncthreads() between the two accesses. A loop needs one after the data is written, and "
          "another before it is overwritten.";
