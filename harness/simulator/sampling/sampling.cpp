@@ -159,8 +159,8 @@ std::string how_to_check_all(const Device& device, double least_work) {
                        rough_count(most_instructions));
   }
   return fmt::format(
-      "To get that far, give --instructions {}{}, and more if other launches follow. Or run it at a smaller "
-      "size.",
+      "To check all of it, give --instructions {} or more{}, or run it at a smaller size. Any later launches "
+      "need more again.",
       rough_count(std::min(wanted, most_instructions)), is_for_estimate(device) ? " and no --estimate" : "");
 }
 
