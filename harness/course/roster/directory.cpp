@@ -199,6 +199,7 @@ StudentId Directory::named(const std::string& text) const {
   if (!found.empty())
     throw InputError(fmt::format("'{}' could be {}; give one of their ids", text, list(found)));
   std::vector<std::string> handles;
+  handles.reserve(students_.size());
   for (const auto& entry : students_) handles.push_back(entry.second.handle);
   throw InputError(fmt::format("there is no student '{}'{}", text, suggest(text, handles)));
 }

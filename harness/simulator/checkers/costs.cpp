@@ -116,11 +116,14 @@ LANE_INLINE std::uint64_t count_exchanged_bytes(const Access& access) {
     return std::uint64_t{exchanged} * access.width;
   }
   if (access.lanes == all_lanes && access.in_eights == Pattern::contiguous && access.width == 4) {
-    std::array<std::uint16_t, warp_size> in_order;
-    for (unsigned first = 0; first < warp_size; first += 8)
-      std::memcpy(&in_order[first], writers + access.offsets[first] / 4, 8 * sizeof *writers);
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      exchanged += only_if(in_order[lane] != static_cast<std::uint16_t>(first_thread + lane), 1);
+    using Eight [[gnu::vector_size(16)]] = std::int16_t;
+    Eight foreign{};
+    for (unsigned first = 0; first < warp_size; first += 8) {
+      Eight row;
+      std::memcpy(&row, writers + access.offsets[first] / 4, sizeof row);
+      foreign -= row != Eight{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<std::int16_t>(first_thread + first);
+    }
+    for (unsigned lane = 0; lane < 8; ++lane) exchanged += foreign[lane];
     return std::uint64_t{exchanged} * access.width;
   }
   for (unsigned lane = 0; lane < warp_size; ++lane) {

@@ -98,7 +98,10 @@ void record_access(const Access& access, Judge judge) {
 }
 
 void check_races(const Access& access) {
-  if (!access.region->is_shared() && !access.region->is_global()) return;
+  if (!access.region->is_shared() &&
+      (!access.region->is_global() ||
+       (access.instruction.strength == Strength::plain && !access.warp.launch.runs_in_order())))
+    return;
   record_access(access, judge_touch);
   if (access.instruction.strength != Strength::plain && access.warp.launch.kernel.orders_selectively)
     hand_off(access);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "simulator/decoder/analysis.hpp"
+#include "simulator/isa/constants.hpp"
 #include "simulator/isa/opcodes.hpp"
 
 namespace warpgrade::sim {
@@ -182,6 +183,7 @@ Routine Decoder::run() {
   routine_.statement_starts = std::move(starts);
   rank_instructions(routine_);
   find_unset_registers(routine_);
+  spare_constant_writes(routine_);
   mark_synchronising_accesses(routine_);
   mark_writes_past_barriers(routine_);
   return std::move(routine_);

@@ -128,7 +128,7 @@ Word permuted(In in, Count a, Count b, Count selector) {
 // An `and` with a defined 0, or an `or` with defined ones, is defined whatever the other side is.
 // The compiler makes such code of `i < n && data[i] > 0`.
 template <auto meaning, Word deciding>
-void run_short_circuit(Warp& warp, In in, Mask lanes) {
+[[gnu::noinline]] void run_short_circuit(Warp& warp, In in, Mask lanes) {
   Mask decided = 0;
   for (const unsigned lane : EachLane((warp.undefined(in.in[0]) ^ warp.undefined(in.in[1])) & lanes)) {
     const Register defined = in.in[has_lane(warp.undefined(in.in[0]), lane) ? 1 : 0];
@@ -136,6 +136,19 @@ void run_short_circuit(Warp& warp, In in, Mask lanes) {
   }
   vectorised<meaning>()(warp, in, lanes);
   warp.set_defined(in.out[0], decided);
+}
+
+template <auto meaning, Word deciding>
+LANE_INLINE void run_logic(Warp& warp, In in, Mask lanes) {
+  if (((warp.undefined(in.in[0]) ^ warp.undefined(in.in[1])) & lanes) != 0)
+    return run_short_circuit<meaning, deciding>(warp, in, lanes);
+  Lanewise<meaning>::all(warp, in, lanes);
+}
+
+template <auto meaning, Word deciding>
+void decode_logic(Decoder& decoder) {
+  decode_vectorised<meaning, 2>(decoder);
+  decoder->run = fastest<run_logic<meaning, deciding>>();
 }
 
 // The compiler builds values piece by piece from registers that it has not set, so one defined piece is
@@ -186,8 +199,8 @@ void decode_permute(Decoder& decoder) {
 
 std::span<const Opcode> bit_opcodes() {
   static constexpr auto table = std::to_array<Opcode>({
-      {"and", decode_with<run_short_circuit<both, Word{0}>, 2>},
-      {"or", decode_with<run_short_circuit<either, ~Word{0}>, 2>},
+      {"and", decode_logic<both, Word{0}>},
+      {"or", decode_logic<either, ~Word{0}>},
       {"xor", decode_vectorised<differing, 2>},
       {"not", decode_vectorised<inverted, 1>},
       {"cnot", decode_simple<is_zero, 1>},

@@ -18,13 +18,60 @@ bool runs_before(const Path& first, const Path& second) {
 
 }  // namespace
 
+LANE_INLINE Mask Warp::guarded_lanes(const Instruction& instruction) {
+  if ((undefined(instruction.guard) & active_) != 0)
+    require_defined(*this, instruction, instruction.guard, active_, Use::branch);
+  const Mask truth = true_lanes(values_[instruction.guard]);
+  return active_ & (instruction.guard_negated ? ~truth : truth);
+}
+
+LANE_INLINE void Warp::charge_instructions(const Instruction& last, Mask lanes, std::uint64_t executed) {
+  instructions_.add(lanes, existing, executed);
+  block.effects.work.instructions += executed;
+  std::uint64_t& left = block.worker.instructions_left;
+  if (executed >= left) stop_at_budget(last, lanes);
+  left -= executed;
+}
+
+// The simulator's inner loop. It ends when the lanes part or wait or, if other paths could join them, at a
+// new basic block, since paths can join nowhere else.
+LANE_INLINE void Warp::run_path(Warp& warp, Frame* frame, const Instruction* at, Mask entered, bool alone) {
+  warp.enter(*frame);
+  warp.active_ = entered;
+  const std::uint64_t active_count = std::popcount(entered);
+  const std::uint64_t allowed = warp.block.worker.instructions_left;
+  InstructionCounts* const counts = frame->counts;
+  std::uint64_t executed = 0;
+  const Instruction* last = nullptr;
+  do {
+    InstructionCounts& own = counts[at->number];
+    own[static_cast<std::size_t>(Counter::instructions)] += 1;
+    own[static_cast<std::size_t>(Counter::active_lanes)] += active_count;
+    const Mask lanes = at->guard == no_register ? entered : warp.guarded_lanes(*at);
+    last = at++;
+    if (last->role < Role::branch) {
+      if (lanes != 0) last->run(warp, *last, lanes);
+    } else if (lanes != 0) {
+      warp.next_ = at;
+      last->run(warp, *last, lanes);
+      at = warp.next_;
+    }
+  } while (++executed < allowed && warp.active_ == entered && !warp.stall.is_stalled() &&
+           (alone || !at->starts_block));
+  if (warp.active_ != 0) warp.park({frame, at, warp.active_});
+  warp.charge_instructions(*last, entered, executed);
+}
+
 Progress Warp::run() {
-  if (!std::exchange(has_started_, true))
-    paths_.push_back({&stack.open_kernel(live_), launch.kernel.code.data(), live_});
+  const auto run_on = fastest<run_path>();
+  if (!std::exchange(has_started_, true)) {
+    run_on(*this, &stack.open_kernel(live_), launch.kernel.code.data(), live_, true);
+    if (stall.end()) return Progress::stalled;
+  }
   while (paths_.size() == 1 && paths_[0].wait == Wait::nothing) {
     const Path only = paths_[0];
     paths_.clear();
-    run_path(only, true);
+    run_on(*this, only.frame, only.at, only.lanes, true);
     if (stall.end()) return Progress::stalled;
   }
   while (!paths_.empty()) {
@@ -40,7 +87,7 @@ Progress Warp::run() {
     if (runnable > 0) {
       const Path path = *best;
       paths_.erase(best);
-      run_path(path, runnable == 1);
+      run_on(*this, path.frame, path.at, path.lanes, runnable == 1);
       if (stall.end()) return Progress::stalled;
     } else if (complete_rendezvous(false)) {
       continue;
@@ -60,67 +107,22 @@ Progress Warp::run() {
   return Progress::finished;
 }
 
-// The simulator's inner loop. It ends when the lanes part or wait or, if other paths could join them, at a
-// new basic block, since paths can join nowhere else.
-void Warp::run_path(const Path& path, bool alone) {
-  enter(*path.frame);
-  const Mask entered = active_ = path.lanes;
-  const std::uint64_t active_count = entered == all_lanes ? warp_size : std::popcount(entered);
-  const std::uint64_t allowed = block.worker.instructions_left;
-  InstructionCounts* const counts = counts_;
-  std::uint64_t executed = 0;
-  const Instruction* at = path.at;
-  const Instruction* last = nullptr;
-  do {
-    InstructionCounts& own = counts[at->number];
-    own[static_cast<std::size_t>(Counter::instructions)] += 1;
-    own[static_cast<std::size_t>(Counter::active_lanes)] += active_count;
-    const Mask lanes = at->guard == no_register ? entered : guarded_lanes(*at);
-    last = at++;
-    if (last->role < Role::branch) {
-      if (lanes != 0) last->run(*this, *last, lanes);
-    } else if (lanes != 0) {
-      next_ = at;
-      last->run(*this, *last, lanes);
-      at = next_;
-    }
-  } while (++executed < allowed && active_ == entered && !stall.is_stalled() && (alone || !at->starts_block));
-  if (active_ != 0) park({path.frame, at, active_});
-  charge_instructions(*last, entered, executed);
-}
-
-inline Mask Warp::guarded_lanes(const Instruction& instruction) {
-  if ((undefined(instruction.guard) & active_) != 0)
-    require_defined(*this, instruction, instruction.guard, active_, Use::branch);
-  const Mask truth = fastest<true_lanes>()(values_[instruction.guard]);
-  return active_ & (instruction.guard_negated ? ~truth : truth);
-}
-
-inline void Warp::charge_instructions(const Instruction& last, Mask lanes, std::uint64_t executed) {
-  instructions_.add(lanes, existing, executed);
-  block.effects.work.instructions += executed;
-  std::uint64_t& left = block.worker.instructions_left;
-  if (executed >= left) stop_at_budget(last, lanes);
-  left -= executed;
-}
-
-void Warp::stop_at_budget(const Instruction& last, Mask lanes) const {
+[[gnu::noinline]] void Warp::stop_at_budget(const Instruction& last, Mask lanes) const {
   device.log.stop(finding(
       FindingKind::timeout, last, first_lane(lanes),
       fmt::format("the kernels did not end within {} warp instructions", device.job.limits.instructions),
       "Look for a loop that never ends, a wait for a value that no thread writes, or far too much work."));
 }
 
-void Warp::park(Path path) {
-  active_ &= ~path.lanes;
+bool Warp::joins_parked(const Frame* frame, const Instruction* at, Mask lanes, Wait wait,
+                        std::uint32_t awaited) {
   for (Path& other : paths_) {
-    if (other.frame == path.frame && other.at == path.at && other.wait == path.wait &&
-        other.awaited == path.awaited) {
-      other.lanes |= path.lanes;
-      return;
+    if (other.frame == frame && other.at == at && other.wait == wait && other.awaited == awaited) {
+      other.lanes |= lanes;
+      return true;
     }
   }
-  paths_.push_back(path);
+  return false;
 }
 
 void Warp::jump(const Instruction& from, const Instruction& to, Mask lanes) {

@@ -79,7 +79,17 @@ class Warp {
   Mask active() const { return active_; }
   Mask live() const { return live_; }
   void jump(const Instruction& from, const Instruction& to, Mask lanes);
-  void park(Path path);
+  LANE_INLINE void park(Path path) {
+    active_ &= ~path.lanes;
+    if (!paths_.empty() && joins_parked(path.frame, path.at, path.lanes, path.wait, path.awaited)) return;
+    // Field by field, as a copy of what has just been stored in pieces stalls the processor.
+    Path& parked = paths_.emplace_back();
+    parked.frame = path.frame;
+    parked.at = path.at;
+    parked.lanes = path.lanes;
+    parked.wait = path.wait;
+    parked.awaited = path.awaited;
+  }
   // Returns the new frame, or null if the stack has no room for it.
   Frame* call(const Instruction& instruction, const Routine& routine, Mask lanes);
   void return_from_call(Mask lanes);
@@ -111,7 +121,8 @@ class Warp {
   void report(const Instruction& at, unsigned lane, const Finding& found) const;
 
  private:
-  void run_path(const Path& path, bool alone);
+  static void run_path(Warp& warp, Frame* frame, const Instruction* at, Mask entered, bool alone);
+  bool joins_parked(const Frame* frame, const Instruction* at, Mask lanes, Wait wait, std::uint32_t awaited);
   Mask guarded_lanes(const Instruction& instruction);
   void charge_instructions(const Instruction& last, Mask lanes, std::uint64_t executed);
   [[noreturn]] void stop_at_budget(const Instruction& last, Mask lanes) const;
