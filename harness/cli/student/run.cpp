@@ -39,7 +39,7 @@ struct RunOptions : Options {
   unsigned architecture = 0;  // 0 for the one that nvcc's flags name, or else that the program needs
   NvccFlags nvcc;
   unsigned device_memory_mb = default_program_memory_mb;
-  double instructions = 5e8;
+  double instructions = 1e9;
   unsigned devices = 1;
 };
 
@@ -185,7 +185,7 @@ Subcommand run_command() {
         {"75", "80", "86", "89", "90"}},
        {.names = "--instructions",
         .target = &options->instructions,
-        .help = "Stop after this many warp instructions (default: 5e8)",
+        .help = "Stop after this many warp instructions (default: 1e9)",
         .value_name = "N",
         .range = {{1000, most_instructions}}},
        {.names = "--devices",
